@@ -1,0 +1,1 @@
+"""Settings and wiring; HTTP routes, web pages, MCP and the command line. No legal logic."""

@@ -1,0 +1,1 @@
+"""What the project itself wrote: procedures, act names, a lexicon and a sample act."""

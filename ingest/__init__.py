@@ -1,0 +1,1 @@
+"""From a file to Markdown, to a tree, to the graph."""

@@ -1,0 +1,64 @@
+"""An act, and one edition of it."""
+
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+
+class ActKind(StrEnum):
+    """The values begin stored ids, so they never change. A code is a law of its time's kind."""
+
+    CONSTITUTION = "konst"
+    FEDERAL_CONSTITUTIONAL_LAW = "fkz"
+    FEDERAL_LAW = "fz"
+    LAW = "zakon"
+    PRESIDENTIAL_DECREE = "ukaz"
+    GOVERNMENT_DECREE = "post"
+    ORDER = "prikaz"
+    PLENUM_RULING = "plenum"
+    OTHER = "akt"
+
+
+@dataclass(frozen=True)
+class Act:
+    """An act is its kind, date and number: 63-ФЗ alone names two different laws."""
+
+    kind: ActKind
+    adopted: date | None
+    number: str
+    title: str
+    # As it stands in a citation: 152-ФЗ, ТК РФ. The four parts of ГК РФ share one.
+    name: str
+    # Which separately adopted part of a code this is.
+    code_part: int | None = None
+
+    @property
+    def id(self) -> str:
+        number = self.number.upper().removesuffix("-ФЗ").removesuffix("-ФКЗ")
+        # A number is unique only with its date; without one the name tells acts apart.
+        words = (self.adopted.isoformat(), number) if self.adopted else (self.name,)
+        slug = "-".join("".join(c if c.isalnum() else " " for c in " ".join(words)).split())
+        return f"{self.kind}-{slug.lower()}"
+
+
+@dataclass(frozen=True)
+class Edition:
+    """One text of one act: a Codex node."""
+
+    act: Act
+    # «ред. от». It is not always the day that the text took effect.
+    amended: date
+    effective: date | None = None
+    repealed: bool = False
+    ocr: bool = False
+    # Hash of the content. Two editions are equal only if their text is, which makes caching safe.
+    digest: str = ""
+
+    @property
+    def key(self) -> str:
+        stated = f"_{self.effective}" if self.effective else ""
+        return f"{self.act.id}@{self.amended}{stated}"
+
+    @property
+    def applies_from(self) -> date:
+        return self.effective or self.amended

@@ -1,0 +1,1 @@
+"""From a question to provisions, and from provisions to a context."""
