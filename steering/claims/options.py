@@ -1,0 +1,24 @@
+"""The [verifier] section of the settings."""
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class VerifierOptions(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    model: str = Field(
+        "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+        min_length=1,
+        description="Entailment model: a Hugging Face name or a folder. Its labels must include "
+        "`entailment` and `contradiction`. It is loaded when a claim first needs it.",
+    )
+    device: str | None = Field(
+        None, description="Torch device for the entailment model. Unset: CUDA if present, else CPU."
+    )
+    threshold: float = Field(
+        0.5,
+        gt=0,
+        lt=1,
+        description="Least probability of entailment for a proposition that has passed the "
+        "deterministic checks. Higher refuses more claims, true ones too.",
+    )
