@@ -1,0 +1,1 @@
+"""The embedder and the reranker, and the encoder that runs both on a CPU."""

@@ -1,0 +1,39 @@
+"""What a search returns."""
+
+from dataclasses import dataclass
+
+from kg.provision import Provision
+from retrieval.context import Context
+from retrieval.options import Mode
+
+
+@dataclass(frozen=True)
+class Hit:
+    provision: Provision
+    # Higher is better. Scores of different modes are on different scales.
+    score: float
+
+
+@dataclass(frozen=True)
+class Relation:
+    """A triplet with the provision that states it."""
+
+    subject: str
+    predicate: str
+    object: str
+    provision: Provision
+
+    @property
+    def shown(self) -> str:
+        return f"{self.subject} — {self.predicate} → {self.object} [{self.provision.citation}]"
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    query: str
+    mode: Mode
+    hits: list[Hit]
+    triplets: list[Relation]
+    context: Context
+    # What a model-driven mode did: the Cypher that it ran, or the searches that it chose.
+    steps: tuple[str, ...] = ()
