@@ -1,0 +1,1 @@
+"""The triplet graph: entities, definitions, and who must, may or may not do what."""

@@ -1,0 +1,156 @@
+"""The main clause of a sentence, with its subordinate clauses and asides set apart."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ingest.ontology import lexicon
+from ingest.ontology.phrases import Phrase, group_at, phrase_at
+from ingest.ontology.words import ITEM_BREAK, Kind, Word
+
+PREDICATES = (Kind.MODAL, Kind.FINITE, Kind.SHORT)
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """A noun phrase with its preposition, or any other single word, or a whole aside."""
+
+    word: Word
+    phrase: Phrase | None = None
+    preposition: str = ""
+    aside: Sequence[Word] = ()
+
+    @property
+    def bare(self) -> Phrase | None:
+        return None if self.preposition else self.phrase
+
+    @property
+    def kind(self) -> Kind:
+        return Kind.OTHER if self.aside or self.preposition else self.word.kind
+
+    @property
+    def text(self) -> str:
+        return "" if self.aside or self.phrase or self.preposition else self.word.text
+
+    @property
+    def joins(self) -> bool:
+        return self.kind is Kind.CONJUNCTION or self.text in (",", ";")
+
+    @property
+    def narrows(self) -> bool:
+        """Whether it may restrict the noun before it."""
+        return bool(self.aside or self.preposition) or self.kind is Kind.NOMINAL
+
+
+def main_clause(words: Sequence[Word]) -> list[Chunk]:
+    chunks: list[Chunk] = []
+    # Subordinate clauses that have begun and not yet come to their verb.
+    waiting = 0
+    for opener, segment in _segments(words):
+        is_first = not chunks or opener.text == ITEM_BREAK
+        opens = _subordinate_start(segment)
+        if opens and not waiting:
+            # «… работодатель обязан в случае если …», with the comma left out.
+            chunks += [Chunk(opener), *_chunks(segment[:opens])]
+            segment = segment[opens:]
+        is_inside = waiting > 0 or opens is not None
+        waiting += opens is not None
+        if waiting and any(word.kind in PREDICATES for word in segment):
+            waiting -= 1
+        if is_inside or _is_aside(segment, is_first):
+            chunks += [Chunk(opener)] if opener.text in (ITEM_BREAK, ";") else []
+            chunks.append(Chunk(segment[0], aside=segment))
+        else:
+            chunks += [Chunk(opener)] if chunks else []
+            chunks += _chunks(segment)
+    return chunks
+
+
+def _segments(words: Sequence[Word]) -> Iterator[tuple[Word, list[Word]]]:
+    """Runs of words between punctuation, each with the mark before it."""
+    opener, segment = Word("", Kind.BREAK), list[Word]()
+    for word in words:
+        if word.kind is not Kind.BREAK:
+            segment.append(word)
+            continue
+        if segment:
+            yield opener, segment
+        if segment or opener.text != ITEM_BREAK:
+            opener, segment = word, []
+    if segment:
+        yield opener, segment
+
+
+def _subordinate_start(segment: Sequence[Word]) -> int | None:
+    if any(word.lemma == "который" for word in segment):
+        return 0
+    for place, word in enumerate(segment):
+        if word.text in ("если", "когда"):
+            return place if any(w.kind in PREDICATES for w in segment[:place]) else 0
+    first = next((word for word in segment if word.kind not in _LEADING), segment[0])
+    has_verb = any(word.kind in PREDICATES for word in segment)
+    is_comparison = first.text in ("чем", "как", "чтобы") and not has_verb
+    return 0 if first.text in lexicon.SUBORDINATORS and not is_comparison else None
+
+
+_LEADING = (Kind.CONJUNCTION, Kind.PREPOSITION)
+
+
+def _is_aside(segment: Sequence[Word], is_first: bool) -> bool:
+    opening = " ".join(word.text for word in segment[:3])
+    if opening.startswith((*lexicon.ASIDE_OPENERS, "чем ", "чтобы ", "то есть", "в том")):
+        return not any(word.kind in PREDICATES for word in segment)
+    if any(word.kind in PREDICATES for word in segment):
+        return False
+    skipped = (Kind.NEGATION, Kind.ADVERB, Kind.CONJUNCTION)
+    place = next((n for n, word in enumerate(segment) if word.kind not in skipped), 0)
+    word = segment[place]
+    if word.kind is Kind.GERUND:
+        return True
+    if is_first or not word.attributes:
+        return False
+    group = group_at(segment, place)
+    is_participle = any("PRTF" in reading.parse.tag for reading in word.attributes)
+    return group is None or (is_participle and group.lemma != "орган")
+
+
+def _chunks(segment: Sequence[Word]) -> Iterator[Chunk]:
+    place = 0
+    last: Chunk | None = None
+    while place < len(segment):
+        word = segment[place]
+        if word.kind is Kind.PREPOSITION:
+            last, place = _prepositional(segment, place)
+            yield last
+        elif phrase := phrase_at(segment, place):
+            # «за нарушение или неисполнение»: the preposition governs both.
+            is_joined = place > 0 and segment[place - 1].kind is Kind.CONJUNCTION
+            shares = is_joined and last and last.phrase and _same_case(last.phrase, phrase)
+            last = Chunk(word, phrase, last.preposition if last and shares else "")
+            place = phrase.end
+            yield last
+        else:
+            last = last if word.kind is Kind.CONJUNCTION else None
+            place += 1
+            yield Chunk(word)
+
+
+def _same_case(first: Phrase, second: Phrase) -> bool:
+    cases = first.cases.union(*(group.cases for _, group in first.tail))
+    return bool((cases - {"nomn"}) & second.cases)
+
+
+def _prepositional(segment: Sequence[Word], start: int) -> tuple[Chunk, int]:
+    preposition = segment[start]
+    place = start + 1
+    while place < len(segment) and segment[place].kind is Kind.NUMBER:
+        place += 1
+    phrase = phrase_at(segment, place)
+    if phrase is None:
+        is_pronoun = place < len(segment) and segment[place].kind in (Kind.PRONOUN, Kind.NOMINAL)
+        return Chunk(preposition, None, preposition.lemma), place + is_pronoun
+    end = phrase.end
+    # «в течение трех рабочих дней» is one phrase.
+    while end < len(segment) and segment[end].kind is Kind.NUMBER:
+        counted = phrase_at(segment, end + 1)
+        end = counted.end if counted else end + 1
+    return Chunk(preposition, phrase if place == start + 1 else None, preposition.lemma), end

@@ -1,0 +1,187 @@
+"""Noun phrases, and the one name that all the inflections of a phrase share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ingest.ontology import lexicon
+from ingest.ontology.words import Kind, Reading, Word, inflected, read_words
+
+MAX_NAME_WORDS = 10
+# Stands in a name for «настоящий Кодекс», which is another thing in each act.
+THIS_ACT = "\0"
+
+
+@dataclass(frozen=True)
+class Group:
+    """A noun with the attributes that agree with it."""
+
+    words: tuple[Word, ...]
+    readings: tuple[Reading, ...]
+
+    @property
+    def cases(self) -> set[str]:
+        return {reading.case for reading in self.readings}
+
+    @property
+    def lemma(self) -> str:
+        return self.readings[0].lemma
+
+    @property
+    def is_this_act(self) -> bool:
+        return self.has_attribute({"настоящий"}) and self.lemma in lexicon.ACT_WORDS
+
+    @property
+    def points_into_text(self) -> bool:
+        return self.has_attribute({"настоящий"}) and not self.is_this_act
+
+    @property
+    def form(self) -> tuple[str, str | None]:
+        """The number and gender of its name."""
+        noun = self.readings[0]
+        keeps_number = noun.lemma in lexicon.KEEPS_NUMBER or "Pltm" in noun.parse.tag
+        return ("plur", None) if keeps_number and noun.number == "plur" else ("sing", noun.gender)
+
+    def has_attribute(self, lemmas: frozenset[str] | set[str]) -> bool:
+        return any(_is_one_of(word, lemmas) for word in self.words[:-1])
+
+    def as_written(self) -> list[str]:
+        if self.is_this_act:
+            return [THIS_ACT]
+        return [word.text for word in (*self._named_attributes(), self.words[-1])]
+
+    def nominative(self) -> list[str]:
+        if self.is_this_act:
+            return [THIS_ACT]
+        noun = self.readings[0]
+        number, gender = self.form
+        spelt = []
+        for word in self._named_attributes():
+            reading = next((r for r in word.attributes if r.agrees(noun)), None)
+            spelt.append(inflected(reading.parse, "nomn", number, gender) if reading else word.text)
+        return [*spelt, inflected(noun.parse, "nomn", number)]
+
+    def _named_attributes(self) -> list[Word]:
+        kept = [word for word in self.words[:-1] if not _is_determiner(word)]
+        while kept and kept[-1].kind is Kind.CONJUNCTION:
+            kept.pop()
+        while kept and kept[0].kind is Kind.CONJUNCTION:
+            kept.pop(0)
+        return kept
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """A group, and the genitives and complements that follow it."""
+
+    head: Group
+    # Each with the preposition or conjunction before it, if there is one.
+    tail: tuple[tuple[str, Group], ...]
+    start: int
+    end: int
+
+    @property
+    def cases(self) -> set[str]:
+        return self.head.cases
+
+    @property
+    def acts(self) -> bool:
+        return self.head.readings[0].animate or self.head.lemma in lexicon.BODIES
+
+    def read_as(self, case: str, number: str | None = None) -> "Phrase | None":
+        fitting = [r for r in self.head.readings if r.case == case and number in (None, r.number)]
+        return replace(self, head=Group(self.head.words, tuple(fitting))) if fitting else None
+
+    @property
+    def name(self) -> str:
+        """Empty where the phrase names nothing outside its sentence, or is too long for a name."""
+        groups = [self.head, *(group for _, group in self.tail)]
+        if any(g.points_into_text for g in groups) or self.head.lemma in lexicon.TEXT_UNITS - {
+            "часть"
+        }:
+            return ""
+        spelt = self.head.nominative()
+        for link, group in self.tail:
+            spelt += [link, *group.as_written()] if link else group.as_written()
+        is_vague = len(spelt) == 1 and self.head.lemma in lexicon.VAGUE
+        is_cut = groups[-1].lemma in lexicon.TEXT_UNITS - {"часть"}
+        return "" if is_vague or is_cut or len(spelt) > MAX_NAME_WORDS else " ".join(spelt)
+
+
+def group_at(words: Sequence[Word], start: int) -> Group | None:
+    """The longest run of attributes and a noun that agree."""
+    found = None
+    attributes: list[Word] = []
+    for place in range(start, len(words)):
+        word = words[place]
+        readings = tuple(
+            noun
+            for noun in word.nouns
+            if all(any(r.agrees(noun) for r in a.attributes) for a in attributes)
+        )
+        if readings and words[place - 1 if place > start else place].kind is not Kind.CONJUNCTION:
+            if not _is_one_of(word, lexicon.DETERMINERS) or word.lemma == "данные":
+                found = Group(tuple(words[start : place + 1]), readings)
+        if word.attributes:
+            attributes.append(word)
+        elif word.text not in lexicon.POSSESSIVES and not (attributes and _joins(word)):
+            break
+    return found
+
+
+def phrase_at(words: Sequence[Word], start: int) -> Phrase | None:
+    head = group_at(words, start)
+    if head is None:
+        return None
+    tail: list[tuple[str, Group]] = []
+    end = start + len(head.words)
+    while end < len(words) and (more := _continuation(words, end, head, tail)):
+        tail.append(more)
+        end += bool(more[0]) + len(more[1].words)
+    return Phrase(head, tuple(tail), start, end)
+
+
+def entity_name(text: str) -> str:
+    """The name of a term in any case: «АРЕНДАТОРУ» is «арендатор»."""
+    words = read_words(text)
+    head = group_at(words, 0)
+    if head is None:
+        return " ".join(word.text for word in words)
+    phrase = Phrase(head, (), 0, len(head.words))
+    named = (phrase.read_as("nomn") or phrase).head.nominative()
+    return " ".join([*named, *(word.text for word in words[phrase.end :])]).replace(" ,", ",")
+
+
+def _continuation(
+    words: Sequence[Word], place: int, head: Group, tail: Sequence[tuple[str, Group]]
+) -> tuple[str, Group] | None:
+    word, last = words[place], tail[-1][1] if tail else head
+    if word.kind is Kind.PREPOSITION:
+        group = group_at(words, place + 1)
+        is_governed = word.lemma in lexicon.NOUN_PREPOSITIONS.get(last.lemma, ())
+        is_adverbial = group is not None and group.lemma in lexicon.ADVERBIAL_NOUNS
+        return (word.text, group) if group and is_governed and not is_adverbial else None
+    if _joins(word):
+        # «защита прав и свобод», but not «представитель работников и работодатель».
+        group = group_at(words, place + 1)
+        if tail and group and group.cases & last.cases and not group.cases & head.cases:
+            return word.text, group
+        return None
+    group = group_at(words, place)
+    if group is None or last.is_this_act:
+        return None
+    if "gent" in group.cases:
+        return "", group
+    is_governed = any(lexicon.NOUN_CASES.get(last.lemma) == case for case in group.cases)
+    return ("", group) if is_governed else None
+
+
+def _joins(word: Word) -> bool:
+    return word.text in ("и", "или", "либо")
+
+
+def _is_one_of(word: Word, lemmas: frozenset[str] | set[str]) -> bool:
+    return any(reading.lemma in lemmas for reading in word.attributes)
+
+
+def _is_determiner(word: Word) -> bool:
+    return word.text in lexicon.POSSESSIVES or _is_one_of(word, lexicon.DETERMINERS)

@@ -1,0 +1,161 @@
+"""Who does what to whom, read from a main clause. Where the grammar allows two readings, nothing."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ingest.ontology import lexicon
+from ingest.ontology.arguments import Argument, objects_of, subjects_after, subjects_before
+from ingest.ontology.clauses import Chunk, main_clause
+from ingest.ontology.phrases import THIS_ACT
+from ingest.ontology.verbs import Verb, verbs_of
+from ingest.ontology.words import ITEM_BREAK, Kind, Word
+
+# Begins the predicate of a statement that holds only on the provision's own conditions.
+QUALIFIED = "в указанных случаях"
+
+
+@dataclass(frozen=True)
+class Statement:
+    subject: str
+    predicate: str
+    object: str
+
+
+def statements_in(words: Sequence[Word]) -> Iterator[Statement]:
+    """Of a lead-in joined to its item, only what the item takes part in."""
+    chunks = main_clause(words)
+    item = max((n for n, chunk in enumerate(chunks) if chunk.text == ITEM_BREAK), default=-1)
+    if item < 0 and any(word.text == ITEM_BREAK for word in words):
+        return
+    conditional = has_condition(words)
+    for verb, subjects, objects in _relations(chunks, item):
+        for subject in subjects:
+            for target in objects:
+                is_narrow = (subject and subject.narrowed) or (
+                    _denies(verb) and _goes_on(chunks, verb, target)
+                )
+                if max(subject.place if subject else 0, target.place) > item:
+                    yield from _statement(subject, verb, target, bool(conditional or is_narrow))
+
+
+def has_condition(words: Sequence[Word]) -> bool:
+    text = f" {' '.join(word.text for word in words)} "
+    return any(f" {condition} " in text for condition in lexicon.CONDITIONS)
+
+
+def _relations(
+    chunks: Sequence[Chunk], item: int
+) -> Iterator[tuple[Verb, Sequence[Argument | None], Sequence[Argument]]]:
+    verbs = list(verbs_of(chunks))
+    subjects: list[Argument] = []
+    for number, verb in enumerate(verbs):
+        begin = verbs[number - 1].end if number else 0
+        if _is_doubtful(chunks, verb, begin):
+            subjects = []
+            continue
+        if not number:
+            subjects = subjects_before(chunks, verb, begin)
+        elif not verb.shares_modal:
+            subjects = _next_subjects(chunks, verbs[number - 1], verb, subjects, item)
+        # «заключать, изменять и расторгать договоры» share the last verb's object.
+        last = number
+        while last + 1 < len(verbs) and _adjoin(chunks, verbs[last], verbs[last + 1]):
+            last += 1
+        stop = verbs[last + 1].start if last + 1 < len(verbs) else len(chunks)
+        reach = replace(verb, end=verbs[last].end)
+        if _is_impersonal(chunks, verb):
+            if not number or verb.shares_modal:
+                yield verb, [None], _deeds(chunks, reach, subjects, stop)
+        elif subjects:
+            yield verb, subjects, objects_of(chunks, reach, stop, subjects)
+        elif not number and verb.passive:
+            # «Работникам предоставляется отпуск», «Сторонами являются работник и работодатель».
+            inverted = subjects_after(chunks, verb, stop)
+            if inverted and (chunks[0].bare or chunks[0].preposition):
+                yield verb, inverted, objects_of(chunks, replace(verb, end=0), verb.start, inverted)
+
+
+def _next_subjects(
+    chunks: Sequence[Chunk], previous: Verb, verb: Verb, subjects: list[Argument], item: int
+) -> list[Argument]:
+    between = [c for c in chunks[previous.end : verb.start] if c.kind is not Kind.ADVERB]
+    if previous.start < item < verb.start and between[-1].text != ITEM_BREAK:
+        # An item with a subject of its own is a case or a condition, not a rule.
+        return []
+    if not between or not (between[-1].joins or between[-1].text == ITEM_BREAK):
+        turn = max(
+            (n for n in range(previous.end, verb.start) if chunks[n].text in ("а", ";")), default=0
+        )
+        return subjects_before(chunks, verb, turn + 1) if turn else []
+    has_clause = any(w.kind in (Kind.FINITE, Kind.MODAL) for c in between for w in c.aside)
+    same_number = None in (verb.number, previous.number) or verb.number == previous.number
+    # «не A или B» may deny both.
+    maybe_denied = previous.negated and not verb.negated and between[-1].text in ("или", "либо")
+    return subjects if same_number and not has_clause and not maybe_denied else []
+
+
+def _is_doubtful(chunks: Sequence[Chunk], verb: Verb, begin: int) -> bool:
+    """Rules are in the present tense, and a «не» that is not understood may deny the verb."""
+    if verb.finite.kind is Kind.FINITE and verb.finite.has("past"):
+        return True
+    own = sum(word.kind is Kind.NEGATION for word in verb.words)
+    negations = sum(
+        chunk.kind is Kind.NEGATION and following.text not in lexicon.BOUNDS
+        for chunk, following in zip(chunks[begin : verb.end], chunks[begin + 1 :], strict=False)
+    )
+    return negations > own
+
+
+def _adjoin(chunks: Sequence[Chunk], first: Verb, second: Verb) -> bool:
+    between = chunks[first.end : second.start]
+    alike = first.passive == second.passive and first.main.has("tran") == second.main.has("tran")
+    return alike and all(chunk.joins for chunk in between)
+
+
+def _is_impersonal(chunks: Sequence[Chunk], verb: Verb) -> bool:
+    lemma = verb.finite.lemma
+    # «К работе допускаются лица», «споры разрешаются судом» are plain passives.
+    if lemma == "допускаться" and any(chunk.preposition in ("к", "до") for chunk in chunks[:1]):
+        return False
+    if lemma == "разрешаться" and verb.main is verb.finite:
+        return False
+    return lemma in lexicon.IMPERSONAL
+
+
+def _deeds(
+    chunks: Sequence[Chunk], verb: Verb, subjects: list[Argument], stop: int
+) -> list[Argument]:
+    if any(chunk.bare and chunk.bare.cases == {"datv"} for chunk in chunks[: verb.start]):
+        return []
+    if verb.main is not verb.finite:
+        return objects_of(chunks, verb, stop, [])
+    deeds = subjects or subjects_after(chunks, verb, stop)
+    return [deed for deed in deeds if not deed.phrase.acts]
+
+
+def _denies(verb: Verb) -> bool:
+    return verb.negated or verb.finite.lemma in lexicon.IMPERSONAL
+
+
+def _goes_on(chunks: Sequence[Chunk], verb: Verb, target: Argument) -> bool:
+    """Under a denial, any word left out makes the ban look wider than it is."""
+    return target.narrowed or any(
+        c.aside or c.preposition for c in chunks if c is not chunks[target.place]
+    )
+
+
+def _statement(
+    subject: Argument | None, verb: Verb, target: Argument, qualified: bool
+) -> Iterator[Statement]:
+    if subject is None:
+        name = THIS_ACT
+        said = " ".join(
+            lexicon.IMPERSONAL[word.lemma] if word is verb.finite else word.text
+            for word in verb.words
+        )
+    else:
+        name = subject.phrase.name
+        said = verb.printed(*subject.phrase.head.form)
+    if name and target.phrase.name and name != target.phrase.name:
+        predicate = " ".join(filter(None, (QUALIFIED * qualified, said, target.link)))
+        yield Statement(name, predicate, target.phrase.name)

@@ -1,0 +1,123 @@
+"""The terms that an act defines, and the short names that it introduces with «далее - …»."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ingest.ontology import lexicon
+from ingest.ontology.arguments import subjects_after
+from ingest.ontology.clauses import Chunk, main_clause
+from ingest.ontology.phrases import entity_name, group_at, phrase_at
+from ingest.ontology.verbs import verbs_of
+from ingest.ontology.words import Kind, Word, read_words
+from kg.morphology import lemmas
+
+_ALIAS = re.compile(r"\(\s*далее(?: также| по тексту| именуем\w+)?\s*[-–—]\s*([^()]+)\)")
+_GLOSSARY = {"понятие", "термин", "определение"}
+_MAX_TERM_WORDS = 12
+_MAX_FULL_NAME_WORDS = 30
+
+
+@dataclass(frozen=True)
+class Definition:
+    term: str
+    # What kind of thing it is; empty where the definition names none.
+    genus: str
+
+
+@dataclass(frozen=True)
+class Alias:
+    short: str
+    # Empty where the start of the full name cannot be told.
+    full: str
+    is_abbreviation: bool
+
+
+def is_glossary(lead_in: str) -> bool:
+    return not _GLOSSARY.isdisjoint(lemmas(lead_in)[-8:])
+
+
+def dash_definition(words: Sequence[Word], *, in_glossary: bool) -> Definition | None:
+    """«Трудовой договор - соглашение между …»."""
+    dash = next((n for n, word in enumerate(words) if word.text == "-"), 0)
+    term = phrase_at(words, 0)
+    if not term or "nomn" not in term.cases or not 0 < dash <= _MAX_TERM_WORDS:
+        return None
+    if not in_glossary and any(verbs_of(main_clause(words))):
+        return None
+    genus = phrase_at(words, dash + 1 + (dash + 1 < len(words) and words[dash + 1].text == "это"))
+    genus = genus and genus.read_as("nomn")
+    return Definition(_name(words[:dash]), genus.name if genus else "")
+
+
+def verb_definition(words: Sequence[Word], title: str) -> Definition | None:
+    """«Сделками признаются действия …», «Под информацией понимается …»."""
+    chunks = main_clause(words)
+    verb = next(verbs_of(chunks), None)
+    if verb is None or len(verb.words) > 1:
+        return None
+    opening = next((c for c in chunks[: verb.start] if _may_be_term(c)), None)
+    term = opening and opening.phrase and opening.phrase.read_as("ablt")
+    if not term or not term.name:
+        return None
+    # «является» also lists parties and grounds; it defines what the article is named after.
+    is_titled = verb.main.lemma == "являться" and lemmas(title)[
+        -len(lemmas(term.name)) :
+    ] == lemmas(term.name)
+    if verb.main.lemma not in lexicon.DEFINING_VERBS and not is_titled:
+        return None
+    genera = subjects_after(chunks, verb, len(chunks))
+    return Definition(term.name, genera[0].phrase.name if len(genera) == 1 else "")
+
+
+def aliases_in(sentence: str) -> Iterator[Alias]:
+    for match in _ALIAS.finditer(sentence):
+        before = read_words(sentence[: match.start()])[-_MAX_FULL_NAME_WORDS:]
+        for short in re.split(r"[,;]", match[1])[:1]:
+            short = short.strip()
+            is_abbreviation = " " not in short and sum(c.isupper() for c in short) > 1
+            name = short.lower() if is_abbreviation else entity_name(short)
+            start = _initials_start(name, before) if is_abbreviation else _head_start(short, before)
+            full = "" if start is None else _name(before[start:])
+            if name:
+                yield Alias(name, "" if full == name else full, is_abbreviation)
+
+
+def _may_be_term(chunk: Chunk) -> bool:
+    return (
+        chunk.phrase is not None
+        and "ablt" in chunk.phrase.cases
+        and chunk.preposition in ("", "под")
+    )
+
+
+def _head_start(short: str, words: Sequence[Word]) -> int | None:
+    """A short name keeps the noun of the full one: «оператор связи (далее - оператор)»."""
+    head = group_at(read_words(short), 0)
+    place, found = 0, None
+    while head and place < len(words):
+        group = group_at(words, place)
+        if group and any(reading.lemma == head.lemma for reading in group.readings):
+            found = place
+        place += len(group.words) if group else 1
+    return found
+
+
+def _initials_start(abbreviation: str, words: Sequence[Word]) -> int | None:
+    """«ПДн» is spelt by the words before it: a letter or more from each, in order."""
+    for start in reversed(range(len(words))):
+        spelt = [w.text for w in words[start:] if w.kind is Kind.NOMINAL]
+        pattern = ".*?".join(re.escape(letter) for letter in abbreviation)
+        initials = "".join(text[0] for text in spelt)
+        if (
+            words[start].kind is Kind.NOMINAL
+            and len(spelt) > 1
+            and re.match(pattern, "".join(spelt))
+        ):
+            if re.match(".*?".join(initials), abbreviation):
+                return start
+    return None
+
+
+def _name(words: Sequence[Word]) -> str:
+    return entity_name(" ".join(word.text for word in words))

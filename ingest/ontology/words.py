@@ -1,0 +1,154 @@
+"""A sentence as words, each with the grammatical readings that it may have."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+from typing import Any
+
+from razdel import sentenize
+
+from ingest.ontology import lexicon
+from kg.morphology import analyzer
+
+# Stands between a lead-in and its item.
+ITEM_BREAK = "¶"
+
+_TOKEN = re.compile(r'["«][^"«»]*["»]|\d+(?:[.,\-]\d+)*(?:-\w+)?|[^\W\d_]+(?:-[^\W\d_]+)*|\S')
+_BRACKETS = re.compile(r"\([^()]*\)")
+_SAME_CASE = {"gen2": "gent", "acc2": "accs", "loc2": "loct"}
+_PROPER = ("Name", "Surn", "Patr", "Arch", "Erro", "Dist", "Infr")
+
+
+class Kind(Enum):
+    NOMINAL = auto()
+    PRONOUN = auto()
+    PREPOSITION = auto()
+    CONJUNCTION = auto()
+    MODAL = auto()
+    FINITE = auto()
+    # A short participle or adjective: «установлен», «ничтожна».
+    SHORT = auto()
+    INFINITIVE = auto()
+    GERUND = auto()
+    ADVERB = auto()
+    NEGATION = auto()
+    NUMBER = auto()
+    BREAK = auto()
+    OTHER = auto()
+
+
+_KINDS = {
+    "NPRO": Kind.PRONOUN,
+    "PREP": Kind.PREPOSITION,
+    "VERB": Kind.FINITE,
+    "PRTS": Kind.SHORT,
+    "ADJS": Kind.SHORT,
+    "INFN": Kind.INFINITIVE,
+    "GRND": Kind.GERUND,
+    "ADVB": Kind.ADVERB,
+    "COMP": Kind.ADVERB,
+    "PRCL": Kind.ADVERB,
+    "PRED": Kind.SHORT,
+    "NUMR": Kind.NUMBER,
+    "NOUN": Kind.NOMINAL,
+    "ADJF": Kind.NOMINAL,
+    "PRTF": Kind.NOMINAL,
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    lemma: str
+    case: str
+    number: str
+    gender: str | None
+    animate: bool
+    parse: Any
+
+    def agrees(self, noun: "Reading") -> bool:
+        if (self.case, self.number) != (noun.case, noun.number):
+            return False
+        return self.number == "plur" or noun.gender in (None, self.gender)
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    kind: Kind
+    lemma: str = ""
+    parse: Any = None
+    nouns: tuple[Reading, ...] = ()
+    attributes: tuple[Reading, ...] = ()
+
+    def has(self, grammeme: str) -> bool:
+        return self.parse is not None and grammeme in self.parse.tag.grammemes
+
+
+def plain(text: str) -> str:
+    return unicodedata.normalize("NFC", text).lower().replace("ё", "е")
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence.text for sentence in sentenize(text) if sentence.text]
+
+
+def read_words(text: str) -> list[Word]:
+    """What stands in brackets is an aside, and is left out."""
+    text, removed = plain(text), 1
+    while removed:
+        text, removed = _BRACKETS.subn(" ", text)
+    return [_word(token) for token in _TOKEN.findall(text.rstrip(" .;:,"))]
+
+
+def inflected(parse: Any, *grammemes: str | None) -> str:
+    form = parse.inflect({grammeme for grammeme in grammemes if grammeme})
+    return plain((form or parse).word)
+
+
+@lru_cache(maxsize=100_000)
+def _word(text: str) -> Word:
+    if text in ",;:-–—" + ITEM_BREAK:
+        return Word("-" if text in "–—" else text, Kind.BREAK)
+    if not text[0].isalpha():
+        return Word(text, Kind.NUMBER if text[0].isdigit() else Kind.OTHER, text)
+    if text in ("не", "ни"):
+        return Word(text, Kind.NEGATION, text)
+    if text in lexicon.CONJUNCTIONS:
+        return Word(text, Kind.CONJUNCTION, text)
+    if text in lexicon.COMPOUND_PREPOSITIONS:
+        return Word(text, Kind.PREPOSITION, text)
+    parses = analyzer().parse(text)
+    parses = [p for p in parses if not any(mark in p.tag for mark in _PROPER)] or parses
+    best = _likeliest(parses)
+    kind = Kind.MODAL if text in lexicon.MODALS else _KINDS.get(best.tag.POS, Kind.OTHER)
+    if kind is Kind.PREPOSITION:
+        return Word(text, kind, {"об": "о", "обо": "о", "со": "с", "во": "в"}.get(text, text))
+    if kind is not Kind.NOMINAL or text in lexicon.POSSESSIVES:
+        return Word(text, kind, plain(best.normal_form), best)
+    nouns, attributes = _readings(parses, "NOUN"), _readings(parses, "ADJF", "PRTF")
+    return Word(text, kind, (nouns or attributes)[0].lemma, best, nouns, attributes)
+
+
+def _likeliest(parses: list[Any]) -> Any:
+    """The dictionary's order comes from everyday prose, where «правил» may be a verb."""
+    best = parses[0]
+    if best.tag.POS in ("VERB", "ADJS", "GRND", "COMP") and "3per" not in best.tag:
+        return next((p for p in parses if p.tag.POS in ("NOUN", "ADVB")), best)
+    return best
+
+
+def _readings(parses: list[Any], *parts_of_speech: str) -> tuple[Reading, ...]:
+    return tuple(
+        Reading(
+            plain(parse.normal_form),
+            _SAME_CASE.get(parse.tag.case, str(parse.tag.case)),
+            str(parse.tag.number),
+            parse.tag.gender and str(parse.tag.gender),
+            "anim" in parse.tag,
+            parse,
+        )
+        for parse in parses
+        if parse.tag.POS in parts_of_speech
+    )
