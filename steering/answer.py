@@ -1,0 +1,131 @@
+"""A question, and the answer to it. Both are stored, so fields are only ever added."""
+
+from datetime import date
+from enum import StrEnum
+
+from pydantic import BaseModel, ConfigDict
+
+from retrieval.options import Mode
+from steering.claims.gate import GateFailure
+from steering.claims.model import Claim, ClaimType, OpenQuestion
+from steering.events import TraceEvent
+from steering.ledger import Entry
+
+MAX_QUESTION_CHARS = 8000
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Question(_Record):
+    text: str
+    # Unset, the settings decide.
+    mode: Mode | None = None
+    procedure: str | None = None
+    as_of: date | None = None
+    acts: tuple[str, ...] = ()
+
+
+class Status(StrEnum):
+    ANSWERED = "answered"
+    ABSTAINED = "abstained"
+    NEEDS_INPUT = "needs_input"
+    # Some statement of law is not verified, or the model's output was refused.
+    NEEDS_REVIEW = "needs_review"
+
+
+class Method(StrEnum):
+    """Who wrote the claims."""
+
+    # No model: the provisions themselves.
+    QUOTES = "quotes"
+    MODEL = "model"
+    # The user: a text given to be checked.
+    CHECK = "check"
+
+
+class AbstentionCause(StrEnum):
+    EMPTY_LIBRARY = "empty_library"
+    ACT_NOT_LOADED = "act_not_loaded"
+    NOT_COVERED = "not_covered"
+    # Mode `blank` with no model has nothing to answer with.
+    NO_CONTEXT = "no_context"
+    MODEL_DECLINED = "model_declined"
+
+
+class Abstention(_Record):
+    cause: AbstentionCause
+    reason: str
+    missing_acts: tuple[str, ...] = ()
+
+
+class EditionUsed(_Record):
+    act: str
+    title: str
+    # «ред. от».
+    edition: date
+    # The day that it took effect, if the user stated one. That day then chose the edition.
+    effective: date | None
+    age_days: int
+    # All of the above as one sentence.
+    text: str
+
+
+class NoticeKind(StrEnum):
+    METHOD = "method"
+    FOLLOW_UP = "follow_up"
+    DATE = "date"
+    NOT_SEARCHED = "not_searched"
+    PROCEDURE = "procedure"
+    STEP = "step"
+    ACTION = "action"
+    SCOPE = "scope"
+    SUGGESTION = "suggestion"
+
+
+class Notice(_Record):
+    """The program's own words on how the answer was made, and what it does not cover."""
+
+    kind: NoticeKind
+    text: str
+
+
+class ProcedureRef(_Record):
+    id: str
+    title: str
+    digest: str
+
+
+class Answer(_Record):
+    run_id: str
+    conversation_id: str
+    status: Status
+    # Rendered from the fields below. Plain text, never markup.
+    text: str = ""
+    claims: tuple[Claim, ...] = ()
+    open_questions: tuple[OpenQuestion, ...] = ()
+    trace: tuple[TraceEvent, ...] = ()
+    question: Question
+    answered_on: date
+    method: Method
+    model: str | None = None
+    procedure: ProcedureRef | None = None
+    suggested_procedure: ProcedureRef | None = None
+    # The ledger entries that the claims cite.
+    sources: tuple[Entry, ...] = ()
+    editions: tuple[EditionUsed, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    abstention: Abstention | None = None
+    # Why the model's output was refused; the claims are then the provisions, quoted.
+    failure: GateFailure | None = None
+
+    @property
+    def unverified(self) -> list[Claim]:
+        return [claim for claim in self.claims if not claim.verified]
+
+
+def status_of(claims: tuple[Claim, ...]) -> Status:
+    """A conjecture is never verified, so it passes when it rests on a claim that is."""
+    sound = all(c.verified or (c.type is ClaimType.CONJECTURE and c.premises) for c in claims)
+    return Status.ANSWERED if sound else Status.NEEDS_REVIEW

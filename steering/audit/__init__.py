@@ -1,0 +1,1 @@
+"""The hash chain of everything that was asked, shown, answered and granted."""

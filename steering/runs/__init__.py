@@ -1,0 +1,1 @@
+"""Runs, their ledgers and access keys, in SQLite or PostgreSQL."""

@@ -1,0 +1,1 @@
+"""Typed tools, and the grants that the irreversible ones need."""

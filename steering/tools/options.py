@@ -1,0 +1,24 @@
+"""The [tools] section of the settings."""
+
+from pydantic import BaseModel, ConfigDict, Field, HttpUrl, SecretStr
+
+
+class ToolsOptions(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    webhook_url: HttpUrl | None = Field(
+        default=None,
+        description="Where a released opinion is posted. Unset, nothing can be released.",
+    )
+    webhook_secret: SecretStr | None = Field(
+        default=None,
+        description="Signs each release: the `X-Pravograph-Signature` header is the body's "
+        "HMAC-SHA256 under this secret.",
+    )
+    webhook_timeout: float = Field(
+        default=10, gt=0, le=120, description="Seconds to wait for the webhook."
+    )
+    release_verified: bool = Field(
+        default=False,
+        description="Release an opinion with no reviewer when every claim in it is verified.",
+    )
