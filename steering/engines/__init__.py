@@ -1,0 +1,1 @@
+"""Adapters for the servers that run the chat model."""

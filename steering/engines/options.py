@@ -1,0 +1,51 @@
+"""The [llm] section of the settings."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, HttpUrl, SecretStr, field_validator
+
+EngineKind = Literal["vllm", "llama.cpp"]
+
+
+class EngineOptions(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    url: str | None = Field(
+        None,
+        description="The model server, such as `http://127.0.0.1:8000`, or several replicas "
+        "separated by commas. Without it answers are quoted provisions.",
+    )
+    kind: EngineKind = Field("vllm", description="The server's protocol: `vllm` or `llama.cpp`.")
+    model: str | None = Field(None, description="The model's name. By default, the server's first.")
+    api_key: SecretStr | None = Field(None, description="Sent to the server as a bearer token.")
+    router_url: str | None = Field(
+        None, description="A server with a small model that takes the forks instead."
+    )
+    router_kind: EngineKind | None = Field(
+        None, description="The router's protocol, if it is not the main server's."
+    )
+    router_model: str | None = Field(
+        None, description="The router's model. By default, its server's first."
+    )
+    router_api_key: SecretStr | None = Field(None, description="The router's bearer token.")
+    temperature: float = Field(
+        0.6, ge=0, le=2, description="For reasoning. Forks and JSON are decoded greedily."
+    )
+    seed: int = Field(0, ge=0, description="Seed for sampling, so that a run can be repeated.")
+    timeout: float = Field(300, gt=0, description="Seconds that the server may stay silent.")
+    retries: int = Field(2, ge=0, le=10, description="Further attempts after a transport error.")
+
+    @field_validator("url", "router_url")
+    @classmethod
+    def _check_addresses(cls, value: str | None) -> str | None:
+        found = addresses(value or "")
+        for address in found:
+            if not address.startswith(("http://", "https://")):
+                raise ValueError("адрес должен начинаться с http:// или https://")
+            HttpUrl(address)
+        return value if found else None
+
+
+def addresses(url: str) -> list[str]:
+    """Each replica's root. OpenAI clients are given …/v1, so people paste that too."""
+    return [part.rstrip("/").removesuffix("/v1") for part in url.replace(",", " ").split()]

@@ -1,0 +1,1 @@
+"""Interrupt, retrieve, generate: walks a procedure and steers the model along it."""

@@ -1,0 +1,1 @@
+"""Expert procedure graphs: their format, loading and catalog."""

@@ -1,0 +1,36 @@
+"""A named person's approval of one procedure against one text of the law."""
+
+import hashlib
+from collections.abc import Sequence
+from datetime import date
+
+from kg.citations.resolving import look_up
+from kg.errors import BadInputError
+from kg.provision import Provision
+from kg.shelf import Shelf
+from steering.procedures.model import Approval, Procedure
+
+
+def approve(linked: Procedure, by: str, shelf: Shelf) -> Approval:
+    """Every citation must resolve: nobody can approve against a text that is not there."""
+    if not by.strip():
+        raise BadInputError("Назовите того, кто утверждает процедуру.")
+    if linked.expert_questions:
+        raise BadInputError(
+            "В процедуре остались вопросы к эксперту: решите их и удалите из expert_questions."
+        )
+    hashes = {cite: text_hash(look_up(cite, shelf)) for cite in linked.citations}
+    return Approval(by=by, day=date.today(), digest=linked.digest, provisions=hashes)
+
+
+def has_changed(procedure: Procedure, citation: str, found: Sequence[Provision]) -> bool:
+    """Whether the citation now names other words than it did at approval."""
+    recorded = procedure.approval.provisions.get(citation) if procedure.approval else None
+    return recorded is not None and recorded != text_hash(found)
+
+
+def text_hash(provisions: Sequence[Provision]) -> str:
+    """Of letters and digits alone, so that another publisher's typography is no change."""
+    texts = (text for p in provisions for text in (*(x.text for x in p.lead_ins), p.full_text))
+    letters = "".join(filter(str.isalnum, "".join(texts).lower().replace("ё", "е")))
+    return hashlib.sha256(letters.encode()).hexdigest()[:16]

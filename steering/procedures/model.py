@@ -1,0 +1,181 @@
+"""A procedure as frozen data: a chain of stages, each a tree of steps."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
+
+FORMAT = 1
+# With a fork's two exits this is as many probabilities as vLLM returns by default.
+MAX_CHOICES = 18
+DEFAULT_WORDS = 60
+# Stands for the user's question in a retrieval query.
+QUESTION = "{question}"
+
+Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$", max_length=80)]
+# A step that came in by `use` is named after the step that used it: scope/personal-data.
+StepId = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*(/\w[\w.-]*)*$", max_length=400)]
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+Lines = Annotated[
+    tuple[str, ...], BeforeValidator(_listed, json_schema_input_type=str | tuple[str, ...])
+]
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
+
+
+class Knowledge(_Frozen):
+    """What the model is shown at one step."""
+
+    text: str = Field("", description="The author's guidance. It never supports a claim of law.")
+    cite: Lines = Field((), description="Citations to load, the most important first.")
+    query: str = Field("", description="A search query; {question} is the user's question.")
+    acts: Lines = Field((), description="The acts that the query searches. By default, all.")
+    earlier: bool = Field(False, description="Also show the provisions of the route so far.")
+
+
+class Step(_Frozen):
+    """Its own thought comes first, then its children, which are all of one kind."""
+
+    id: StepId = Field(description="Unique in the procedure.")
+    title: str = Field("", description="Names the step in the trace and on the diagram.")
+    condition: str = Field("", description="On a fork's choice: when this branch is right.")
+    when: Lines = Field((), description="Run only if the route passed one of these steps.")
+    use: str = Field(
+        "", description="Run a `shared` step, another procedure's stages, or PROCEDURE/STEP."
+    )
+    directive: str = Field("", description="The opening words of the model's next thought.")
+    knowledge: Knowledge = Knowledge()
+    words: int = Field(
+        DEFAULT_WORDS,
+        ge=0,
+        le=4096,
+        description="How many words the model may add to the directive. With 0 it is not called.",
+    )
+    conclusion: str = Field(
+        "", description="What reaching this step establishes. It rests on the step's provisions."
+    )
+    question: str = Field("", description="On a fork: what is being decided, as asked of a user.")
+    source: str = Field("", description="On a fork: the regulation's sentence that it comes from.")
+    when_unsure: Literal["ask", "proceed"] = Field(
+        "ask", description="On a fork: ask the user if the router is unsure, or take its best."
+    )
+    sequential: tuple["Step", ...] = Field((), description="Children that run in turn.")
+    parallel: tuple["Step", ...] = Field((), description="Tracks that are blind to each other.")
+    choices: tuple["Step", ...] = Field(
+        (), max_length=MAX_CHOICES, description="Branches of which one is taken."
+    )
+
+    @property
+    def children(self) -> tuple["Step", ...]:
+        return (*self.sequential, *self.parallel, *self.choices)
+
+    @property
+    def label(self) -> str:
+        return self.title or self.condition or self.question or self.id
+
+    @property
+    def calls_model(self) -> bool:
+        return bool(self.directive and self.words)
+
+    def walk(self) -> Iterator["Step"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+class ExpertQuestion(_Frozen):
+    """What the regulation leaves to judgement, and a draft must not decide."""
+
+    question: str = Field(min_length=1)
+    term: str = Field("", description="The evaluative term, such as «существенное нарушение».")
+    source: str = Field("", description="The regulation's sentence.")
+
+
+class Approval(_Frozen):
+    by: str = Field(min_length=1, description="Who approved the procedure.")
+    day: date
+    digest: str = Field(description="The procedure's hash then. Any later edit voids approval.")
+    provisions: dict[str, str] = Field({}, description="Each citation, with its text's hash then.")
+
+
+class Procedure(_Frozen):
+    format: int = Field(ge=1, le=FORMAT, description="The version of this file format.")
+    id: Name
+    title: str = Field(min_length=1)
+    description: str = ""
+    written_by: Literal["person", "model"] = "person"
+    acts: Lines = Field((), description="The acts that the procedure needs, as they are cited.")
+    examples: Lines = Field((), description="Questions for which it should be suggested.")
+    instruction: str = Field("", description="Added to the model's system message.")
+    expert_questions: tuple[ExpertQuestion, ...] = ()
+    shared: tuple[Step, ...] = Field((), description="Steps that run only where they are used.")
+    stages: tuple[Step, ...] = Field(min_length=1, description="Run in turn.")
+    summary: Step | None = Field(None, description="Follows the last stage.")
+    reflection: Step | None = Field(None, description="Checks the summary before the answer.")
+    approval: Approval | None = None
+
+    @property
+    def chain(self) -> tuple[Step, ...]:
+        """The stages, the summary and the reflection."""
+        return (*self.stages, *(step for step in (self.summary, self.reflection) if step))
+
+    def walk(self) -> Iterator[Step]:
+        """Every step of the chain, in reading order."""
+        for stage in self.chain:
+            yield from stage.walk()
+
+    @property
+    def citations(self) -> list[str]:
+        return list(dict.fromkeys(cite for step in self.walk() for cite in step.knowledge.cite))
+
+    @property
+    def digest(self) -> str:
+        """Hash of the content. Of a linked procedure it covers the steps that it uses too."""
+        # Without defaults, a field added to the format later changes no recorded hash.
+        content = self.model_dump(mode="json", exclude_defaults=True, exclude={"approval"})
+        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+    @property
+    def status(self) -> Literal["draft", "approved"]:
+        return "approved" if self.approval and self.approval.digest == self.digest else "draft"
+
+    @property
+    def notice(self) -> str:
+        """Who stands behind the procedure. It goes with every conclusion."""
+        if self.approval is None:
+            written = "написана моделью и " if self.written_by == "model" else ""
+            return f"Черновик: процедура {written}не проверена юристом."
+        approved = f"{self.approval.by}, {self.approval.day:%d.%m.%Y}"
+        if self.status == "draft":
+            return f"Черновик: процедура изменена после утверждения ({approved})."
+        return f"Процедура утверждена: {approved}."
+
+    def path_to(self, step_id: str) -> list[Step]:
+        """The steps from the stage down to this one; empty if there is none."""
+        path: list[Step] = []
+        level = self.chain
+        while step := next((s for s in level if any(x.id == step_id for x in s.walk())), None):
+            path.append(step)
+            level = step.children
+        return path
+
+    def after(self, step_id: str) -> set[str]:
+        """The steps that a route can reach from this one: not its rival choices or tracks."""
+        later: list[Step] = []
+        in_turn = self.chain
+        path = self.path_to(step_id)
+        for step in path:
+            if step in in_turn:
+                later += in_turn[in_turn.index(step) + 1 :]
+            in_turn = step.sequential
+        return {step.id for root in (*later, *path[-1].children) for step in root.walk()}
