@@ -62,3 +62,8 @@ class Edition:
     @property
     def applies_from(self) -> date:
         return self.effective or self.amended
+
+    @property
+    def dates(self) -> str:
+        stated = f", действует с {self.effective:%d.%m.%Y}" if self.effective else ""
+        return f"ред. от {self.amended:%d.%m.%Y}{stated}"

@@ -68,7 +68,11 @@ class Provision:
         # «Оператор обязан:» may be a later абзац of the parent, just before the list.
         before = self.parent.children[: self.parent.children.index(self)]
         opener = next((s for s in reversed(before) if self._opened_by(s)), self.parent)
-        return [*opener.lead_ins, opener] if opener is self.parent else [*self.parent.lead_ins, self.parent, opener]
+        return (
+            [*opener.lead_ins, opener]
+            if opener is self.parent
+            else [*self.parent.lead_ins, self.parent, opener]
+        )
 
     def _opened_by(self, sibling: "Provision") -> bool:
         return sibling.positional and not sibling.children and sibling.text.endswith(":")
@@ -76,7 +80,10 @@ class Provision:
     @property
     def full_text(self) -> str:
         """Its own words and then its children's, a line each, under their printed numbers."""
-        lines = [self.text, *(f"{child.marker} {child.full_text}".strip() for child in self.children)]
+        lines = [
+            self.text,
+            *(f"{child.marker} {child.full_text}".strip() for child in self.children),
+        ]
         return "\n".join(line for line in lines if line)
 
     @property
@@ -86,7 +93,10 @@ class Provision:
             return f"Примечание {self.number}".strip() + "."
         if self.positional or not self.number:
             return ""
-        is_first_level = self.parent is None or self.parent.kind in (UnitKind.ARTICLE, UnitKind.NOTE)
+        is_first_level = self.parent is None or self.parent.kind in (
+            UnitKind.ARTICLE,
+            UnitKind.NOTE,
+        )
         is_item = self.number[0].isalpha() or not is_first_level or self.text[:1].islower()
         return self.number + (")" if is_item else ".")
 

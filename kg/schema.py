@@ -1,0 +1,83 @@
+"""The graph's constraints, indexes and format version."""
+
+import hashlib
+import re
+
+import neo4j
+
+from kg.errors import UnavailableError
+
+FORMAT = 1
+# Earlier servers cannot filter a vector search.
+OLDEST_SERVER = (2026, 8)
+
+# Label, index name, and the properties that a search may filter by.
+VECTOR_INDEXES = (
+    ("Provision", "provision_vectors", "WITH [n.edition_key]"),
+    ("Window", "window_vectors", "WITH [n.edition_key]"),
+    ("Entity", "entity_vectors", ""),
+)
+
+_DEFINITIONS = (
+    "CREATE CONSTRAINT store_name IF NOT EXISTS FOR (n:Store) REQUIRE n.name IS UNIQUE",
+    "CREATE CONSTRAINT codex_key IF NOT EXISTS FOR (n:Codex) REQUIRE n.key IS UNIQUE",
+    "CREATE CONSTRAINT provision_key IF NOT EXISTS FOR (n:Provision) REQUIRE n.key IS UNIQUE",
+    "CREATE CONSTRAINT entity_name IF NOT EXISTS FOR (n:Entity) REQUIRE n.name IS UNIQUE",
+    "CREATE INDEX provision_id IF NOT EXISTS FOR (n:Provision) ON n.id",
+    "CREATE INDEX provision_edition IF NOT EXISTS FOR (n:Provision) ON n.edition_key",
+    "CREATE INDEX window_edition IF NOT EXISTS FOR (n:Window) ON n.edition_key",
+    "CREATE INDEX relates_edition IF NOT EXISTS FOR ()-[r:RELATES]-() ON r.edition_key",
+    # The `russian` analyzer drops «не» and only stems, so the index holds our own lemmas.
+    """CREATE FULLTEXT INDEX provision_words IF NOT EXISTS
+       FOR (n:Provision) ON EACH [n.lemmas, n.context_lemmas, n.edition_token]
+       OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace'}}""",
+)
+
+
+def edition_token(edition_key: str) -> str:
+    """One word that stands for an edition in a full-text query."""
+    return "e" + hashlib.sha256(edition_key.encode()).hexdigest()[:16]
+
+
+def prepare(session: neo4j.Session) -> None:
+    """Create the schema in an empty database; refuse a server or a store that we cannot read."""
+    record = session.run("MATCH (s:Store {name: 'pravograph'}) RETURN s.format AS format").single()
+    if record and record["format"] > FORMAT:
+        raise UnavailableError(
+            f"Граф записан в формате {record['format']}, а эта версия читает формат {FORMAT}: "
+            "обновите Pravograph."
+        )
+    if record:
+        return
+    _require_recent_server(session)
+    # Managed transactions retry the deadlock of two first commands started at once.
+    session.execute_write(lambda tx: [tx.run(text).consume() for text in _DEFINITIONS])
+    session.run("CALL db.awaitIndexes(300)").consume()
+    session.run(
+        "MERGE (s:Store {name: 'pravograph'}) ON CREATE SET s.format = $format", format=FORMAT
+    ).consume()
+
+
+def create_vector_indexes(tx: neo4j.Transaction, dimensions: int) -> None:
+    for label, name, filters in VECTOR_INDEXES:
+        tx.run(
+            f"CYPHER 25 CREATE VECTOR INDEX {name} IF NOT EXISTS FOR (n:{label}) ON n.embedding "
+            f"{filters} OPTIONS {{indexConfig: {{`vector.dimensions`: {dimensions:d}, "
+            "`vector.similarity_function`: 'cosine'}}"
+        ).consume()
+
+
+def drop_vector_indexes(tx: neo4j.Transaction) -> None:
+    for _, name, _ in VECTOR_INDEXES:
+        tx.run(f"DROP INDEX {name} IF EXISTS").consume()
+
+
+def _require_recent_server(session: neo4j.Session) -> None:
+    version = session.run(
+        "CALL dbms.components() YIELD name, versions WHERE name = 'Neo4j Kernel' RETURN versions[0]"
+    ).value()[0]
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_SERVER:
+        raise UnavailableError(
+            f"Сервер Neo4j {version} не умеет фильтровать векторный поиск: нужна версия "
+            f"{OLDEST_SERVER[0]}.{OLDEST_SERVER[1]:02d} или новее."
+        )

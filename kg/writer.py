@@ -1,0 +1,200 @@
+"""Adding and removing editions. Each change is one transaction: all of it, or none."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from functools import cache
+from itertools import pairwise
+
+import neo4j
+
+from kg.act import Act, Edition
+from kg.errors import ConflictError
+from kg.library import EDITIONS, PROVISIONS, Library, histories
+from kg.links import relink
+from kg.provision import Provision
+from kg.records import (
+    articles_from,
+    edition_from,
+    edition_properties,
+    label_of,
+    provision_properties,
+)
+from kg.schema import edition_token
+from kg.triplet import Ontology
+from kg.vectors import (
+    Embedded,
+    Vector,
+    delete_windows,
+    run_batched,
+    write_entity_vectors,
+    write_provision_vectors,
+)
+
+_PROVISION_PAIRS = """
+UNWIND $rows AS row
+MATCH (a:Provision {{key: row[0]}}) MATCH (b:Provision {{key: row[1]}}) CREATE (a)-[:{}]->(b)
+"""
+_ENTITY_PAIRS = """
+UNWIND $rows AS row
+MATCH (p:Provision {{key: row[0]}}) MATCH (e:Entity {{name: row[1]}}) CREATE (p)-[:{}]->(e)
+"""
+_TRIPLETS = """
+UNWIND $rows AS row
+MATCH (p:Provision {key: row.provision_key})
+MATCH (s:Entity {name: row.subject}) MATCH (o:Entity {name: row.object})
+CREATE (s)-[:RELATES {predicate: row.predicate, provision: p.id, citation: p.citation,
+                      provision_key: p.key, edition_key: p.edition_key}]->(o)
+"""
+_MARK_LATEST = """
+MATCH (c:Codex {act_id: $act}) WITH c, c.key = $latest AS latest WHERE c.latest <> latest
+SET c.latest = latest
+WITH c, latest
+CALL (c, latest) { MATCH (p:Provision {edition_key: c.key}) SET p.latest = latest }
+CALL (c, latest) { MATCH (w:Window {edition_key: c.key}) SET w.latest = latest }
+"""
+_ENTITIES_OF_ACT = """
+MATCH (c:Codex {act_id: $act}) MATCH (:Provision {edition_key: c.key})-[:MENTIONS]->(e:Entity)
+RETURN DISTINCT e.name
+"""
+_SETTLE_ENTITIES = """
+UNWIND $rows AS name
+MATCH (e:Entity {name: name})
+SET e.latest = EXISTS { (e)<-[:MENTIONS]-(:Provision {latest: true}) }
+WITH e WHERE NOT EXISTS { (e)<-[:MENTIONS]-() } DETACH DELETE e
+"""
+
+
+@dataclass(frozen=True)
+class Words:
+    """What the full-text index reads for a provision."""
+
+    lemmas: str
+    context_lemmas: str
+
+
+@dataclass(frozen=True)
+class PreparedEdition:
+    """Everything slow is computed before the transaction opens."""
+
+    edition: Edition
+    articles: Sequence[Provision]
+    words: Mapping[Provision, Words]
+    vectors: Mapping[Provision, Sequence[Embedded]]
+    ontology: Ontology
+    new_entities: Mapping[str, Vector]
+
+
+def store(library: Library, prepared: PreparedEdition, replacing: Edition | None = None) -> None:
+    edition = prepared.edition
+    with _changing(library, edition.act, prepared) as tx:
+        if replacing:
+            _delete(tx, replacing)
+        if any(stored.key == edition.key for stored in _editions(tx)):
+            raise _overtaken(edition.act)
+        _write_hierarchy(tx, prepared)
+        write_provision_vectors(tx, prepared.vectors)
+        _write_ontology(tx, prepared)
+
+
+def remove(library: Library, editions: Sequence[Edition]) -> None:
+    for history in histories(editions).values():
+        with _changing(library, history[0].act) as tx:
+            for edition in history:
+                _delete(tx, edition)
+
+
+@contextmanager
+def _changing(
+    library: Library, act: Act, added: PreparedEdition | None = None
+) -> Iterator[neo4j.Transaction]:
+    """A transaction that ends by redoing all that depends on which editions of the act exist."""
+    with library.database.transaction() as tx:
+        # The lock on this node makes writers, in any process, take turns.
+        tx.run("MATCH (s:Store) SET s.writing = true REMOVE s.writing").consume()
+        entities = set(tx.run(_ENTITIES_OF_ACT, act=act.id).value())
+        yield tx
+        editions = _editions(tx)
+        if history := histories(editions).get(act.id):
+            tx.run(_MARK_LATEST, act=act.id, latest=history[-1].key).consume()
+        run_batched(tx, _SETTLE_ENTITIES, entities | (added.ontology.entities if added else set()))
+
+        @cache
+        def articles(edition: Edition) -> Sequence[Provision]:
+            if added and edition == added.edition:
+                return added.articles
+            if edition.act.id != act.id:
+                return library.articles(edition)
+            return articles_from(edition, tx.run(PROVISIONS, key=edition.key).value())
+
+        relink(tx, act, editions, articles)
+
+
+def _editions(tx: neo4j.Transaction) -> list[Edition]:
+    return [edition_from(codex) for codex in tx.run(EDITIONS).value()]
+
+
+def _delete(tx: neo4j.Transaction, edition: Edition) -> None:
+    if edition not in _editions(tx):
+        raise _overtaken(edition.act)
+    delete_windows(tx, edition.key)
+    for cypher in (
+        "MATCH ()-[r:RELATES {edition_key: $key}]->() DELETE r",
+        "MATCH (p:Provision {edition_key: $key}) DETACH DELETE p",
+        "MATCH (c:Codex {key: $key}) DETACH DELETE c",
+    ):
+        tx.run(cypher, key=edition.key).consume()
+
+
+def _write_hierarchy(tx: neo4j.Transaction, prepared: PreparedEdition) -> None:
+    edition, articles = prepared.edition, prepared.articles
+    provisions = [provision for article in articles for provision in article.walk()]
+    shared = {"latest": True, "edition_token": edition_token(edition.key)}
+    for label in ("Article", "Paragraph", "Subparagraph"):
+        run_batched(
+            tx,
+            f"UNWIND $rows AS row CREATE (p:Provision:{label}) SET p = row",
+            (
+                provision_properties(p) | asdict(prepared.words[p]) | shared
+                for p in provisions
+                if label_of(p) == label
+            ),
+        )
+    aliases = json.dumps(prepared.ontology.aliases, ensure_ascii=False, sort_keys=True)
+    tx.run(
+        """CREATE (c:Codex) SET c = $codex
+           WITH c MATCH (a:Provision {edition_key: c.key}) WHERE a:Article
+           CREATE (c)-[:CONTAINS]->(a)""",
+        codex=edition_properties(edition)
+        | {"latest": True, "provisions": len(provisions), "aliases": aliases},
+    ).consume()
+    contains = ((p.parent.key, p.key) for p in provisions if p.parent)
+    run_batched(tx, _PROVISION_PAIRS.format("CONTAINS"), contains)
+    families = (articles, *(provision.children for provision in provisions))
+    following = ((a.key, b.key) for family in families for a, b in pairwise(family))
+    run_batched(tx, _PROVISION_PAIRS.format("NEXT"), following)
+
+
+def _write_ontology(tx: neo4j.Transaction, prepared: PreparedEdition) -> None:
+    ontology = prepared.ontology
+    write_entity_vectors(tx, prepared.new_entities)
+    present = tx.run(
+        "UNWIND $names AS name MATCH (e:Entity {name: name}) RETURN count(e)",
+        names=list(ontology.entities),
+    ).value()[0]
+    if present != len(ontology.entities):
+        raise _overtaken(prepared.edition.act)
+    defined = {(key, name) for key, names in ontology.definitions.items() for name in names}
+    # Every entity is mentioned by something, so MENTIONS alone decides whether it is still needed.
+    mentioned = {(key, name) for key, names in ontology.mentions.items() for name in names}
+    mentioned |= {(t.provision_key, n) for t in ontology.triplets for n in (t.subject, t.object)}
+    run_batched(tx, _ENTITY_PAIRS.format("DEFINES"), sorted(defined))
+    run_batched(tx, _ENTITY_PAIRS.format("MENTIONS"), sorted(mentioned | defined))
+    run_batched(tx, _TRIPLETS, map(asdict, dict.fromkeys(ontology.triplets)))
+
+
+def _overtaken(act: Act) -> ConflictError:
+    return ConflictError(
+        f"Пока шла работа с {act.name}, граф изменила другая команда; ничего не записано, повторите."
+    )
