@@ -1,0 +1,78 @@
+"""What every command shares: flags, output, progress and the application."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import date, datetime
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from pydantic_core import to_jsonable_python
+
+from kg.errors import BadInputError
+from kg.progress import Progress
+
+if TYPE_CHECKING:
+    from api.wiring import Application
+
+# A statute or a model could otherwise move the cursor and overwrite a verdict.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def parse_date(text: str) -> date:
+    for form in ("%Y-%m-%d", "%d.%m.%Y"):
+        with suppress(ValueError):
+            return datetime.strptime(text.strip(), form).date()
+    raise BadInputError(f"Не понята дата «{text}»: напишите 2024-08-08 или 08.08.2024.")
+
+
+def date_option(name: str, meaning: str) -> Any:
+    return typer.Option(name, parser=parse_date, metavar="DATE", help=meaning)
+
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+AsOf = Annotated[date | None, date_option("--as-of", "Use the editions that applied on this day.")]
+
+
+def emit(data: object, as_json: bool, text: str) -> None:
+    """Print the data (models, dataclasses, dates and all) as JSON, or else the text."""
+    if as_json:
+        print(json.dumps(to_jsonable_python(data), ensure_ascii=False, indent=2), flush=True)
+    else:
+        print(printable(text), flush=True)
+
+
+def note(text: str) -> None:
+    """Say something beside the result, on standard error."""
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub("\ufffd", text)
+
+
+def application() -> "Application":
+    from api.settings import load_settings
+    from api.wiring import Application
+
+    return Application(load_settings(), _ProgressLines())
+
+
+@contextmanager
+def progress_display() -> Iterator[Progress]:
+    yield _ProgressLines()
+
+
+class _ProgressLines:
+    """On standard error: a line for each step, and for each further tenth of it."""
+
+    def __init__(self) -> None:
+        self._shown = ("", 0)
+
+    def __call__(self, step: str, done: int = 0, total: int = 0) -> None:
+        reached = step, 10 * done // total if total else 0
+        if reached != self._shown:
+            self._shown = reached
+            note(f"{step}: {done} из {total}" if total else f"{step}…")

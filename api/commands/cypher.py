@@ -1,0 +1,33 @@
+"""The Cypher console on the command line."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from api.commands.common import JsonFlag, application, emit, note
+from kg.errors import BadInputError
+
+commands = typer.Typer()
+
+
+@commands.command()
+def cypher(
+    query: Annotated[str, typer.Argument(metavar="QUERY")],
+    parameters: Annotated[str, typer.Option(help="The query's parameters, a JSON object.")] = "{}",
+    as_json: JsonFlag = False,
+) -> None:
+    """Run a read-only Cypher query."""
+    try:
+        values = dict(**json.loads(parameters))
+    except (ValueError, TypeError) as error:
+        raise BadInputError('--parameters ждёт объект JSON, например {"n": "21"}.') from error
+    result = application().console.run(query, values)
+    lines = [" | ".join(map(_cell, row)) for row in (result.columns, *result.rows)]
+    emit(result, as_json, "\n".join(lines))
+    if result.truncated:
+        note(f"Показаны только первые строки ({len(result.rows)}): сузьте запрос.")
+
+
+def _cell(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

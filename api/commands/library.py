@@ -1,0 +1,117 @@
+"""Reading what is loaded: the acts, a provision, and what changed between editions."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from api.commands.common import AsOf, JsonFlag, application, date_option, emit
+from api.schemas import Cited
+from kg.provision import Provision
+
+if TYPE_CHECKING:
+    from api.holdings import Held, Holdings
+
+commands = typer.Typer()
+
+_MOST_CITED = 10
+_CHANGES = {
+    "added": "добавлено",
+    "removed": "исключено",
+    "repealed": "утратило силу",
+    "changed": "изменено",
+    "renumbered": "сменило номер",
+}
+_MARKED = {"equal": "{}", "delete": "[-{}-]", "insert": "{{+{}+}}"}
+
+
+@commands.command()
+def acts(as_json: JsonFlag = False) -> None:
+    """List the loaded editions, and the missing acts that they cite most."""
+    from api.holdings import holdings
+
+    held = holdings(application().library)
+    emit(held, as_json, "\n".join(_holdings_lines(held)))
+
+
+@commands.command()
+def show(
+    citation: Annotated[list[str], typer.Argument(metavar="CITATION")],
+    as_of: AsOf = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Print the provisions that a citation names."""
+    provisions = application().library.look_up(" ".join(citation), as_of)
+    text = "\n\n".join("\n".join(_provision_lines(provision, as_of)) for provision in provisions)
+    emit(Cited.all(provisions, as_of), as_json, text)
+
+
+@commands.command()
+def diff(
+    act: Annotated[str, typer.Argument(metavar="ACT")],
+    since: Annotated[
+        date | None, date_option("--from", "The earlier day; the previous edition by default.")
+    ] = None,
+    until: Annotated[
+        date | None, date_option("--to", "The later day; the latest edition by default.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Compare two editions of an act by provision, word by word."""
+    from api.holdings import ComparisonOut
+    from kg.diff import compare
+
+    found = compare(application().library, act, since, until)
+    lines = [
+        f"{found.new.act.name}: {found.old.dates} → {found.new.dates}; "
+        f"различий: {len(found.changes)}."
+    ]
+    for change in found.changes:
+        moved = change.old_citation not in (None, change.citation)
+        was = f" (было: {change.old_citation})" if moved else ""
+        words = " ".join(_MARKED[run.op].format(run.text) for run in change.words)
+        lines += ["", f"{change.citation}{was}: {_CHANGES[change.kind]}", words]
+    emit(ComparisonOut.of(found), as_json, "\n".join(lines))
+
+
+def _holdings_lines(held: "Holdings") -> Iterator[str]:
+    if not held.acts:
+        yield "Актов нет. Загрузите их командой `pravograph ingest ФАЙЛ`."
+    yield from map(_held_line, held.acts)
+    for code, parts in held.missing_parts.items():
+        yield f"{code}: не загружены части {', '.join(map(str, parts))}."
+    if held.missing_acts:
+        yield "\nЧаще всего упоминаются, но не загружены:"
+    for missing in held.missing_acts[:_MOST_CITED]:
+        yield f"  {missing.act}: ссылок {missing.references}"
+
+
+def _held_line(held: "Held") -> str:
+    facts = [
+        f"часть {held.code_part}" if held.code_part else "",
+        f"ред. от {held.edition:%d.%m.%Y}",
+        f"действует с {held.effective:%d.%m.%Y}" if held.effective else "",
+        f"статей или пунктов: {held.articles}",
+        "" if held.latest else "прежняя редакция",
+        "утратил силу" if held.repealed else "",
+        "распознан (OCR)" if held.ocr else "",
+    ]
+    return f"{held.act} «{held.title}»: {', '.join(filter(None, facts))}"
+
+
+def _provision_lines(provision: Provision, as_of: date | None) -> Iterator[str]:
+    page = f", с. {provision.page}" if provision.page else ""
+    yield f"{provision.citation} ({provision.edition.dates}{page})"
+    if provision.article.title:
+        yield provision.article.title
+    yield ""
+    for lead_in in provision.lead_ins:
+        yield f"{lead_in.marker} {lead_in.text} …".strip()
+    for each in provision.walk():
+        text = each.text or ("(утратило силу)" if each.repealed else "")
+        if line := f"{each.marker if each.parent else ''} {text}".strip():
+            depth = len(each.ancestors) - max(len(provision.ancestors), 1)
+            yield "  " * depth + line
+    for warning in provision.warnings(as_of):
+        yield f"\nВнимание: {warning}"

@@ -1,0 +1,127 @@
+"""JSON shapes that several commands and routes share."""
+
+from datetime import date
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, StringConstraints, model_validator
+from pydantic_core import PydanticSerializationError, to_json
+
+from kg.act import Edition
+from kg.provision import Provision
+
+MAX_QUESTION_CHARACTERS = 10_000
+
+Question = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUESTION_CHARACTERS)
+]
+
+
+class Request(BaseModel):
+    """A misspelt `as_of` must not quietly answer from today's law, so unknown fields are refused."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _storable(cls, body: Any) -> Any:
+        # JSON can spell what is not text: a lone surrogate, or the NUL that PostgreSQL refuses.
+        try:
+            has_nul = b"\\u0000" in to_json(body).replace(b"\\\\", b"")
+        except PydanticSerializationError as error:
+            raise ValueError("текст содержит недопустимый символ") from error
+        if has_nul:
+            raise ValueError("текст содержит нулевой символ")
+        return body
+
+
+class ProvisionOut(BaseModel):
+    id: str
+    citation: str
+    act: str
+    article: str
+    text: str
+    edition: date
+    warnings: list[str]
+    kind: str
+    number: str
+    # The article's heading.
+    title: str
+    # The opening of the sentence that an item continues.
+    lead_in: str
+    effective: date | None
+    positional: bool
+    repealed: bool
+    page: int | None
+
+    @classmethod
+    def of(cls, provision: Provision, on: date | None = None, **more: Any) -> Self:
+        """`on` is the day that the warnings are worded for; `more` fills a subclass's fields."""
+        return cls(
+            id=provision.id,
+            citation=provision.citation,
+            act=provision.edition.act.name,
+            article=provision.article.number,
+            text=provision.text,
+            edition=provision.edition.amended,
+            warnings=provision.warnings(on),
+            kind=provision.kind,
+            number=provision.number,
+            title=provision.article.title,
+            lead_in=" ".join(lead_in.text for lead_in in provision.lead_ins),
+            effective=provision.edition.effective,
+            positional=provision.positional,
+            repealed=provision.repealed,
+            page=provision.page,
+            **more,
+        )
+
+
+class ProvisionTree(ProvisionOut):
+    notes: list[str]
+    children: list["ProvisionTree"]
+
+    @classmethod
+    def whole(cls, provision: Provision, on: date | None = None, **more: Any) -> Self:
+        children = [ProvisionTree.whole(child, on) for child in provision.children]
+        return cls.of(provision, on, notes=provision.notes, children=children, **more)
+
+
+class Cited(ProvisionTree):
+    """The first provision that a citation names; a list or a range has more."""
+
+    also: list[ProvisionTree]
+
+    @classmethod
+    def all(cls, provisions: list[Provision], on: date | None = None) -> Self:
+        also = [ProvisionTree.whole(provision, on) for provision in provisions[1:]]
+        return cls.whole(provisions[0], on, also=also)
+
+
+class EditionOut(BaseModel):
+    act: str
+    act_id: str
+    title: str
+    number: str
+    adopted: date | None
+    code_part: int | None
+    edition: date
+    effective: date | None
+    repealed: bool
+    ocr: bool
+
+    @classmethod
+    def of(cls, edition: Edition, **more: Any) -> Self:
+        act = edition.act
+        return cls(
+            act=act.name,
+            act_id=act.id,
+            title=act.title,
+            number=act.number,
+            adopted=act.adopted,
+            code_part=act.code_part,
+            edition=edition.amended,
+            effective=edition.effective,
+            repealed=edition.repealed,
+            ocr=edition.ocr,
+            **more,
+        )

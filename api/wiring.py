@@ -1,0 +1,163 @@
+"""The application's parts, joined from the settings.
+
+Each is built, and its libraries imported, on first use: `show` must not wait for torch.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from api.settings import Settings
+from kg.errors import BadInputError
+from kg.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from ingest.loader import Loader
+    from kg.console import Console
+    from kg.database import Database, Endpoint
+    from kg.library import Library
+    from kg.provision import Provision
+    from kg.server.process import BuiltinServer
+    from kg.triplet import Ontology
+    from retrieval.models.embedder import Embedder
+    from retrieval.models.reranker import Reranker
+    from retrieval.searcher import Searcher
+    from steering.claims.verifier import Verifier
+    from steering.consultation import Consultant
+    from steering.engines.engine import Engine
+    from steering.engines.llama_index import EngineLLM
+    from steering.executor.executor import Executor
+    from steering.procedures.catalog import Catalog
+    from steering.runs.store import RunStore
+
+
+class Application:
+    def __init__(self, settings: Settings, progress: Progress = silent) -> None:
+        self.settings = settings
+        self.progress = progress
+
+    @cached_property
+    def server(self) -> BuiltinServer:
+        from kg.server.process import BuiltinServer
+
+        return BuiltinServer(self.settings.home / "neo4j", self.settings.neo4j, self.progress)
+
+    @cached_property
+    def database(self) -> Database:
+        from kg.database import Database
+
+        return Database(self._endpoint)
+
+    @cached_property
+    def library(self) -> Library:
+        from kg.library import Library
+
+        return Library(self.database)
+
+    @cached_property
+    def console(self) -> Console:
+        from kg.console import Console
+
+        return Console(self.database, self.settings.cypher)
+
+    @cached_property
+    def embedder(self) -> Embedder:
+        from retrieval.models.embedder import Embedder
+
+        return Embedder(self.settings.embedding)
+
+    @cached_property
+    def reranker(self) -> Reranker:
+        from retrieval.models.reranker import Reranker
+
+        return Reranker(self.settings.retrieval, self.settings.embedding)
+
+    @cached_property
+    def loader(self) -> Loader:
+        from ingest.loader import Loader
+
+        return Loader(self.library, self.embedder, self._extract)
+
+    @cached_property
+    def engine(self) -> Engine | None:
+        from steering.engines.connect import connect
+
+        return connect(self.settings.llm)
+
+    @cached_property
+    def llm(self) -> EngineLLM | None:
+        if self.engine is None:
+            return None
+        from steering.engines.llama_index import EngineLLM
+
+        return EngineLLM(self.engine)
+
+    @cached_property
+    def searcher(self) -> Searcher:
+        from retrieval.searcher import Searcher
+
+        options = self.settings.retrieval
+        return Searcher(self.embedder, self.reranker, options, self.console, self.llm)
+
+    @cached_property
+    def verifier(self) -> Verifier:
+        from steering.claims.verifier import Verifier
+
+        return Verifier(self.settings.verifier)
+
+    @cached_property
+    def procedures(self) -> Catalog:
+        from steering.procedures.catalog import Catalog
+
+        return Catalog(self.settings.procedures.directory or self.settings.home / "procedures")
+
+    @cached_property
+    def executor(self) -> Executor:
+        from steering.executor.executor import Executor
+
+        return Executor(self.engine, self.searcher, self.procedures, self.settings.procedures)
+
+    @cached_property
+    def runs(self) -> RunStore:
+        from steering.runs.database import RunDatabase
+        from steering.runs.store import RunStore
+
+        return RunStore(RunDatabase.open(self.settings.runs, self.settings.home))
+
+    @cached_property
+    def consultant(self) -> Consultant:
+        from steering.consultation import Consultant
+
+        audited = ("embedding", "retrieval", "llm", "procedures", "verifier")
+        return Consultant(
+            library=self.library,
+            searcher=self.searcher,
+            executor=self.executor,
+            catalog=self.procedures,
+            verifier=self.verifier,
+            runs=self.runs,
+            engine=self.engine,
+            settings={name: getattr(self.settings, name) for name in audited},
+        )
+
+    def _endpoint(self) -> Endpoint:
+        from kg.database import Endpoint
+
+        own = self.settings.neo4j
+        if own.uri is None:
+            return self.server.endpoint()
+        return Endpoint(own.uri, own.user, own.password.get_secret_value(), own.database)
+
+    def _extract(self, articles: Sequence[Provision], progress: Progress) -> Ontology:
+        if self.settings.ingest.triplets == "rules":
+            from ingest.ontology.rules import extract
+
+            return extract(articles)
+        if self.llm is None:
+            raise BadInputError('Для ingest.triplets = "llm" нужна модель: задайте llm.url.')
+        from ingest.ontology.llm import LlmExtractor
+
+        cache = self.settings.home / "cache" / "triplets"
+        return LlmExtractor(self.llm, cache).extract(articles, progress)

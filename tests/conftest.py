@@ -1,0 +1,111 @@
+"""The real servers and the real statutes that the tests share.
+
+PRAVOGRAPH_TEST_DATA      the folder with `laws/` and `eval/`; without it those tests skip
+PRAVOGRAPH_TEST_HOME      keep the loaded laws and their Neo4j here between runs
+PRAVOGRAPH_TEST_VLLM_URL  use this running vLLM instead of starting one
+"""
+
+import os
+import sys
+from functools import cache
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+from api.privacy import silence_libraries
+from api.settings import Settings
+from api.wiring import Application
+from kg.server.process import free_port
+from tests.support import vllm
+from tests.support.applications import variant_of
+
+silence_libraries()
+# The developer's own settings must not point a test at their data.
+for name in list(os.environ):
+    if name.startswith("PRAVOGRAPH_") and not name.startswith("PRAVOGRAPH_TEST_"):
+        del os.environ[name]
+
+LAWS = ("benchmark/149-fz.2024-11-23.consultant.pdf", "benchmark/152-fz.2024-08-08.consultant.pdf")
+CODES = ("benchmark/tk.2025-09-29.consultant.docx", "benchmark/gk1.2024-08-08.consultant.docx")
+
+
+def pytest_sessionfinish(session):
+    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
+    if skipped and os.environ.get("PRAVOGRAPH_TEST_NO_SKIPS"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = os.environ.get("PRAVOGRAPH_TEST_DATA")
+    if not folder:
+        pytest.skip("PRAVOGRAPH_TEST_DATA does not name the folder of real statutes")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def read_law(shared):
+    from ingest.convert import convert
+
+    return cache(lambda name: [found.statute for found in convert(shared / "laws" / name)])
+
+
+@pytest.fixture(scope="session")
+def corpus_shelf(read_law):
+    from kg.shelf import ParsedShelf
+
+    return ParsedShelf([statute for name in LAWS + CODES for statute in read_law(name)])
+
+
+@pytest.fixture(scope="session")
+def laws(read_law, tmp_path_factory):
+    """149-ФЗ and 152-ФЗ in a real Neo4j, with no chat model. Tests must not change this graph."""
+    from kg.numbering import edition_of
+
+    kept = os.environ.get("PRAVOGRAPH_TEST_HOME")
+    graph = Application(Settings(home=kept or tmp_path_factory.mktemp("laws")))
+    try:
+        app = variant_of(graph, home=tmp_path_factory.mktemp("runs"))
+        with FileLock(graph.settings.home / "load.lock"):
+            for statute in (statute for name in LAWS for statute in read_law(name)):
+                if edition_of(statute) not in app.library.editions():
+                    app.loader.load(statute, replace=True)
+        yield app
+    finally:
+        if not kept:
+            graph.server.stop()
+
+
+@pytest.fixture(scope="session")
+def scratch_server(tmp_path_factory):
+    app = Application(Settings(home=tmp_path_factory.mktemp("scratch") / "мой дом"))
+    yield app
+    app.server.stop()
+
+
+@pytest.fixture
+def scratch(scratch_server):
+    """An empty graph in a second real Neo4j."""
+    if editions := scratch_server.library.editions():
+        scratch_server.loader.remove(editions)
+    return scratch_server
+
+
+@pytest.fixture(scope="session")
+def vllm_url(tmp_path_factory):
+    if url := os.environ.get("PRAVOGRAPH_TEST_VLLM_URL"):
+        yield url
+        return
+    if sys.platform != "linux":
+        pytest.skip("vLLM's CPU build is for Linux; set PRAVOGRAPH_TEST_VLLM_URL")
+    log_path = tmp_path_factory.mktemp("vllm") / "server.log"
+    with log_path.open("w") as log, vllm.running(free_port(), log) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def steered(laws, vllm_url):
+    """The same laws with a real vLLM. Its model is slow, so the budgets are small."""
+    budgets = {"word_scale": 0.1, "knowledge_chars": 700, "answer_chars": 1200}
+    return variant_of(laws, llm={"url": vllm_url}, procedures=budgets | {"answer_tokens": 200})

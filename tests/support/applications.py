@@ -1,0 +1,52 @@
+"""More ways into a test's graph: with other settings, over HTTP, and from the command line."""
+
+import os
+import subprocess
+import sys
+
+from fastapi.testclient import TestClient
+
+from api.settings import Settings
+from api.wiring import Application
+
+
+def variant_of(app, **sections):
+    """An application on the same graph with some settings changed. Loaded models are shared."""
+    endpoint = app.database.endpoint
+    neo4j = {"uri": endpoint.uri, "password": endpoint.password}
+    variant = Application(Settings(**(dict(app.settings) | {"neo4j": neo4j} | sections)))
+    if not {"embedding", "retrieval", "verifier"} & sections.keys():
+        variant.embedder, variant.reranker = app.embedder, app.reranker
+        variant.verifier = app.verifier
+    return variant
+
+
+def client_of(app):
+    from api.app import create_app
+
+    return TestClient(create_app(app), base_url="http://127.0.0.1")
+
+
+def environment_of(app):
+    """Variables that point a `pravograph` process at the application's home and graph."""
+    variables = {"PRAVOGRAPH_HOME": str(app.settings.home)}
+    if uri := app.settings.neo4j.uri:
+        password = app.settings.neo4j.password.get_secret_value()
+        variables |= {"PRAVOGRAPH_NEO4J_URI": uri, "PRAVOGRAPH_NEO4J_PASSWORD": password}
+    return os.environ | variables
+
+
+def command(*arguments):
+    return [sys.executable, "-c", "from api.cli import main; main()", *map(str, arguments)]
+
+
+def run(app, *arguments, **variables):
+    app.settings.home.mkdir(parents=True, exist_ok=True)
+    return subprocess.run(
+        command(*arguments),
+        env=environment_of(app) | variables,
+        cwd=app.settings.home,
+        capture_output=True,
+        encoding="utf-8",
+        check=False,
+    )
