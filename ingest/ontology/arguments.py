@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from ingest.ontology import lexicon
 from ingest.ontology.clauses import Chunk
@@ -9,7 +10,6 @@ from ingest.ontology.phrases import Phrase
 from ingest.ontology.verbs import Verb
 from ingest.ontology.words import ITEM_BREAK, Kind
 
-_ACTION_ENDINGS = ("ние", "тие", "ция", "ка", "ость", "ача", "ита", "ата")
 # A name is in the nominative, so the predicate says which role its object has.
 _QUESTIONS = {"ablt": ("(чем)", "(кем)"), "datv": ("(чему)", "(кому)")}
 
@@ -25,21 +25,21 @@ class Argument:
 
 
 def subjects_before(chunks: Sequence[Chunk], verb: Verb, begin: int) -> list[Argument]:
-    places = [n for n in range(begin, verb.start) if _may_be_subject(chunks, n)]
-    if not places or any(_is_personal_pronoun(chunk) for chunk in chunks[begin : verb.start]):
+    span = range(begin, verb.start)
+    if not span or any(_is_personal_pronoun(chunks[n]) for n in span):
         return []
-    own_segment = max(
-        (n for n in range(begin, verb.start) if chunks[n].kind is Kind.BREAK), default=begin
-    )
+    places = [n for n in span if _may_be_subject(chunks, n)]
+    if not places:
+        return _swallowed_subject(chunks, verb)
     # After a subordinate clause a noun may still belong to it; the one nearest the verb does not.
     if any(chunk.aside for chunk in chunks[begin : places[0]]):
-        places = [n for n in places if n > own_segment][:1] or places[-1:]
+        last_break = max((n for n in span if chunks[n].kind is Kind.BREAK), default=begin)
+        places = [n for n in places if n > last_break][:1] or places[-1:]
     subjects = _series(chunks, places[0], verb.start, "nomn")
-    if len(subjects) == 1 and places[-1] == places[0]:
-        return _agreeing(subjects[0], verb)
-    if len(subjects) > 1 or verb.number != "sing":
-        return subjects
-    return _agreeing(subjects[0], verb)
+    is_alone = len(subjects) == 1 and (len(places) == 1 or verb.number == "sing")
+    # A name would lose whose representatives «их представители» are, and so for the rest.
+    named = list(takewhile(lambda each: not _is_possessed(each.phrase), subjects))
+    return _agreeing(named[0], verb) if is_alone and named else named
 
 
 def subjects_after(chunks: Sequence[Chunk], verb: Verb, stop: int) -> list[Argument]:
@@ -60,38 +60,52 @@ def objects_of(
 ) -> list[Argument]:
     if verb.main.kind is Kind.MODAL:
         return []
-    prepositions = (
-        {"на"} if verb.is_right else lexicon.VERB_PREPOSITIONS.get(verb.main.lemma, set())
-    )
-    for place in _reach(chunks, verb.end, stop):
-        chunk = chunks[place]
-        if chunk.phrase is None or chunk.phrase.head.has_attribute({"следующий"}):
-            continue
-        if (
-            chunk.preposition in prepositions
-            and chunk.phrase.head.lemma not in lexicon.ADVERBIAL_NOUNS
-        ):
-            cases = [r.case for r in chunk.phrase.head.readings if r.case != "nomn"]
-            found = _series(chunks, place, stop, cases[0]) if cases else []
-            return [replace(each, link=chunk.preposition) for each in found]
-        if (
-            verb.is_right
-            and chunks[place - 1].text == ITEM_BREAK
-            and chunks[place - 2].preposition == "на"
-        ):
-            return [replace(each, link="на") for each in _series(chunks, place, stop, "accs")]
-        case = next(
-            (c for c in _object_cases(verb) if chunk.bare and c in chunk.phrase.cases), None
-        )
-        if case is None or (case != "accs" and not _is_oblique_object(chunk.phrase, verb, case)):
-            continue
-        if case == "accs" and _may_be_inverted(subjects, chunk.phrase):
-            return []
-        return [
-            replace(each, link=_link(verb, each, case))
-            for each in _series(chunks, place, stop, case)
-        ]
+    reach = _reach(chunks, verb.end, stop)
+    # In «при отчуждении собственником» the owner belongs to the deed, not to the verb.
+    near = list(takewhile(lambda n: not _may_govern(chunks[n]), reach))
+    for place in reach:
+        if role := _role(chunks, place, verb):
+            case, link = role
+            if case in _QUESTIONS and not link and place not in near:
+                return []
+            found = _series(chunks, place, stop, case)
+            if not link and case == "accs" and _may_be_inverted(subjects, found[0].phrase):
+                return []
+            # «не может обязывать участников голосовать» says nothing without its last verb.
+            if place + 1 < stop and chunks[place + 1].kind is Kind.INFINITIVE:
+                return []
+            return [replace(each, link=link or _question(verb, each, case)) for each in found]
+    # «обязан сообщить руководителю»: with no direct object, the addressee.
+    for place in near:
+        phrase = chunks[place].bare
+        if phrase and phrase.acts and phrase.cases <= {"datv", "loct"} and verb.main.has("tran"):
+            return [replace(each, link="(кому)") for each in _series(chunks, place, stop, "datv")]
     return []
+
+
+def _role(chunks: Sequence[Chunk], place: int, verb: Verb) -> tuple[str, str] | None:
+    """The case and the preposition with which a phrase is the verb's object."""
+    phrase, preposition = chunks[place].phrase, chunks[place].preposition
+    if phrase is None or phrase.head.has_attribute({"следующий"}):
+        return None
+    if not preposition and chunks[place - 1].text == ITEM_BREAK and not chunks[place - 2].phrase:
+        # «имеет право на:» leaves its preposition to the items.
+        preposition = chunks[place - 2].preposition
+    if preposition:
+        governed = {"на"} if verb.is_right else lexicon.VERB_PREPOSITIONS.get(verb.main.lemma, ())
+        is_adverbial = phrase.head.lemma in lexicon.ADVERBIAL_NOUNS and chunks[place].preposition
+        cases = [
+            case for case in lexicon.PREPOSITION_CASES.get(preposition, ()) if case in phrase.cases
+        ]
+        return (
+            (cases[0], preposition)
+            if preposition in governed and cases and not is_adverbial
+            else None
+        )
+    case = next((case for case in _object_cases(verb) if case in phrase.cases), None)
+    if case is None or phrase.head.lemma in ("образ", "способ") and case == "ablt":
+        return None
+    return None if case == "datv" and verb.passive and not phrase.acts else (case, "")
 
 
 def _object_cases(verb: Verb) -> tuple[str, ...]:
@@ -109,13 +123,7 @@ def _object_cases(verb: Verb) -> tuple[str, ...]:
     return ()
 
 
-def _is_oblique_object(phrase: Phrase, verb: Verb, case: str) -> bool:
-    if case == "datv" and verb.passive:
-        return phrase.acts
-    return phrase.head.lemma not in ("образ", "способ")
-
-
-def _link(verb: Verb, target: Argument, case: str) -> str:
+def _question(verb: Verb, target: Argument, case: str) -> str:
     if verb.passive and verb.main.lemma not in lexicon.INSTRUMENTAL_VERBS and case in _QUESTIONS:
         return _QUESTIONS[case][target.phrase.acts]
     return ""
@@ -136,6 +144,9 @@ def _reach(chunks: Sequence[Chunk], start: int, stop: int) -> list[int]:
         if chunk.aside or (chunk.text == "," and chunks[place - 1].aside):
             if before and before.bare and "datv" not in before.bare.cases:
                 break
+        elif chunk.text == ITEM_BREAK:
+            if not _awaits_items(chunks[start:place]):
+                break
         elif chunk.joins and chunk.text != "также":
             if not (place + 1 < stop and chunks[place + 1].preposition and chunk.text != ","):
                 break
@@ -148,6 +159,24 @@ def _reach(chunks: Sequence[Chunk], start: int, stop: int) -> list[int]:
             break
         places.append(place)
     return places
+
+
+def _awaits_items(rest: Sequence[Chunk]) -> bool:
+    """Whether items continue the verb itself, given the words between it and the colon."""
+    last = next((chunk for chunk in reversed(rest) if not chunk.aside and not chunk.joins), None)
+    if last is None or last.phrase is None:
+        return True
+    if last.preposition:
+        return last.phrase.head.lemma not in lexicon.LISTING_NOUNS
+    return "datv" in last.phrase.cases or last.phrase.head.has_attribute({"следующий"})
+
+
+def _may_govern(chunk: Chunk) -> bool:
+    if chunk.phrase is None:
+        return bool(chunk.aside) or _is_lone_attribute(chunk)
+    groups = [chunk.phrase.head, *(group for _, group in chunk.phrase.tail)]
+    nouns = {group.lemma for group in groups} - lexicon.ADVERBIAL_NOUNS
+    return any(noun.endswith(lexicon.DEED_ENDINGS) for noun in nouns)
 
 
 def _series(chunks: Sequence[Chunk], first: int, stop: int, case: str) -> list[Argument]:
@@ -182,7 +211,9 @@ def _with_shared_tails(series: list[Argument]) -> list[Argument]:
     """In «заключение и расторжение договора» the contract belongs to both."""
     for place in reversed(range(len(series) - 1)):
         phrase, following = series[place].phrase, series[place + 1].phrase
-        is_open = phrase.head.lemma.endswith(_ACTION_ENDINGS) or phrase.head.lemma in lexicon.VAGUE
+        is_open = (
+            phrase.head.lemma.endswith(lexicon.DEED_ENDINGS) or phrase.head.lemma in lexicon.VAGUE
+        )
         if is_open and not (phrase.tail or phrase.acts or following.acts):
             series[place] = replace(series[place], phrase=replace(phrase, tail=following.tail))
     # What follows the last of a series may restrict them all.
@@ -195,9 +226,26 @@ def _may_be_subject(chunks: Sequence[Chunk], place: int) -> bool:
         return False
     # After a number or a lone participle the noun is counted, or governed.
     before = chunks[place - 1] if place else None
-    return before is None or not (
-        before.kind is Kind.NUMBER or (before.text and before.word.attributes)
-    )
+    return before is None or not (before.kind is Kind.NUMBER or _is_lone_attribute(before))
+
+
+def _swallowed_subject(chunks: Sequence[Chunk], verb: Verb) -> list[Argument]:
+    """In «вместо замены предмета залога стороны вправе» the parties only look like a genitive."""
+    place = verb.start - 1
+    phrase = chunks[place].phrase
+    if not (phrase and phrase.tail and verb.finite.text.startswith(("вправе", "обязан"))):
+        return []
+    link, group = phrase.tail[-1]
+    party = Phrase(group, (), 0, 0)
+    return _agreeing(Argument(party, place, True), verb) if party.acts and not link else []
+
+
+def _is_lone_attribute(chunk: Chunk) -> bool:
+    return bool(chunk.text and chunk.word.attributes)
+
+
+def _is_possessed(phrase: Phrase) -> bool:
+    return phrase.head.words[0].text in lexicon.POSSESSIVES
 
 
 def _is_personal_pronoun(chunk: Chunk) -> bool:

@@ -38,7 +38,11 @@ class Chunk:
     @property
     def narrows(self) -> bool:
         """Whether it may restrict the noun before it."""
-        return bool(self.aside or self.preposition) or self.kind is Kind.NOMINAL
+        if self.aside:
+            return not _opens_with(self.aside, lexicon.WIDENERS)
+        if self.preposition:
+            return not (self.phrase and self.phrase.head.lemma in lexicon.ADVERBIAL_NOUNS)
+        return self.kind is Kind.NOMINAL or self.text == "-"
 
 
 def main_clause(words: Sequence[Word]) -> list[Chunk]:
@@ -96,11 +100,10 @@ _LEADING = (Kind.CONJUNCTION, Kind.PREPOSITION)
 
 
 def _is_aside(segment: Sequence[Word], is_first: bool) -> bool:
-    opening = " ".join(word.text for word in segment[:3])
-    if opening.startswith((*lexicon.ASIDE_OPENERS, "чем ", "чтобы ", "то есть", "в том")):
-        return not any(word.kind in PREDICATES for word in segment)
     if any(word.kind in PREDICATES for word in segment):
         return False
+    if _opens_with(segment, lexicon.ASIDE_OPENERS):
+        return True
     skipped = (Kind.NEGATION, Kind.ADVERB, Kind.CONJUNCTION)
     place = next((n for n, word in enumerate(segment) if word.kind not in skipped), 0)
     word = segment[place]
@@ -113,6 +116,11 @@ def _is_aside(segment: Sequence[Word], is_first: bool) -> bool:
     return group is None or (is_participle and group.lemma != "орган")
 
 
+def _opens_with(segment: Sequence[Word], openings: tuple[str, ...]) -> bool:
+    text = " ".join(word.text for word in segment[:3]) + " "
+    return any(text.startswith(opening + " ") for opening in openings)
+
+
 def _chunks(segment: Sequence[Word]) -> Iterator[Chunk]:
     place = 0
     last: Chunk | None = None
@@ -122,6 +130,10 @@ def _chunks(segment: Sequence[Word]) -> Iterator[Chunk]:
             last, place = _prepositional(segment, place)
             yield last
         elif phrase := phrase_at(segment, place):
+            if place and segment[place - 1].lemma == "иметь" and word.lemma == "право":
+                # «имеет право на отдых» is a verb and its object.
+                has_object = bool(phrase.tail) and phrase.tail[0][0] == "на"
+                phrase = phrase.head_only if has_object else phrase
             # «за нарушение или неисполнение»: the preposition governs both.
             is_joined = place > 0 and segment[place - 1].kind is Kind.CONJUNCTION
             shares = is_joined and last and last.phrase and _same_case(last.phrase, phrase)
@@ -139,6 +151,15 @@ def _same_case(first: Phrase, second: Phrase) -> bool:
     return bool((cases - {"nomn"}) & second.cases)
 
 
+def _ends_at_head(segment: Sequence[Word], start: int, phrase: Phrase) -> bool:
+    """The genitive in «требовать от должника возмещения» or «в судебном порядке перевода» is the verb's."""
+    if phrase.head.lemma in ("порядок", "форма") and segment[start].lemma == "в":
+        return len(phrase.head.words) > 1
+    demands = any(word.lemma in lexicon.GENITIVE_VERBS for word in segment[:start])
+    is_deed = bool(phrase.tail) and phrase.tail[0][1].lemma.endswith(lexicon.DEED_ENDINGS)
+    return demands and phrase.acts and is_deed
+
+
 def _prepositional(segment: Sequence[Word], start: int) -> tuple[Chunk, int]:
     preposition = segment[start]
     place = start + 1
@@ -148,6 +169,8 @@ def _prepositional(segment: Sequence[Word], start: int) -> tuple[Chunk, int]:
     if phrase is None:
         is_pronoun = place < len(segment) and segment[place].kind in (Kind.PRONOUN, Kind.NOMINAL)
         return Chunk(preposition, None, preposition.lemma), place + is_pronoun
+    if _ends_at_head(segment, start, phrase):
+        phrase = phrase.head_only
     end = phrase.end
     # «в течение трех рабочих дней» is one phrase.
     while end < len(segment) and segment[end].kind is Kind.NUMBER:

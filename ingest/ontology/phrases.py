@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from ingest.ontology import lexicon
 from ingest.ontology.words import Kind, Reading, Word, inflected, read_words
@@ -9,6 +10,8 @@ from ingest.ontology.words import Kind, Reading, Word, inflected, read_words
 MAX_NAME_WORDS = 10
 # Stands in a name for «настоящий Кодекс», which is another thing in each act.
 THIS_ACT = "\0"
+
+_INSIDE_GROUP = lexicon.POSSESSIVES | lexicon.DEGREES
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,8 @@ class Group:
     def as_written(self) -> list[str]:
         if self.is_this_act:
             return [THIS_ACT]
-        return [word.text for word in (*self._named_attributes(), self.words[-1])]
+        kept = self._attributes_but(lexicon.DETERMINERS - lexicon.CONTRASTS)
+        return [word.text for word in (*kept, self.words[-1])]
 
     def nominative(self) -> list[str]:
         if self.is_this_act:
@@ -55,13 +59,17 @@ class Group:
         noun = self.readings[0]
         number, gender = self.form
         spelt = []
-        for word in self._named_attributes():
+        for word in self._attributes_but(lexicon.DETERMINERS):
             reading = next((r for r in word.attributes if r.agrees(noun)), None)
             spelt.append(inflected(reading.parse, "nomn", number, gender) if reading else word.text)
         return [*spelt, inflected(noun.parse, "nomn", number)]
 
-    def _named_attributes(self) -> list[Word]:
-        kept = [word for word in self.words[:-1] if not _is_determiner(word)]
+    def _attributes_but(self, lemmas: frozenset[str]) -> list[Word]:
+        kept = [
+            word
+            for word in self.words[:-1]
+            if word.text not in lexicon.POSSESSIVES and not _is_one_of(word, lemmas)
+        ]
         while kept and kept[-1].kind is Kind.CONJUNCTION:
             kept.pop()
         while kept and kept[0].kind is Kind.CONJUNCTION:
@@ -85,25 +93,27 @@ class Phrase:
 
     @property
     def acts(self) -> bool:
-        return self.head.readings[0].animate or self.head.lemma in lexicon.BODIES
+        return bool(self.head.readings[0].animate) or self.head.lemma in lexicon.BODIES
+
+    @property
+    def head_only(self) -> "Phrase":
+        return Phrase(self.head, (), self.start, self.start + len(self.head.words))
 
     def read_as(self, case: str, number: str | None = None) -> "Phrase | None":
         fitting = [r for r in self.head.readings if r.case == case and number in (None, r.number)]
         return replace(self, head=Group(self.head.words, tuple(fitting))) if fitting else None
 
-    @property
+    @cached_property
     def name(self) -> str:
         """Empty where the phrase names nothing outside its sentence, or is too long for a name."""
         groups = [self.head, *(group for _, group in self.tail)]
-        if any(g.points_into_text for g in groups) or self.head.lemma in lexicon.TEXT_UNITS - {
-            "часть"
-        }:
+        if any(group.points_into_text or group.lemma in lexicon.TEXT_UNITS for group in groups):
             return ""
         spelt = self.head.nominative()
         for link, group in self.tail:
             spelt += [link, *group.as_written()] if link else group.as_written()
         is_vague = len(spelt) == 1 and self.head.lemma in lexicon.VAGUE
-        is_cut = groups[-1].lemma in lexicon.TEXT_UNITS - {"часть"}
+        is_cut = groups[-1].lemma in lexicon.DEEDS
         return "" if is_vague or is_cut or len(spelt) > MAX_NAME_WORDS else " ".join(spelt)
 
 
@@ -113,17 +123,15 @@ def group_at(words: Sequence[Word], start: int) -> Group | None:
     attributes: list[Word] = []
     for place in range(start, len(words)):
         word = words[place]
-        readings = tuple(
-            noun
-            for noun in word.nouns
-            if all(any(r.agrees(noun) for r in a.attributes) for a in attributes)
-        )
-        if readings and words[place - 1 if place > start else place].kind is not Kind.CONJUNCTION:
-            if not _is_one_of(word, lexicon.DETERMINERS) or word.lemma == "данные":
-                found = Group(tuple(words[start : place + 1]), readings)
+        readings = word.nouns
+        for attribute in attributes:
+            readings = tuple(n for n in readings if any(r.agrees(n) for r in attribute.attributes))
+        is_noun = word.lemma == "данные" or not _is_one_of(word, lexicon.DETERMINERS)
+        if readings and is_noun and not (attributes and _joins(words[place - 1])):
+            found = Group(tuple(words[start : place + 1]), readings)
         if word.attributes:
             attributes.append(word)
-        elif word.text not in lexicon.POSSESSIVES and not (attributes and _joins(word)):
+        elif word.text not in _INSIDE_GROUP and not (attributes and _joins(word)):
             break
     return found
 
@@ -158,7 +166,7 @@ def _continuation(
     if word.kind is Kind.PREPOSITION:
         group = group_at(words, place + 1)
         is_governed = word.lemma in lexicon.NOUN_PREPOSITIONS.get(last.lemma, ())
-        is_adverbial = group is not None and group.lemma in lexicon.ADVERBIAL_NOUNS
+        is_adverbial = group and word.lemma != "о" and group.lemma in lexicon.ADVERBIAL_NOUNS
         return (word.text, group) if group and is_governed and not is_adverbial else None
     if _joins(word):
         # «защита прав и свобод», but not «представитель работников и работодатель».
@@ -181,7 +189,3 @@ def _joins(word: Word) -> bool:
 
 def _is_one_of(word: Word, lemmas: frozenset[str] | set[str]) -> bool:
     return any(reading.lemma in lemmas for reading in word.attributes)
-
-
-def _is_determiner(word: Word) -> bool:
-    return word.text in lexicon.POSSESSIVES or _is_one_of(word, lexicon.DETERMINERS)

@@ -14,6 +14,7 @@ from ingest.ontology.terms import (
     verb_definition,
 )
 from ingest.ontology.words import ITEM_BREAK, plain, read_words, sentences
+from kg.morphology import lemmas
 from kg.provision import Provision
 from kg.tree import UnitKind
 from kg.triplet import Ontology, Triplet
@@ -77,8 +78,16 @@ def _read(provision: Provision, ontology: Ontology) -> Iterator[Statement]:
             ontology.definitions.setdefault(provision.key, set()).add(definition.term)
             if definition.genus not in ("", definition.term):
                 yield Statement(definition.term, IS_A, definition.genus)
+        elif not continues:
+            yield from statements_in(words)
         else:
-            yield from statements_in(read_words(f"{lead_in} {sentence}") if continues else words)
+            joined = list(statements_in(read_words(f"{lead_in} {sentence}")))
+            yield from joined or (statements_in(words) if _lists_rules(lead_in) else ())
+
+
+def _lists_rules(lead_in: str) -> bool:
+    """After «следующие требования:» an item is a rule; after «если:» it only looks like one."""
+    return lemmas(lead_in)[-1:] in (["требование"], ["правило"], ["особенность"])
 
 
 def _lead_in(provision: Provision) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ingest.ontology import lexicon
 from ingest.ontology.arguments import Argument, objects_of, subjects_after, subjects_before
-from ingest.ontology.clauses import Chunk, main_clause
+from ingest.ontology.clauses import PREDICATES, Chunk, main_clause
 from ingest.ontology.phrases import THIS_ACT
 from ingest.ontology.verbs import Verb, verbs_of
 from ingest.ontology.words import ITEM_BREAK, Kind, Word
@@ -23,6 +23,8 @@ class Statement:
 
 def statements_in(words: Sequence[Word]) -> Iterator[Statement]:
     """Of a lead-in joined to its item, only what the item takes part in."""
+    if not any(word.kind in PREDICATES for word in words):
+        return
     chunks = main_clause(words)
     item = max((n for n, chunk in enumerate(chunks) if chunk.text == ITEM_BREAK), default=-1)
     if item < 0 and any(word.text == ITEM_BREAK for word in words):

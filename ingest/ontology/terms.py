@@ -9,7 +9,7 @@ from ingest.ontology.arguments import subjects_after
 from ingest.ontology.clauses import Chunk, main_clause
 from ingest.ontology.phrases import entity_name, group_at, phrase_at
 from ingest.ontology.verbs import verbs_of
-from ingest.ontology.words import Kind, Word, read_words
+from ingest.ontology.words import Kind, Word, plain, read_words
 from kg.morphology import lemmas
 
 _ALIAS = re.compile(r"\(\s*далее(?: также| по тексту| именуем\w+)?\s*[-–—]\s*([^()]+)\)")
@@ -43,7 +43,7 @@ def dash_definition(words: Sequence[Word], *, in_glossary: bool) -> Definition |
     term = phrase_at(words, 0)
     if not term or "nomn" not in term.cases or not 0 < dash <= _MAX_TERM_WORDS:
         return None
-    if not in_glossary and any(verbs_of(main_clause(words))):
+    if not in_glossary and _has_verb_of_its_own(main_clause(words)):
         return None
     genus = phrase_at(words, dash + 1 + (dash + 1 < len(words) and words[dash + 1].text == "это"))
     genus = genus and genus.read_as("nomn")
@@ -52,13 +52,18 @@ def dash_definition(words: Sequence[Word], *, in_glossary: bool) -> Definition |
 
 def verb_definition(words: Sequence[Word], title: str) -> Definition | None:
     """«Сделками признаются действия …», «Под информацией понимается …»."""
+    if not any(word.lemma in (*lexicon.DEFINING_VERBS, "являться") for word in words):
+        return None
     chunks = main_clause(words)
     verb = next(verbs_of(chunks), None)
     if verb is None or len(verb.words) > 1:
         return None
     opening = next((c for c in chunks[: verb.start] if _may_be_term(c)), None)
     term = opening and opening.phrase and opening.phrase.read_as("ablt")
-    if not term or not term.name:
+    if not opening or not term or not term.name:
+        return None
+    following = chunks[chunks.index(opening) + 1]
+    if following.preposition and following.narrows:
         return None
     # «является» also lists parties and grounds; it defines what the article is named after.
     is_titled = verb.main.lemma == "являться" and lemmas(title)[
@@ -73,14 +78,21 @@ def verb_definition(words: Sequence[Word], title: str) -> Definition | None:
 def aliases_in(sentence: str) -> Iterator[Alias]:
     for match in _ALIAS.finditer(sentence):
         before = read_words(sentence[: match.start()])[-_MAX_FULL_NAME_WORDS:]
-        for short in re.split(r"[,;]", match[1])[:1]:
-            short = short.strip()
-            is_abbreviation = " " not in short and sum(c.isupper() for c in short) > 1
-            name = short.lower() if is_abbreviation else entity_name(short)
-            start = _initials_start(name, before) if is_abbreviation else _head_start(short, before)
-            full = "" if start is None else _name(before[start:])
-            if name:
-                yield Alias(name, "" if full == name else full, is_abbreviation)
+        written = re.split(r"[,;]", match[1])[0].strip()
+        is_abbreviation = " " not in written and sum(c.isupper() for c in written) > 1
+        short = plain(written) if is_abbreviation else entity_name(written)
+        start = _initials_start(short, before) if is_abbreviation else _head_start(short, before)
+        # What follows a comma agrees with the case that the full name had in its sentence.
+        full = "" if start is None else _name(before[start:]).partition(",")[0]
+        if short:
+            is_longer = len(full.split()) > len(short.split())
+            yield Alias(short, full if is_longer else "", is_abbreviation)
+
+
+def _has_verb_of_its_own(chunks: Sequence[Chunk]) -> bool:
+    """«Работодатель - физическое лицо обязан …» is a rule; a verb after «, а» is not the term's."""
+    verb = next(verbs_of(chunks), None)
+    return verb is not None and not any(chunk.text == "а" for chunk in chunks[: verb.start])
 
 
 def _may_be_term(chunk: Chunk) -> bool:
@@ -98,7 +110,8 @@ def _head_start(short: str, words: Sequence[Word]) -> int | None:
     while head and place < len(words):
         group = group_at(words, place)
         if group and any(reading.lemma == head.lemma for reading in group.readings):
-            found = place
+            # The last of a series, «суд или третейский суд», is not all that is named.
+            found = None if place and words[place - 1].kind is Kind.CONJUNCTION else place
         place += len(group.words) if group else 1
     return found
 
@@ -106,16 +119,15 @@ def _head_start(short: str, words: Sequence[Word]) -> int | None:
 def _initials_start(abbreviation: str, words: Sequence[Word]) -> int | None:
     """«ПДн» is spelt by the words before it: a letter or more from each, in order."""
     for start in reversed(range(len(words))):
-        spelt = [w.text for w in words[start:] if w.kind is Kind.NOMINAL]
-        pattern = ".*?".join(re.escape(letter) for letter in abbreviation)
-        initials = "".join(text[0] for text in spelt)
+        spelt = [word.text for word in words[start:] if word.kind is Kind.NOMINAL]
+        # Each word gives its first letter, and perhaps some of its others.
+        pattern = "".join(f"{re.escape(text[0])}[{re.escape(text)}]*" for text in spelt)
         if (
-            words[start].kind is Kind.NOMINAL
-            and len(spelt) > 1
-            and re.match(pattern, "".join(spelt))
+            len(spelt) > 1
+            and words[start].kind is Kind.NOMINAL
+            and re.fullmatch(pattern, abbreviation)
         ):
-            if re.match(".*?".join(initials), abbreviation):
-                return start
+            return start
     return None
 
 

@@ -18,7 +18,7 @@ ITEM_BREAK = "¶"
 _TOKEN = re.compile(r'["«][^"«»]*["»]|\d+(?:[.,\-]\d+)*(?:-\w+)?|[^\W\d_]+(?:-[^\W\d_]+)*|\S')
 _BRACKETS = re.compile(r"\([^()]*\)")
 _SAME_CASE = {"gen2": "gent", "acc2": "accs", "loc2": "loct"}
-_PROPER = ("Name", "Surn", "Patr", "Arch", "Erro", "Dist", "Infr")
+_RARE = {"Name", "Surn", "Patr", "Arch", "Erro", "Dist", "Infr"}
 
 
 class Kind(Enum):
@@ -64,11 +64,14 @@ class Reading:
     case: str
     number: str
     gender: str | None
-    animate: bool
+    animate: bool | None
     parse: Any
 
     def agrees(self, noun: "Reading") -> bool:
         if (self.case, self.number) != (noun.case, noun.number):
+            return False
+        # Only the accusative of an adjective tells persons from things.
+        if self.animate is not None and self.animate != noun.animate:
             return False
         return self.number == "plur" or noun.gender in (None, self.gender)
 
@@ -102,6 +105,7 @@ def read_words(text: str) -> list[Word]:
     return [_word(token) for token in _TOKEN.findall(text.rstrip(" .;:,"))]
 
 
+@lru_cache(maxsize=50_000)
 def inflected(parse: Any, *grammemes: str | None) -> str:
     form = parse.inflect({grammeme for grammeme in grammemes if grammeme})
     return plain((form or parse).word)
@@ -120,7 +124,7 @@ def _word(text: str) -> Word:
     if text in lexicon.COMPOUND_PREPOSITIONS:
         return Word(text, Kind.PREPOSITION, text)
     parses = analyzer().parse(text)
-    parses = [p for p in parses if not any(mark in p.tag for mark in _PROPER)] or parses
+    parses = [p for p in parses if not _is_unlikely(p)] or parses
     best = _likeliest(parses)
     kind = Kind.MODAL if text in lexicon.MODALS else _KINDS.get(best.tag.POS, Kind.OTHER)
     if kind is Kind.PREPOSITION:
@@ -128,7 +132,13 @@ def _word(text: str) -> Word:
     if kind is not Kind.NOMINAL or text in lexicon.POSSESSIVES:
         return Word(text, kind, plain(best.normal_form), best)
     nouns, attributes = _readings(parses, "NOUN"), _readings(parses, "ADJF", "PRTF")
+    if any("PRTF" in reading.parse.tag for reading in attributes):
+        nouns = tuple(noun for noun in nouns if noun.lemma in lexicon.NOUN_PARTICIPLES)
     return Word(text, kind, (nouns or attributes)[0].lemma, best, nouns, attributes)
+
+
+def _is_unlikely(parse: Any) -> bool:
+    return not _RARE.isdisjoint(parse.tag.grammemes) or parse.normal_form in lexicon.MISREADINGS
 
 
 def _likeliest(parses: list[Any]) -> Any:
@@ -146,7 +156,7 @@ def _readings(parses: list[Any], *parts_of_speech: str) -> tuple[Reading, ...]:
             _SAME_CASE.get(parse.tag.case, str(parse.tag.case)),
             str(parse.tag.number),
             parse.tag.gender and str(parse.tag.gender),
-            "anim" in parse.tag,
+            "anim" in parse.tag if parse.tag.animacy else None,
             parse,
         )
         for parse in parses
