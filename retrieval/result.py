@@ -35,5 +35,9 @@ class SearchResult:
     hits: list[Hit]
     triplets: list[Relation]
     context: Context
+    # What to quote as the answer: the best provisions of any article, with weak ones left out.
+    closest: list[Provision]
     # What a model-driven mode did: the Cypher that it ran, or the searches that it chose.
     steps: tuple[str, ...] = ()
+    # The reranker's best score, where it ran.
+    confidence: float | None = None

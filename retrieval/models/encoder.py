@@ -19,7 +19,7 @@ from kg.errors import BadInputError
 from retrieval.options import Precision
 
 # Few enough for a layer's activations to stay in the processor's cache.
-_BATCH_TOKENS = 384
+_BATCH_TOKENS = 512
 # oneDNN compiles a kernel for each shape, so batches come in few sizes.
 _ROWS_STEP = 16
 _MAX_WORKERS = 8
@@ -126,6 +126,8 @@ class _FloatLinear:
 
 class _Int8Linear:
     _ZERO = 128
+    # Adding 1.5 × 2²³ rounds a float and leaves the integer in its low byte: a fast cast.
+    _ROUNDING = 1.5 * 2**23 + _ZERO
 
     def __init__(self, *parts: Any) -> None:
         weight = torch.cat([part.weight for part in parts])
@@ -133,16 +135,15 @@ class _Int8Linear:
         # Seven bits: without VNNI, the processor adds pairs of products in 16 bits.
         self._scales = weight.abs().amax(1).clamp_min(1e-12) / 63
         self._zeros = torch.zeros(len(weight), dtype=torch.long)
-        self._rounding = torch.tensor(self._ZERO + 0.5)
         whole = (weight / self._scales[:, None]).round().to(torch.int8)
         self._weight = torch.ops.onednn.qlinear_prepack(whole, None)
 
     def __call__(self, rows: Tensor) -> Tensor:
-        work = rows.abs()
-        scales = work.amax(1, keepdim=True).clamp_min_(1e-12).div_(127)
-        torch.addcmul(self._rounding, rows, scales.reciprocal(), out=work)
+        largest = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
+        scales = largest.clamp_min_(1e-12).div_(127)
+        whole = (rows * scales.reciprocal()).add_(self._ROUNDING).view(torch.int32)
         product = torch.ops.onednn.qlinear_pointwise(
-            work.to(torch.uint8), 1.0, self._ZERO, self._weight, self._scales, self._zeros,
+            whole.to(torch.uint8), 1.0, self._ZERO, self._weight, self._scales, self._zeros,
             None, 1.0, 0, torch.float32, "none", [], "",
         )  # fmt: skip
         return torch.addcmul(self._bias, product, scales, out=product)

@@ -1,0 +1,102 @@
+"""One entry for every mode: a question in, hits and a packed context out."""
+
+import re
+import unicodedata
+
+from llama_index.core.embeddings import BaseEmbedding
+from llama_index.core.llms import LLM
+
+from kg.console import Console
+from kg.errors import BadInputError
+from kg.library import StoredShelf
+from kg.vectors import require_model
+from retrieval.base import Findings, ProvisionRetriever
+from retrieval.context import Passage
+from retrieval.full import FullRetriever
+from retrieval.models.reranker import Reranker
+from retrieval.options import MAX_K, MAX_QUERY_CHARS, Mode, RetrievalOptions
+from retrieval.paper import BlankRetriever, ChunksRetriever, TripletsRetriever
+from retrieval.relevance import Relevance, assess
+from retrieval.result import SearchResult
+
+# Soft hyphens, zero-width marks and stress accents come with text copied from pages.
+_INVISIBLE = re.compile("[\u00ad\u0301\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
+
+
+class Searcher:
+    def __init__(
+        self,
+        embedder: BaseEmbedding,
+        reranker: Reranker,
+        options: RetrievalOptions,
+        console: Console,
+        llm: LLM | None,
+    ) -> None:
+        self.embedder = embedder
+        self.reranker = reranker
+        self.options = options
+        self._console = console
+        self._llm = llm
+
+    def search(
+        self,
+        query: str,
+        shelf: StoredShelf,
+        mode: Mode | None = None,
+        k: int | None = None,
+        budget: int | None = None,
+    ) -> SearchResult:
+        query = _cleaned(query)
+        mode = mode or self.options.mode
+        retriever = self.retriever(shelf, mode, k)
+        found = retriever.find(query) if shelf.editions and re.search(r"\w", query) else Findings()
+        hits = found.hits[: retriever.k]
+        return SearchResult(
+            query,
+            mode,
+            hits,
+            found.triplets,
+            retriever.context(query, found, self.options.budget if budget is None else budget),
+            found.closest or [hit.provision for hit in hits],
+            found.steps,
+            found.confidence,
+        )
+
+    def retriever(self, shelf: StoredShelf, mode: Mode, k: int | None = None) -> ProvisionRetriever:
+        k = self.options.k if k is None else k
+        if not 1 <= k <= MAX_K:
+            raise BadInputError(f"Число результатов k должно быть от 1 до {MAX_K}.")
+        if mode is Mode.BLANK:
+            return BlankRetriever(shelf, k)
+        require_model(shelf.database, self.embedder.model_name)
+        return self._retriever(shelf, mode, k)
+
+    def relevance(self, result: SearchResult, shelf: StoredShelf) -> Relevance:
+        confidence = result.confidence
+        if confidence is None:
+            texts = [Passage(provision).text for provision in result.closest]
+            confidence = max(self.reranker.score(result.query, texts), default=0.0)
+        return assess(result, shelf, confidence)
+
+    def warm_up(self, shelf: StoredShelf) -> None:
+        """Load the models and the acts, so that the first question does not wait for them."""
+        for edition in shelf.editions:
+            shelf.articles(edition)
+        self.search("срок действия закона", shelf, Mode.FULL)
+
+    def _retriever(self, shelf: StoredShelf, mode: Mode, k: int) -> ProvisionRetriever:
+        match mode:
+            case Mode.CHUNKS:
+                return ChunksRetriever(shelf, k, self.embedder)
+            case Mode.TRIPLETS:
+                return TripletsRetriever(shelf, k, self.embedder)
+        return FullRetriever(shelf, k, self.embedder, self.reranker, self.options)
+
+
+def _cleaned(query: str) -> str:
+    if len(query) > MAX_QUERY_CHARS:
+        raise BadInputError(f"Запрос длиннее {MAX_QUERY_CHARS} знаков: сократите его.")
+    cleaned = " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", query)).split())
+    if not cleaned:
+        raise BadInputError("Запрос пуст: напишите вопрос или слова для поиска.")
+    return cleaned
