@@ -22,7 +22,9 @@ class Embedder(BaseEmbedding):
     _loading: Lock = PrivateAttr(default_factory=Lock)
 
     def __init__(self, options: EmbeddingOptions) -> None:
-        super().__init__(model_name=options.model, embed_batch_size=2048)
+        # The store records this name, and a prefix changes every vector as another model would.
+        prefix = f" («{options.passage_prefix}»)" if options.passage_prefix else ""
+        super().__init__(model_name=options.model + prefix, embed_batch_size=2048)
         self._options = options
 
     @property

@@ -1,0 +1,106 @@
+"""Questions with the articles that answer them."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from evaluation.rows import read_rows
+from kg.provision import Provision
+from retrieval.options import MAX_QUERY_CHARS
+
+_ARTICLE = re.compile(r"\d+(?:[.-]\d+)*")
+_TEXT = ConfigDict(frozen=True, str_strip_whitespace=True, coerce_numbers_to_str=True)
+
+
+class Gold(BaseModel):
+    model_config = _TEXT
+
+    act: str = Field(min_length=1)
+    article: str
+
+    @field_validator("article")
+    @classmethod
+    def _is_number(cls, article: str) -> str:
+        if not _ARTICLE.fullmatch(article):
+            raise ValueError(
+                f"«{article}» — не номер статьи: напишите его как 21 или 10.2-1, а несколько "
+                "номеров разделите точкой с запятой"
+            )
+        return article
+
+    @classmethod
+    def of(cls, provision: Provision) -> "Gold":
+        act, article = provision.edition.act.name, provision.article.number
+        return cls.model_construct(act=act, article=article)
+
+
+class Question(BaseModel):
+    """No gold means that the loaded acts do not answer it."""
+
+    model_config = _TEXT
+
+    id: str
+    question: str = Field(
+        min_length=1,
+        max_length=MAX_QUERY_CHARS,
+        validation_alias=AliasChoices("question", "вопрос"),
+    )
+    gold: tuple[Gold, ...] = ()
+    evidence: str | None = Field(None, validation_alias=AliasChoices("evidence", "отрывок"))
+    answer: str | None = Field(None, validation_alias=AliasChoices("answer", "ответ"))
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gold_from_cells(cls, row: dict[str, Any]) -> dict[str, Any]:
+        """A table has no lists: its gold is two columns, JSON, or citations as lawyers write."""
+        gold = row.get("gold")
+        act, articles = row.get("act", row.get("акт")), row.get("article", row.get("статья"))
+        if isinstance(gold, str):
+            return row | {"gold": json.loads(gold) if gold.startswith("[") else _cited(gold)}
+        if gold is None and (act or articles):
+            numbers = re.split(r"\s*;\s*|,\s+", str(articles or ""))
+            return row | {"gold": [{"act": act, "article": number} for number in numbers]}
+        return row
+
+
+@dataclass(frozen=True)
+class QuestionSet:
+    name: str
+    questions: list[Question]
+
+
+def read_questions(paths: Sequence[Path], limit: int | None = None) -> list[QuestionSet]:
+    """One set a file. A limit takes evenly spaced rows, since files are often sorted by article."""
+    stems = Counter(path.stem for path in paths)
+    return [
+        QuestionSet(
+            path.stem if stems[path.stem] == 1 else str(path),
+            _spaced(read_rows(path, Question), limit),
+        )
+        for path in dict.fromkeys(paths)
+    ]
+
+
+def _spaced(rows: list[Question], limit: int | None) -> list[Question]:
+    count = min(limit or len(rows), len(rows))
+    return [rows[place * len(rows) // count] for place in range(count)]
+
+
+def _cited(text: str) -> list[dict[str, str]]:
+    found = []
+    for piece in filter(str.strip, text.split(";")):
+        plain = re.fullmatch(rf"\s*(.+?)[\s:,]+(?:ст(?:\.|атья)\s*)?({_ARTICLE.pattern})\s*", piece)
+        turned = re.fullmatch(rf"\s*ст(?:\.|атья)\s*({_ARTICLE.pattern})\s+(.+?)\s*", piece)
+        if turned:
+            found.append({"act": turned[2], "article": turned[1]})
+        elif plain:
+            found.append({"act": plain[1], "article": plain[2]})
+        else:
+            raise ValueError(f"не понята ссылка «{piece.strip()}»: напишите «ст. 70 ТК РФ»")
+    return found

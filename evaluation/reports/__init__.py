@@ -1,0 +1,1 @@
+"""What a benchmark leaves behind: a table, JSON and an HTML page."""
