@@ -1,11 +1,25 @@
 """Where an act's entities occur in its text, in any case."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from ingest.ontology.words import read_words
+from kg.provision import Provision
+from kg.triplet import Ontology
 
 
-class MentionFinder:
+def add_mentions(ontology: Ontology, provisions: Sequence[Provision]) -> None:
+    """A provision mentions the ends of its triplets, and the act's defined and recurring terms."""
+    ends = {(t.provision_key, name) for t in ontology.triplets for name in (t.subject, t.object)}
+    uses = Counter(name for _, name in ends)
+    recurring = {name for name, count in uses.items() if count > 1}
+    finder = _Finder(recurring.union(*ontology.definitions.values()))
+    ontology.mentions = {p.key: names for p in provisions if (names := finder.find(p.text))}
+    for key, name in sorted(ends):
+        ontology.mentions.setdefault(key, set()).add(name)
+
+
+class _Finder:
     def __init__(self, names: Iterable[str]) -> None:
         self._names = {key: name for name in sorted(names, reverse=True) if (key := stems(name))}
         self._beginnings = {key[:size] for key in self._names for size in range(1, len(key) + 1)}

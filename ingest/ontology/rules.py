@@ -1,88 +1,55 @@
 """The ontology of one edition, by grammar alone."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from ingest.ontology.mentions import MentionFinder
+from ingest.ontology.mentions import add_mentions
 from ingest.ontology.phrases import MAX_NAME_WORDS, THIS_ACT
+from ingest.ontology.reading import in_force, whole_sentences
 from ingest.ontology.statements import Statement, statements_in
-from ingest.ontology.terms import (
-    Definition,
-    aliases_in,
-    dash_definition,
-    is_glossary,
-    verb_definition,
-)
-from ingest.ontology.words import ITEM_BREAK, plain, read_words, sentences
+from ingest.ontology.terms import Alias, aliases_in, definition_in
+from ingest.ontology.words import ITEM_BREAK, plain, read_words
 from kg.morphology import lemmas
 from kg.provision import Provision
-from kg.tree import UnitKind
 from kg.triplet import Ontology, Triplet
 
 IS_A = "это"
 STANDS_FOR = "означает"
+DEFINING = (IS_A, STANDS_FOR)
 
 
 def extract(articles: Sequence[Provision]) -> Ontology:
     ontology = Ontology()
-    abbreviations: dict[str, str] = {}
     provisions = in_force(articles)
+    abbreviations: dict[str, str] = {}
     for provision in provisions:
-        found = [*_read(provision, ontology), *_read_aliases(provision, ontology, abbreviations)]
-        for statement in dict.fromkeys(found):
-            subject, target = (
-                abbreviations.get(name, name).replace(THIS_ACT, plain(provision.edition.act.name))
-                for name in (statement.subject, statement.object)
-            )
-            ontology.triplets.append(Triplet(subject, statement.predicate, target, provision.key))
+        found = list(_read(provision, ontology))
+        for alias in aliases_in(provision.text):
+            found += _adopt(alias, provision, ontology)
+            if alias.is_abbreviation and alias.full:
+                abbreviations.setdefault(alias.short, alias.full)
+        spelt_out = (_spelt_out(statement, abbreviations) for statement in found)
+        ontology.triplets += dict.fromkeys(triplet_of(each, provision) for each in spelt_out)
     add_mentions(ontology, provisions)
     return ontology
 
 
-def in_force(articles: Sequence[Provision]) -> list[Provision]:
-    """The provisions that have words of their own, and can state a rule."""
-    return [
-        provision
-        for article in articles
-        for provision in article.walk()
-        if provision.text
-        and provision.kind not in (UnitKind.TABLE, UnitKind.ROW)
-        and not any(each.repealed for each in (*provision.ancestors, provision))
-    ]
-
-
-def add_mentions(ontology: Ontology, provisions: Sequence[Provision]) -> None:
-    """A provision mentions the ends of its triplets, and the act's defined and recurring terms."""
-    ends = {(t.provision_key, name) for t in ontology.triplets for name in (t.subject, t.object)}
-    uses = Counter(name for _, name in ends)
-    recurring = {name for name, count in uses.items() if count > 1}
-    finder = MentionFinder(recurring.union(*ontology.definitions.values()))
-    ontology.mentions = {p.key: names for p in provisions if (names := finder.find(p.text))}
-    for key, name in sorted(ends):
-        ontology.mentions.setdefault(key, set()).add(name)
+def triplet_of(statement: Statement, provision: Provision) -> Triplet:
+    subject, target = (_in_act(name, provision) for name in (statement.subject, statement.object))
+    return Triplet(subject, statement.predicate, target, provision.key)
 
 
 def _read(provision: Provision, ontology: Ontology) -> Iterator[Statement]:
-    lead_in = _lead_in(provision)
-    for number, sentence in enumerate(sentences(provision.text)):
-        words = read_words(sentence)
-        continues = bool(lead_in) and not number
-        definition: Definition | None = None
-        if not continues:
-            definition = dash_definition(words, in_glossary=False) or verb_definition(
-                words, provision.article.title
-            )
-        elif is_glossary(lead_in):
-            definition = dash_definition(words, in_glossary=True)
-        if definition and THIS_ACT not in definition.term:
-            ontology.definitions.setdefault(provision.key, set()).add(definition.term)
+    for sentence in whole_sentences(provision):
+        lead_in, _, own = sentence.rpartition(ITEM_BREAK)
+        if definition := definition_in(read_words(own), lead_in, provision.article.title):
+            _define(definition.term, provision, ontology)
             if definition.genus not in ("", definition.term):
                 yield Statement(definition.term, IS_A, definition.genus)
-        elif not continues:
-            yield from statements_in(words)
-        else:
-            joined = list(statements_in(read_words(f"{lead_in} {sentence}")))
-            yield from joined or (statements_in(words) if _lists_rules(lead_in) else ())
+        elif statements := list(statements_in(read_words(sentence))):
+            yield from statements
+        elif _lists_rules(lead_in):
+            yield from statements_in(read_words(own))
 
 
 def _lists_rules(lead_in: str) -> bool:
@@ -90,29 +57,27 @@ def _lists_rules(lead_in: str) -> bool:
     return lemmas(lead_in)[-1:] in (["требование"], ["правило"], ["особенность"])
 
 
-def _lead_in(provision: Provision) -> str:
-    """The unfinished sentences that a provision continues."""
-    openers = [sentences(each.text)[-1] for each in provision.lead_ins if each.text]
-    # A provision may follow the list, or a finished sentence, and begin a sentence of its own.
-    if not openers or openers[-1].endswith("."):
-        return ""
-    return " ".join(
-        f"{opener.rstrip(':')} {ITEM_BREAK}" for opener in openers if not opener.endswith(".")
+def _adopt(alias: Alias, provision: Provision, ontology: Ontology) -> Iterator[Statement]:
+    _define(alias.short, provision, ontology)
+    if alias.full:
+        ontology.aliases.setdefault(_in_act(alias.short, provision), _in_act(alias.full, provision))
+        if len(alias.full.split()) <= MAX_NAME_WORDS:
+            yield Statement(alias.short, STANDS_FOR, alias.full)
+
+
+def _define(term: str, provision: Provision, ontology: Ontology) -> None:
+    ontology.definitions.setdefault(provision.key, set()).add(_in_act(term, provision))
+
+
+def _spelt_out(statement: Statement, abbreviations: dict[str, str]) -> Statement:
+    if statement.predicate == STANDS_FOR:
+        return statement
+    return replace(
+        statement,
+        subject=abbreviations.get(statement.subject, statement.subject),
+        object=abbreviations.get(statement.object, statement.object),
     )
 
 
-def _read_aliases(
-    provision: Provision, ontology: Ontology, abbreviations: dict[str, str]
-) -> Iterator[Statement]:
-    for sentence in sentences(provision.text) if "далее" in provision.text else ():
-        for alias in aliases_in(sentence):
-            if THIS_ACT in alias.short + alias.full:
-                continue
-            ontology.definitions.setdefault(provision.key, set()).add(alias.short)
-            if not alias.full:
-                continue
-            ontology.aliases.setdefault(alias.short, alias.full)
-            if alias.is_abbreviation:
-                abbreviations.setdefault(alias.short, alias.full)
-            elif len(alias.full.split()) <= MAX_NAME_WORDS:
-                yield Statement(alias.short, STANDS_FOR, alias.full)
+def _in_act(name: str, provision: Provision) -> str:
+    return name.replace(THIS_ACT, plain(provision.edition.act.name))

@@ -33,11 +33,15 @@ class Alias:
     is_abbreviation: bool
 
 
-def is_glossary(lead_in: str) -> bool:
-    return not _GLOSSARY.isdisjoint(lemmas(lead_in)[-8:])
+def definition_in(words: Sequence[Word], lead_in: str, title: str) -> Definition | None:
+    """Only a glossary's items define: other lists use the dash for a verb left out."""
+    if not lead_in:
+        return _by_dash(words, in_glossary=False) or _by_verb(words, title)
+    is_glossary = not _GLOSSARY.isdisjoint(lemmas(lead_in)[-8:])
+    return _by_dash(words, in_glossary=True) if is_glossary else None
 
 
-def dash_definition(words: Sequence[Word], *, in_glossary: bool) -> Definition | None:
+def _by_dash(words: Sequence[Word], *, in_glossary: bool) -> Definition | None:
     """«Трудовой договор - соглашение между …»."""
     dash = next((n for n, word in enumerate(words) if word.text == "-"), 0)
     term = phrase_at(words, 0)
@@ -50,7 +54,7 @@ def dash_definition(words: Sequence[Word], *, in_glossary: bool) -> Definition |
     return Definition(_name(words[:dash]), genus.name if genus else "")
 
 
-def verb_definition(words: Sequence[Word], title: str) -> Definition | None:
+def _by_verb(words: Sequence[Word], title: str) -> Definition | None:
     """«Сделками признаются действия …», «Под информацией понимается …»."""
     if not any(word.lemma in (*lexicon.DEFINING_VERBS, "являться") for word in words):
         return None
@@ -75,9 +79,9 @@ def verb_definition(words: Sequence[Word], title: str) -> Definition | None:
     return Definition(term.name, genera[0].phrase.name if len(genera) == 1 else "")
 
 
-def aliases_in(sentence: str) -> Iterator[Alias]:
-    for match in _ALIAS.finditer(sentence):
-        before = read_words(sentence[: match.start()])[-_MAX_FULL_NAME_WORDS:]
+def aliases_in(text: str) -> Iterator[Alias]:
+    for match in _ALIAS.finditer(text):
+        before = read_words(text[: match.start()].rpartition(". ")[2])[-_MAX_FULL_NAME_WORDS:]
         written = re.split(r"[,;]", match[1])[0].strip()
         is_abbreviation = " " not in written and sum(c.isupper() for c in written) > 1
         short = plain(written) if is_abbreviation else entity_name(written)

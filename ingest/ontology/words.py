@@ -7,8 +7,6 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import Any
 
-from razdel import sentenize
-
 from ingest.ontology import lexicon
 from kg.morphology import analyzer
 
@@ -91,10 +89,6 @@ class Word:
 
 def plain(text: str) -> str:
     return unicodedata.normalize("NFC", text).lower().replace("ё", "е")
-
-
-def sentences(text: str) -> list[str]:
-    return [sentence.text for sentence in sentenize(text) if sentence.text]
 
 
 def read_words(text: str) -> list[Word]:
