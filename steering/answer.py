@@ -7,11 +7,11 @@ from pydantic import BaseModel, ConfigDict
 
 from retrieval.options import Mode
 from steering.claims.gate import GateFailure
-from steering.claims.model import Claim, ClaimType, OpenQuestion
+from steering.claims.model import ActionIntent, Claim, OpenQuestion
 from steering.events import TraceEvent
 from steering.ledger import Entry
 
-MAX_QUESTION_CHARS = 8000
+MAX_QUESTION_CHARS = 10_000
 
 
 class _Record(BaseModel):
@@ -34,6 +34,15 @@ class Status(StrEnum):
     # Some statement of law is not verified, or the model's output was refused.
     NEEDS_REVIEW = "needs_review"
 
+    @property
+    def title_ru(self) -> str:
+        return {
+            Status.ANSWERED: "ответ дан",
+            Status.ABSTAINED: "ответа нет",
+            Status.NEEDS_INPUT: "нужно уточнение",
+            Status.NEEDS_REVIEW: "нужна проверка",
+        }[self]
+
 
 class Method(StrEnum):
     """Who wrote the claims."""
@@ -48,6 +57,9 @@ class Method(StrEnum):
 class AbstentionCause(StrEnum):
     EMPTY_LIBRARY = "empty_library"
     ACT_NOT_LOADED = "act_not_loaded"
+    # The act is loaded only in editions later than the question's date.
+    TOO_EARLY = "too_early"
+    ACT_REPEALED = "act_repealed"
     NOT_COVERED = "not_covered"
     # Mode `blank` with no model has nothing to answer with.
     NO_CONTEXT = "no_context"
@@ -107,6 +119,10 @@ class Answer(_Record):
     open_questions: tuple[OpenQuestion, ...] = ()
     trace: tuple[TraceEvent, ...] = ()
     question: Question
+    # What the user added when the run paused.
+    facts: tuple[str, ...] = ()
+    # The earlier question that this one was understood to continue.
+    follows: str | None = None
     answered_on: date
     method: Method
     model: str | None = None
@@ -119,13 +135,14 @@ class Answer(_Record):
     abstention: Abstention | None = None
     # Why the model's output was refused; the claims are then the provisions, quoted.
     failure: GateFailure | None = None
+    # What the model asked to be done. Nothing here has run.
+    action_intents: tuple[ActionIntent, ...] = ()
+
+    @property
+    def options(self) -> list[str]:
+        """The ids that a paused run can be resumed with."""
+        return [option.id for question in self.open_questions for option in question.options]
 
     @property
     def unverified(self) -> list[Claim]:
         return [claim for claim in self.claims if not claim.verified]
-
-
-def status_of(claims: tuple[Claim, ...]) -> Status:
-    """A conjecture is never verified, so it passes when it rests on a claim that is."""
-    sound = all(c.verified or (c.type is ClaimType.CONJECTURE and c.premises) for c in claims)
-    return Status.ANSWERED if sound else Status.NEEDS_REVIEW

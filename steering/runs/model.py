@@ -6,7 +6,8 @@ from enum import StrEnum
 import sqlalchemy as sql
 from pydantic import BaseModel, ConfigDict, Field
 
-from steering.answer import Answer, Question
+from steering.answer import Answer, Question, Status
+from steering.ledger import Entry
 from steering.runs.tables import now
 
 # A run whose process has been silent for this long is taken for dead.
@@ -28,6 +29,11 @@ class RunStatus(StrEnum):
     RUNNING = "running"
     FAILED = "failed"
     CANCELLED = "cancelled"
+
+    @property
+    def title_ru(self) -> str:
+        own = {"running": "выполняется", "failed": "прерван", "cancelled": "отменён"}
+        return own.get(self) or Status(self).title_ru
 
 
 class Run(BaseModel):
@@ -60,6 +66,10 @@ class Run(BaseModel):
         if row["status"] == RunStatus.RUNNING and now() - row["updated_at"] > LEASE:
             fields |= {"status": RunStatus.FAILED, "error": "Процесс, который вёл запуск, прерван."}
         return cls.model_validate(fields)
+
+
+class RunWithLedger(Run):
+    ledger: list[Entry]
 
 
 class Conversation(BaseModel):

@@ -8,14 +8,14 @@ import sqlalchemy as sql
 from pydantic import BaseModel
 
 from kg.errors import BadInputError, ConflictError, NotFoundError
-from steering.answer import Question
+from steering.answer import Answer, Question
 from steering.audit import chain
 from steering.audit.chain import RecordKind
 from steering.ledger import Entry
 from steering.runs import tables
 from steering.runs.attempt import Attempt, store_entry
 from steering.runs.database import RunDatabase
-from steering.runs.model import Conversation, Run, RunKind, RunStatus
+from steering.runs.model import Conversation, Run, RunKind, RunStatus, RunWithLedger
 from steering.runs.tables import now, runs
 
 MAX_ID_CHARS = 128
@@ -47,8 +47,7 @@ class RunStore:
                 f"Идентификатор беседы должен содержать не более {MAX_ID_CHARS} печатных знаков, "
                 "без косой черты."
             )
-        if re.search("[\ud800-\udfff]", question.text):
-            raise BadInputError("В тексте есть повреждённые знаки: передайте его в UTF-8.")
+        require_text(question.text)
         run_id = new_id()
         origin = {
             "kind": kind,
@@ -117,9 +116,16 @@ class RunStore:
         with self.database.reading() as connection:
             return _find(connection, run_id, owner)
 
-    def ledger(self, run: Run) -> list[Entry]:
+    def with_ledger(self, run_id: str, owner: str) -> RunWithLedger:
         with self.database.reading() as connection:
-            return ledger_of(connection, run.run_id)
+            run = _find(connection, run_id, owner)
+            return RunWithLedger(**dict(run), ledger=ledger_of(connection, run_id))
+
+    def answer(self, run_id: str, owner: str) -> Answer:
+        run = self.get(run_id, owner)
+        if run.answer is None:
+            raise ConflictError(f"У запуска {run_id} нет ответа: он не был доведён до конца.")
+        return run.answer
 
     def recent(self, owner: str, limit: int = 20) -> list[Run]:
         query = runs.select().where(runs.c.owner == owner)
@@ -169,6 +175,11 @@ def require_resumable(run: Run) -> None:
     if run.status not in _UNFINISHED or run.kind is not RunKind.ASK:
         ended = "отменён" if run.status is RunStatus.CANCELLED else "завершён"
         raise ConflictError(f"Запуск {run.run_id} уже {ended}: задайте новый вопрос.")
+
+
+def require_text(text: str) -> None:
+    if re.search("[\ud800-\udfff]", text):
+        raise BadInputError("В тексте есть повреждённые знаки: передайте его в UTF-8.")
 
 
 def ledger_of(connection: sql.Connection, run_id: str) -> list[Entry]:

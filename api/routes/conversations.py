@@ -1,0 +1,31 @@
+"""The caller's own conversations."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from api.access.user import CurrentUser
+from api.routes.dependencies import App
+from kg.errors import NotFoundError
+from steering.runs.model import Conversation, Run
+
+router = APIRouter(tags=["conversations"])
+
+
+@router.get("/v1/conversations")
+def conversations(
+    app: App,
+    user: CurrentUser,
+    limit: Annotated[int, Query(ge=1, le=500)] = 50,
+    offset: Annotated[int, Query(ge=0, le=1_000_000)] = 0,
+) -> list[Conversation]:
+    """The most recently active first."""
+    return app.runs.conversations(user.name, limit, offset)
+
+
+@router.get("/v1/conversations/{conversation_id}")
+def conversation(app: App, user: CurrentUser, conversation_id: str) -> list[Run]:
+    """Its runs, oldest first."""
+    if runs := app.runs.conversation(conversation_id, user.name):
+        return runs
+    raise NotFoundError("Беседа не найдена.")

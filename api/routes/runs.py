@@ -1,0 +1,45 @@
+"""Stored runs. Another user's run is a 404."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from api.access.user import CurrentUser
+from api.routes.dependencies import App
+from steering.opinion.formats import Format, export
+from steering.runs.model import Run, RunWithLedger
+
+router = APIRouter(tags=["runs"])
+
+
+@router.get("/v1/runs/{run_id}")
+def run(app: App, user: CurrentUser, run_id: str) -> RunWithLedger:
+    """The run, its answer if it has one, and every text that it read."""
+    return app.runs.with_ledger(run_id, user.name)
+
+
+@router.post("/v1/runs/{run_id}/cancel")
+def cancel(app: App, user: CurrentUser, run_id: str) -> Run:
+    """Stop a run that is going, paused or failed, whichever process holds it."""
+    return app.runs.cancel(run_id, user.name)
+
+
+@router.get(
+    "/v1/runs/{run_id}/export",
+    response_class=Response,
+    responses={200: {"content": {form.media_type: {} for form in Format}}},
+)
+def opinion(
+    app: App,
+    user: CurrentUser,
+    run_id: str,
+    form: Annotated[Format, Query(alias="format")] = Format.DOCX,
+) -> Response:
+    """The opinion as a file, with its route, citations, editions, verdicts and warnings."""
+    answer = app.runs.answer(run_id, user.name)
+    name = f"pravograph-{answer.run_id}.{form}"
+    return Response(
+        export(answer, form),
+        media_type=form.media_type,
+        headers={"Content-Disposition": f'attachment; filename="{name}"'},
+    )

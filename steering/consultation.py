@@ -1,0 +1,242 @@
+"""From a question to a stored answer: search, abstention, procedure, gate, verifier."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from importlib.metadata import version
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from kg.errors import BadInputError, ConflictError, UnavailableError
+from kg.library import Library, StoredShelf
+from retrieval.options import Mode
+from retrieval.result import SearchResult
+from retrieval.searcher import Searcher
+from steering.answer import MAX_QUESTION_CHARS, Abstention, Answer, Method, Question
+from steering.audit.chain import RecordKind
+from steering.claims.verifier import Verifier
+from steering.consulting import abstaining
+from steering.consulting.checkpoint import HISTORY_TURNS, Checkpoint
+from steering.consulting.composing import Findings, compose
+from steering.consulting.findings import Examiner
+from steering.consulting.follow_up import search_in_turn
+from steering.events import Event, ReasoningDelta, StepStarted
+from steering.executor.executor import Executor
+from steering.executor.state import Failed, Finished, Paused, RunState
+from steering.executor.task import Task
+from steering.procedures.catalog import Catalog
+from steering.runs.attempt import Attempt, RunStoppedError
+from steering.runs.model import RunStatus
+from steering.runs.store import RunStore, require_resumable, require_text
+
+
+class RunStarted(BaseModel):
+    """Comes first, so that a watcher can cancel the run or find it again."""
+
+    model_config = ConfigDict(frozen=True)
+
+    type: Literal["run_started"] = "run_started"
+    run_id: str
+    conversation_id: str
+
+
+Watcher = Callable[[Event | RunStarted], None]
+
+
+class RunFailedError(UnavailableError):
+    def __init__(self, run_id: str, cause: str) -> None:
+        super().__init__(f"{cause} Запуск сохранён; продолжить: pravograph runs resume {run_id}")
+        self.run_id = run_id
+
+
+class Consultant:
+    """Keeps nothing between calls: any process can go on with any run."""
+
+    def __init__(
+        self,
+        *,
+        library: Library,
+        searcher: Searcher,
+        executor: Executor,
+        catalog: Catalog,
+        verifier: Verifier,
+        runs: RunStore,
+        engine: object = None,
+        settings: Mapping[str, BaseModel],
+    ) -> None:
+        self._library = library
+        self._searcher = searcher
+        self._executor = executor
+        self._catalog = catalog
+        self._verifier = verifier
+        self._runs = runs
+        self._settings = settings
+
+    def ask(
+        self,
+        question: Question,
+        owner: str,
+        conversation_id: str | None = None,
+        on_event: Watcher | None = None,
+    ) -> Answer:
+        _check_text(question.text)
+        shelf = self._shelf(question)
+        is_steered = question.procedure or self._executor.engine
+        state = self._executor.start(question.procedure) if is_steered else None
+        earlier = self._runs.conversation(conversation_id or "", owner, HISTORY_TURNS)
+        checkpoint = Checkpoint.after(earlier, state)
+        attempt = self._runs.start(question, owner, conversation_id, checkpoint=checkpoint)
+        return self._proceed(attempt, shelf, on_event)
+
+    def resume(
+        self,
+        run_id: str,
+        owner: str,
+        option: str | None = None,
+        text: str | None = None,
+        on_event: Watcher | None = None,
+    ) -> Answer:
+        """A paused run takes an option or a text. A failed one takes neither."""
+        run = self._runs.get(run_id, owner)
+        require_resumable(run)
+        checkpoint = Checkpoint.of(run)
+        if option is not None and text is not None:
+            raise BadInputError("Укажите что-то одно: вариант (option) или текст (text).")
+        if run.answer and text in run.answer.options:
+            option, text = text, None
+        if option is not None:
+            if run.answer and option not in run.answer.options:
+                offered = ", ".join(run.answer.options) or "вариантов нет, ответьте текстом"
+                raise BadInputError(f"Варианта {option!r} сейчас нет. Можно выбрать: {offered}.")
+            checkpoint = checkpoint.choose(option)
+        elif text is not None:
+            _check_text(text)
+            checkpoint = checkpoint.tell(text)
+        elif run.status is RunStatus.NEEDS_INPUT:
+            raise BadInputError("Запуск ждёт ответа: укажите вариант (option) или текст (text).")
+        shelf = self._shelf(run.question)
+        attempt = self._runs.take_up(run, {"option": option, "text": text}, checkpoint)
+        return self._proceed(attempt, shelf, on_event)
+
+    def rerun(
+        self, run_id: str, owner: str, option: str, on_event: Watcher | None = None
+    ) -> Answer:
+        """A new run that takes this option at a fork of the old one, which stays as it was."""
+        run = self._runs.get(run_id, owner)
+        if run.status is RunStatus.RUNNING:
+            raise ConflictError(f"Запуск {run_id} ещё выполняется: дождитесь его или отмените.")
+        checkpoint = Checkpoint.of(run).choose(option)
+        shelf = self._shelf(run.question)
+        attempt = self._runs.start(
+            run.question, owner, run.conversation_id, parent=run, checkpoint=checkpoint
+        )
+        return self._proceed(attempt, shelf, on_event)
+
+    def _shelf(self, question: Question) -> StoredShelf:
+        return self._library.shelf(question.as_of, question.acts)
+
+    def _proceed(self, attempt: Attempt, shelf: StoredShelf, on_event: Watcher | None) -> Answer:
+        run, watch = attempt.run, on_event or (lambda event: None)
+        try:
+            with attempt:
+                watch(RunStarted(run_id=run.run_id, conversation_id=run.conversation_id))
+                return attempt.finish(self._answer(attempt, shelf, watch))
+        except UnavailableError as error:
+            raise RunFailedError(run.run_id, str(error)) from error
+
+    def _answer(self, attempt: Attempt, shelf: StoredShelf, watch: Watcher) -> Answer:
+        question, checkpoint = attempt.run.question, Checkpoint.of(attempt.run)
+        state, engine = checkpoint.state, self._executor.engine
+        self._record_setup(attempt, shelf, state)
+        # A procedure that cites its own law needs no search, and reports what it lacks by itself.
+        brings_law = bool(question.procedure and state and state.procedure.citations)
+        found, follows = (None, None) if brings_law else self._search(question, checkpoint, shelf)
+        suggested = None if brings_law else self._catalog.suggest(question.text)
+        method = Method.MODEL if engine else Method.QUOTES
+        answer = partial(compose, attempt, shelf, method=method, follows=follows)
+        if abstention := self._abstention(question, state, found, shelf):
+            return answer(Findings(abstention=abstention), suggested=suggested)
+        examiner = Examiner(self._verifier, attempt.ledger, found)
+        if state is None:
+            return answer(examiner.quoted(), suggested=suggested)
+        task = Task(question.text, shelf, question.mode, checkpoint.history, found)
+        outcome = self._steer(attempt, task, checkpoint, state, watch)
+        return answer(
+            examiner.paused(outcome.state)
+            if isinstance(outcome, Paused)
+            else examiner.finished(outcome),
+            model=engine.model.name if engine else None,
+            state=outcome.state,
+            suggested=suggested if suggested and suggested.id != state.procedure.id else None,
+        )
+
+    def _search(
+        self, question: Question, checkpoint: Checkpoint, shelf: StoredShelf
+    ) -> tuple[SearchResult, str | None]:
+        """The search, and the earlier question that it took in, if any."""
+        search = partial(self._searcher.search, shelf=shelf, mode=question.mode)
+        if found := search_in_turn(question.text, checkpoint.topic, search):
+            return found, checkpoint.topic
+        return search(question.text), None
+
+    def _abstention(
+        self,
+        question: Question,
+        state: RunState | None,
+        found: SearchResult | None,
+        shelf: StoredShelf,
+    ) -> Abstention | None:
+        if found and found.mode is Mode.BLANK:
+            return None if self._executor.engine else abstaining.NO_CONTEXT
+        named = (question.text, *(state.procedure.acts if state else ()))
+        if abstention := abstaining.for_named_acts("; ".join(named), shelf):
+            return abstention
+        return abstaining.for_search(found, shelf, self._searcher) if found else None
+
+    def _steer(
+        self, attempt: Attempt, task: Task, checkpoint: Checkpoint, state: RunState, watch: Watcher
+    ) -> Finished | Paused:
+        def on_event(event: Event) -> None:
+            # Stored before it is shown: what a client has seen is never lost.
+            if not isinstance(event, ReasoningDelta | StepStarted):
+                attempt.record(RecordKind.EVENT, event)
+            watch(event)
+
+        outcome = self._executor.run(
+            task,
+            state,
+            attempt.ledger,
+            on_event=on_event,
+            on_state=lambda reached: attempt.save(checkpoint.at(reached)),
+            cancel=attempt.stopped,
+        )
+        attempt.save(checkpoint.at(outcome.state))
+        if not isinstance(outcome, Failed):
+            return outcome
+        if outcome.cause == "cancelled":
+            raise RunStoppedError(attempt.run.run_id)
+        raise (BadInputError if outcome.cause == "too_long" else UnavailableError)(outcome.reason)
+
+    def _record_setup(self, attempt: Attempt, shelf: StoredShelf, state: RunState | None) -> None:
+        """The model's name follows in the executor's first event."""
+        setup = {
+            "version": version("pravograph"),
+            "settings": {name: _without_addresses(s) for name, s in self._settings.items()},
+            "editions": {edition.key: edition.digest for edition in shelf.editions},
+            "procedure": state and {"id": state.procedure.id, "digest": state.procedure.digest},
+        }
+        attempt.record(RecordKind.SETUP, setup)
+
+
+def _without_addresses(section: BaseModel) -> dict[str, object]:
+    """A server's address may hold a password, and a run's owner can read its audit records."""
+    values = section.model_dump(mode="json")
+    return {name: value for name, value in values.items() if not name.endswith("url")}
+
+
+def _check_text(text: str) -> None:
+    if not text.strip():
+        raise BadInputError("Текст пуст: напишите вопрос или ответ.")
+    if len(text) > MAX_QUESTION_CHARS:
+        raise BadInputError(f"Текст длиннее {MAX_QUESTION_CHARS} знаков: сократите его.")
+    require_text(text)

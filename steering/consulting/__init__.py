@@ -1,0 +1,1 @@
+"""The parts of a consultation: follow-ups, quoting, notices and putting the answer together."""

@@ -1,0 +1,75 @@
+"""When the right answer is none, and why."""
+
+from dataclasses import replace
+
+from kg.act import Edition
+from kg.act_names import find_acts
+from kg.library import StoredShelf, TooEarlyError
+from retrieval.options import Mode
+from retrieval.result import SearchResult
+from retrieval.searcher import Searcher
+from steering.answer import Abstention, AbstentionCause
+
+EMPTY_LIBRARY = Abstention(
+    cause=AbstentionCause.EMPTY_LIBRARY,
+    reason="Не загружено ни одного действующего акта: загрузите их командой pravograph ingest.",
+)
+NO_CONTEXT = Abstention(
+    cause=AbstentionCause.NO_CONTEXT,
+    reason="В режиме blank нормы не ищутся, а модель не подключена: выберите режим full.",
+)
+NOT_COVERED = Abstention(
+    cause=AbstentionCause.NOT_COVERED,
+    reason="В загруженных актах не нашлось норм, отвечающих на вопрос: уточните его или "
+    "загрузите нужный акт.",
+)
+MODEL_DECLINED = Abstention(
+    cause=AbstentionCause.MODEL_DECLINED, reason="Модель не нашла ответа в показанных ей нормах."
+)
+
+
+def for_named_acts(text: str, shelf: StoredShelf) -> Abstention | None:
+    """The text names an act that is loaded and may not answer."""
+    mentions = find_acts(text, [*shelf.editions, *shelf.too_late, *shelf.withheld])
+    absent = [mention for mention in mentions if not mention.among(shelf.editions)]
+    if late := [edition for mention in absent for edition in mention.among(shelf.too_late)]:
+        return _too_early(shelf, late[0])
+    repealed = [edition for mention in absent for edition in mention.among(shelf.withheld)]
+    if repealed and absent == mentions:
+        name = repealed[0].act.name
+        return Abstention(
+            cause=AbstentionCause.ACT_REPEALED,
+            reason=f"{name} утратил силу. Чтобы всё же искать в нём, выберите его среди актов.",
+        )
+    return None
+
+
+def for_search(found: SearchResult, shelf: StoredShelf, searcher: Searcher) -> Abstention | None:
+    if not shelf.editions:
+        return EMPTY_LIBRARY
+    if shelf.too_late and not find_acts(found.query, shelf.editions):
+        # Otherwise a neighbouring act would answer for the one that has no text for that day.
+        wider = replace(shelf, editions=[*shelf.editions, *shelf.too_late], too_late=())
+        for hit in searcher.search(found.query, wider, Mode.FULL).hits[:1]:
+            if hit.provision.edition in shelf.too_late:
+                return _too_early(shelf, hit.provision.edition)
+    relevance = searcher.relevance(found, shelf)
+    if relevance.answered:
+        return None
+    if not relevance.missing_acts:
+        return NOT_COVERED
+    return Abstention(
+        cause=AbstentionCause.ACT_NOT_LOADED,
+        reason=f"Вопрос касается того, чего нет среди актов поиска: "
+        f"{'; '.join(relevance.missing_acts)}. Загрузите нужный акт и повторите вопрос.",
+        missing_acts=relevance.missing_acts,
+    )
+
+
+def _too_early(shelf: StoredShelf, earliest: Edition) -> Abstention:
+    assert shelf.as_of is not None
+    return Abstention(
+        cause=AbstentionCause.TOO_EARLY,
+        reason=str(TooEarlyError(shelf.as_of, [earliest])),
+        missing_acts=(earliest.act.name,),
+    )

@@ -1,0 +1,69 @@
+"""All that another process needs, beside the question and the ledger, to go on with a run."""
+
+from collections.abc import Sequence
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from kg.errors import BadInputError, ConflictError
+from steering.answer import Answer
+from steering.engines.engine import Message
+from steering.executor.state import RunState
+from steering.runs.model import Run
+
+HISTORY_TURNS = 3
+_HISTORY_CHARS = 600
+
+
+class Checkpoint(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    format: Literal[1] = 1
+    # The question that opened the conversation's current subject; empty if this one does.
+    topic: str = ""
+    history: tuple[Message, ...] = ()
+    # None where no procedure runs.
+    state: RunState | None = None
+
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        return cls.model_validate_json(run.checkpoint) if run.checkpoint else cls()
+
+    @classmethod
+    def after(cls, earlier: Sequence[Run], state: RunState | None) -> Self:
+        """The start of a conversation's next run."""
+        answers = [run.answer for run in earlier if run.answer]
+        topic = answers[-1].follows or answers[-1].question.text if answers else ""
+        history = tuple(message for answer in answers for message in _turn(answer))
+        return cls(topic=topic, history=history, state=state)
+
+    def at(self, state: RunState) -> Self:
+        return self.model_copy(update={"state": state})
+
+    def choose(self, option: str) -> Self:
+        return self.at(self._procedure().choose(option))
+
+    def tell(self, text: str) -> Self:
+        state = self._procedure()
+        if state.questions:
+            return self.at(state.tell(text))
+        if not text.strip():
+            raise BadInputError("Ответ пуст: опишите обстоятельства.")
+        # The model asked in its answer, so the whole route is thought through again.
+        return self.at(RunState(procedure=state.procedure, facts=(*state.facts, text.strip())))
+
+    def _procedure(self) -> RunState:
+        if self.state is None:
+            raise ConflictError("В этом запуске нет процедуры, а значит, и развилок.")
+        return self.state
+
+
+def _turn(answer: Answer) -> tuple[Message, Message]:
+    """Only what was verified goes on: an unchecked guess must not come back as a premise."""
+    said = [f"{c.text} ({'; '.join(c.citations)})" for c in answer.claims if c.verified]
+    cited = "; ".join(dict.fromkeys(x for c in answer.claims if c.verified for x in c.citations))
+    reply = " ".join(said)
+    if len(reply) > _HISTORY_CHARS:
+        reply = f"Приведены нормы: {cited}."
+    question = " ".join((answer.question.text, *answer.facts))
+    return Message("user", question), Message("assistant", reply or "Проверенного ответа нет.")

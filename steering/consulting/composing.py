@@ -1,0 +1,131 @@
+"""Puts an answer together from what a run came to."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from textwrap import shorten
+
+from kg.library import StoredShelf
+from steering.answer import (
+    Abstention,
+    Answer,
+    Method,
+    Notice,
+    NoticeKind,
+    ProcedureRef,
+    Status,
+)
+from steering.claims.gate import GateFailure
+from steering.claims.model import ActionIntent, Claim, ClaimType, OpenQuestion
+from steering.consulting import notices
+from steering.executor.state import RunState
+from steering.opinion.formats import plain
+from steering.opinion.layout import answer_blocks
+from steering.procedures.model import Procedure
+from steering.runs.attempt import Attempt
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What a run has to say, before it is worded."""
+
+    claims: Sequence[Claim] = ()
+    questions: Sequence[OpenQuestion] = ()
+    intents: Sequence[ActionIntent] = ()
+    # The run cannot go on until the questions are answered.
+    waiting: bool = False
+    abstention: Abstention | None = None
+    failure: GateFailure | None = None
+
+    @property
+    def status(self) -> Status:
+        if self.abstention:
+            return Status.ABSTAINED
+        if self.waiting:
+            return Status.NEEDS_INPUT
+        # A conjecture is never verified: it passes when it rests on a claim that is.
+        sound = (c.verified or (c.type is ClaimType.CONJECTURE and c.premises) for c in self.claims)
+        return Status.ANSWERED if all(sound) and not self.failure else Status.NEEDS_REVIEW
+
+
+def compose(
+    attempt: Attempt,
+    shelf: StoredShelf,
+    findings: Findings,
+    method: Method,
+    *,
+    model: str | None = None,
+    state: RunState | None = None,
+    follows: str | None = None,
+    suggested: Procedure | None = None,
+) -> Answer:
+    run, today = attempt.run, date.today()
+    labels = dict.fromkeys(label for claim in findings.claims for label in claim.sources)
+    sources = [entry for label in labels if (entry := attempt.ledger.get(label))]
+    if findings.abstention:
+        editions = [notices.edition_used(e, shelf.as_of, today) for e in shelf.editions]
+    else:
+        editions = notices.editions_of(sources, shelf, today)
+    answer = Answer(
+        run_id=run.run_id,
+        conversation_id=run.conversation_id,
+        status=findings.status,
+        claims=tuple(findings.claims),
+        open_questions=tuple(findings.questions),
+        trace=state.trace if state else (),
+        question=run.question,
+        facts=state.facts if state else (),
+        follows=follows,
+        answered_on=today,
+        method=method,
+        model=model,
+        procedure=_reference(state.procedure) if state else None,
+        suggested_procedure=_reference(suggested) if suggested else None,
+        sources=tuple(sources),
+        editions=tuple(editions),
+        notices=(
+            *_method_notices(method, model, state),
+            *_follow_up(follows),
+            *_procedure_notices(state),
+            *notices.coverage(run.question, shelf, today),
+            *_suggestion(suggested),
+        ),
+        abstention=findings.abstention,
+        failure=findings.failure,
+        action_intents=tuple(findings.intents),
+    )
+    return answer.model_copy(update={"text": plain(answer_blocks(answer))})
+
+
+def _method_notices(method: Method, model: str | None, state: RunState | None) -> Iterator[Notice]:
+    if method is Method.QUOTES:
+        forks = ", развилки процедуры выбираете вы" if state else ""
+        text = f"Режим без языковой модели: нормы приводятся дословно{forks}."
+    elif model:
+        text = f"Режим с языковой моделью {model}: у каждого утверждения указан итог проверки."
+    else:
+        return
+    yield Notice(kind=NoticeKind.METHOD, text=text)
+
+
+def _follow_up(topic: str | None) -> Iterator[Notice]:
+    if topic:
+        text = f"Вопрос понят как продолжение: «{shorten(topic, 200, placeholder='…')}»"
+        yield Notice(kind=NoticeKind.FOLLOW_UP, text=text)
+
+
+def _procedure_notices(state: RunState | None) -> Iterator[Notice]:
+    if state:
+        yield from (Notice(kind=NoticeKind.STEP, text=warning) for warning in state.warnings)
+        text = f"Процедура «{state.procedure.title}». {state.procedure.notice}"
+        yield Notice(kind=NoticeKind.PROCEDURE, text=text)
+
+
+def _suggestion(procedure: Procedure | None) -> Iterator[Notice]:
+    if procedure:
+        text = f"К вопросу подходит процедура «{procedure.title}» ({procedure.id})."
+        yield Notice(kind=NoticeKind.SUGGESTION, text=text)
+
+
+def _reference(procedure: Procedure) -> ProcedureRef:
+    return ProcedureRef(id=procedure.id, title=procedure.title, digest=procedure.digest)

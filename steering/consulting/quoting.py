@@ -1,0 +1,65 @@
+"""How much of the law to quote around a hit, so that no deadline or exception is left out."""
+
+from collections.abc import Iterable
+
+from kg.provision import Provision
+from retrieval.context import Passage, pack
+
+# A list up to this long is quoted whole when one of its items is found.
+_WHOLE_LIST_CHARS = 2500
+# What was itself found is quoted whole up to this length.
+_WHOLE_HIT_CHARS = 12_000
+
+
+def passages_for(hits: Iterable[Provision], query: str) -> list[Passage]:
+    """In the order of the hits. Those of one list share a passage."""
+    found: dict[Provision, list[Provision]] = {}
+    for hit in hits:
+        found.setdefault(_unit_of(hit), []).append(hit)
+    merged: dict[Provision, list[Provision]] = {}
+    for unit, inside in found.items():
+        outermost = next(p for p in (*unit.ancestors, unit) if p in found)
+        merged.setdefault(outermost, []).extend(inside)
+    return [passage for unit, inside in merged.items() for passage in _quote(unit, inside, query)]
+
+
+def _unit_of(hit: Provision) -> Provision:
+    """The whole statement that the hit is a piece of."""
+    if hit.lead_ins:
+        unit = next(p for p in hit.ancestors if p in hit.lead_ins or p is hit.parent)
+    else:
+        unit = hit
+    parent = unit.parent
+    # A later абзац qualifies its point; one that ends in a colon has its items beside it.
+    is_later_paragraph = parent and parent.text and len(parent.full_text) <= _WHOLE_LIST_CHARS
+    opens_list = unit.text.endswith(":") and not unit.children
+    return parent if parent and (is_later_paragraph or opens_list) else unit
+
+
+def _quote(unit: Provision, hits: list[Provision], query: str) -> Iterable[Passage]:
+    if len(unit.full_text) <= _WHOLE_LIST_CHARS:
+        return [Passage(unit)]
+    wanted = {p for hit in hits for p in _needed_with(hit)}
+    passage = Passage(unit, frozenset(p for p in unit.walk() if p not in wanted))
+    if wanted <= {*hits[0].ancestors, *Passage(hits[0]).provisions, *hits[0].walk()}:
+        # The same words, under the item's own citation.
+        passage = Passage(hits[0])
+    if len(passage.text) <= _WHOLE_HIT_CHARS:
+        return [passage]
+    return pack(hits, _WHOLE_HIT_CHARS, query).passages
+
+
+def _needed_with(hit: Provision) -> list[Provision]:
+    """Its lead-ins and items, and the words that close each list that it stands in."""
+    needed = [*hit.ancestors, *hit.lead_ins, *hit.walk()]
+    if hit.text.endswith(":") and not hit.children:
+        needed += [p for sibling in _later(hit) if hit in sibling.lead_ins for p in sibling.walk()]
+    for item in (*hit.ancestors, hit):
+        if item.lead_ins and not item.positional:
+            needed += [p for sibling in _later(item) if sibling.positional for p in sibling.walk()]
+    return needed
+
+
+def _later(provision: Provision) -> list[Provision]:
+    siblings = provision.parent.children if provision.parent else [provision]
+    return siblings[siblings.index(provision) + 1 :]

@@ -1,0 +1,1 @@
+"""An answer laid out for reading: as plain text, Markdown or DOCX."""

@@ -1,0 +1,94 @@
+"""Blocks as plain text, Markdown and DOCX. Whatever the words are, they stay words."""
+
+import io
+import re
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from enum import StrEnum
+
+from steering.answer import Answer
+from steering.opinion.layout import Block, Style, opinion_blocks
+
+_WARNING = "Внимание: "
+_MARKUP = re.compile(r"[\\`*_\[\]<>&|~#$]|^[-+=]|(?<=\w):(?=//)")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+class Format(StrEnum):
+    """The values are the files' suffixes."""
+
+    MARKDOWN = "md"
+    DOCX = "docx"
+
+    @property
+    def media_type(self) -> str:
+        if self is Format.MARKDOWN:
+            return "text/markdown; charset=utf-8"
+        return "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+
+
+def export(answer: Answer, form: Format) -> bytes:
+    blocks = opinion_blocks(answer)
+    return docx(blocks) if form is Format.DOCX else markdown(blocks).encode()
+
+
+def plain(blocks: Iterable[Block]) -> str:
+    prefixes = {Style.QUOTE: "  │ ", Style.WARNING: _WARNING, Style.ITEM: "— "}
+    lines: list[str] = []
+    previous = None
+    for block in blocks:
+        if block.style in (Style.HEADING, Style.LABEL) and previous not in (None, Style.HEADING):
+            lines.append("")
+        lines += [prefixes.get(block.style, "") + line for line in block.lines]
+        previous = block.style
+    return "\n".join(lines)
+
+
+def markdown(blocks: Iterable[Block]) -> str:
+    forms = {
+        Style.TITLE: "# {}",
+        Style.HEADING: "## {}",
+        Style.LABEL: "**{}**",
+        Style.PARAGRAPH: "{}",
+        Style.QUOTE: "> {}",
+        Style.WARNING: f"**{_WARNING.strip()}** {{}}",
+        Style.ITEM: "- {}",
+    }
+    written = (
+        "\n>\n".join(forms[block.style].format(_escaped(line)) for line in block.lines)
+        for block in blocks
+    )
+    return "\n\n".join(written) + "\n"
+
+
+def docx(blocks: Iterable[Block]) -> bytes:
+    from docx import Document
+    from docx.shared import Cm, RGBColor
+
+    styles = {Style.TITLE: "Title", Style.HEADING: "Heading 2", Style.ITEM: "List Bullet"}
+    document = Document()
+    properties = document.core_properties
+    properties.author, properties.comments, properties.language = "Правограф", "", "ru-RU"
+    properties.created = properties.modified = datetime.now(UTC)
+    page = document.sections[0]
+    page.page_width, page.page_height = Cm(21), Cm(29.7)
+    page.left_margin, page.right_margin = Cm(2.5), Cm(2)
+    for block in blocks:
+        for line in block.lines:
+            paragraph = document.add_paragraph(style=styles.get(block.style))
+            is_warning = block.style is Style.WARNING
+            run = paragraph.add_run(_NOT_XML.sub("\ufffd", _WARNING * is_warning + line))
+            if is_warning:
+                run.font.color.rgb = RGBColor(0xA0, 0x1C, 0x1C)
+            elif block.style is Style.LABEL:
+                run.bold = paragraph.paragraph_format.keep_with_next = True
+            elif block.style is Style.QUOTE:
+                paragraph.paragraph_format.left_indent = Cm(1)
+    file = io.BytesIO()
+    document.save(file)
+    return file.getvalue()
+
+
+def _escaped(line: str) -> str:
+    return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", line))

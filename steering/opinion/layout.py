@@ -1,0 +1,175 @@
+"""An answer as blocks. Every format prints the same blocks, so none can omit a warning."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from steering.answer import Answer, Method, Notice, NoticeKind, Status
+from steering.claims.model import Claim, ClaimType, Verdict
+from steering.events import ForkPaused, ForkTaken, StepFinished, StepSkipped, TraceEvent
+
+_SHOWN_EDITIONS = 8
+
+
+class Style(Enum):
+    TITLE = auto()
+    HEADING = auto()
+    # Opens a claim: its number, verdict and citations.
+    LABEL = auto()
+    PARAGRAPH = auto()
+    # A claim's own words. The only style with line breaks, and each line is marked as quoted.
+    QUOTE = auto()
+    WARNING = auto()
+    ITEM = auto()
+
+
+@dataclass(frozen=True)
+class Block:
+    style: Style
+    text: str
+
+    @property
+    def lines(self) -> list[str]:
+        """A line break in anyone's words must not start what looks like a verdict."""
+        lines = self.text.splitlines() if self.style is Style.QUOTE else [self.text]
+        return [" ".join(line.split()) for line in lines]
+
+
+def answer_blocks(answer: Answer) -> Iterator[Block]:
+    leading = (NoticeKind.METHOD, NoticeKind.FOLLOW_UP)
+    yield from _paragraphs(n for n in answer.notices if n.kind in leading)
+    if answer.abstention:
+        yield Block(Style.PARAGRAPH, f"Ответа нет. {answer.abstention.reason}")
+    if answer.failure:
+        yield Block(Style.WARNING, f"{answer.failure.reason} Он не показан.")
+    yield from _claims(answer)
+    yield from _section(
+        "Редакции, в которых шёл поиск" if answer.abstention else "Редакции", _editions(answer)
+    )
+    rest = (Block(Style.ITEM, n.text) for n in answer.notices if n.kind not in leading)
+    yield from _section("Что учесть", rest)
+    yield from _questions(answer)
+
+
+def opinion_blocks(answer: Answer) -> Iterator[Block]:
+    """The answer with all that a reader needs who has not seen the conversation."""
+    is_check = answer.method is Method.CHECK
+    yield Block(Style.TITLE, "Проверка текста" if is_check else "Заключение")
+    yield Block(
+        Style.PARAGRAPH,
+        f"Правограф, {answer.answered_on:%d.%m.%Y}. Запуск {answer.run_id}. "
+        f"Итог: {answer.status.title_ru}.",
+    )
+    yield Block(Style.HEADING, "Текст" if is_check else "Вопрос")
+    yield Block(Style.QUOTE, answer.question.text)
+    yield from _section("Уточнения", (Block(Style.QUOTE, fact) for fact in answer.facts))
+    yield Block(Style.HEADING, "Результат" if is_check else "Ответ")
+    yield from answer_blocks(answer)
+    yield from route_blocks(answer)
+    quoted = {claim.text for claim in answer.claims}
+    cited = [entry for entry in answer.sources if entry.source and entry.text not in quoted]
+    pairs = ((Block(Style.LABEL, e.heading), Block(Style.QUOTE, e.text)) for e in cited)
+    yield from _section("Тексты норм", (block for pair in pairs for block in pair))
+
+
+def route_blocks(answer: Answer, *, reasoning: bool = False) -> Iterator[Block]:
+    steps = (block for event in answer.trace for block in event_blocks(event, reasoning))
+    if answer.procedure:
+        name = f"{answer.procedure.id}, {answer.procedure.digest[:12]}"
+        yield from _section(f"Маршрут: {answer.procedure.title} ({name})", steps)
+
+
+def event_blocks(event: TraceEvent, reasoning: bool) -> Iterator[Block]:
+    match event:
+        case StepFinished():
+            law = f" — {'; '.join(event.citations)}" if event.citations else ""
+            yield Block(Style.ITEM, f"{event.title}{law}")
+            if reasoning and event.reasoning:
+                thought = f"{event.directive} {event.reasoning}"
+                yield Block(Style.QUOTE, f"Мысль модели, не проверена: {' '.join(thought.split())}")
+        case ForkTaken():
+            chosen = next(option for option in event.options if option.id == event.chosen)
+            who = "выбор пользователя" if event.by == "user" else "выбор модели"
+            if event.by == "model" and chosen.probability is not None:
+                who += f", вероятность {chosen.probability:.0%}"
+            yield Block(Style.ITEM, f"{event.question} → {chosen.text} ({who})")
+        case ForkPaused():
+            yield Block(Style.ITEM, f"{event.question} → ждёт ответа")
+        case StepSkipped():
+            yield Block(Style.ITEM, f"{event.title} — пропущен")
+        case _:
+            yield Block(Style.ITEM, f"{event.title} — не выполнен")
+
+
+def claim_blocks(claim: Claim) -> Iterator[Block]:
+    if claim.verified:
+        verdict = "цитата" if claim.type is ClaimType.QUOTE else "утверждение"
+        verdict += f", {claim.verdict.title_ru}"
+    elif _is_conjecture(claim):
+        verdict = "предположение, не проверено"
+        if claim.premises:
+            verdict += f"; опирается на {', '.join(map(_number, claim.premises))}"
+    else:
+        verdict = claim.verdict.title_ru.upper()
+    yield Block(Style.LABEL, f"{_number(claim.id)} {'; '.join(claim.citations)} ({verdict})")
+    is_law = claim.verified and claim.type is ClaimType.QUOTE
+    yield Block(Style.QUOTE, claim.text if is_law else " ".join(claim.text.split()))
+    if not claim.verified and not (_is_conjecture(claim) and claim.premises):
+        yield Block(Style.PARAGRAPH, claim.reason)
+    yield from (Block(Style.WARNING, warning) for warning in claim.warnings)
+
+
+def _claims(answer: Answer) -> Iterator[Block]:
+    if answer.method is Method.CHECK:
+        groups = {"Утверждения": list(answer.claims)}
+    else:
+        is_paused = answer.status is Status.NEEDS_INPUT
+        law = "Нормы, от которых зависит выбор" if is_paused else "Что говорит закон"
+        groups = {
+            "Выводы для вашего случая": [c for c in answer.claims if _is_conjecture(c)],
+            law: [c for c in answer.claims if c.verified],
+            "Не подтверждено: не полагайтесь на это": [
+                c for c in answer.unverified if not _is_conjecture(c)
+            ],
+        }
+    for heading, claims in groups.items():
+        yield from _section(heading, (block for c in claims for block in claim_blocks(c)))
+
+
+def _is_conjecture(claim: Claim) -> bool:
+    return claim.type is ClaimType.CONJECTURE and claim.verdict is Verdict.UNCHECKED
+
+
+def _editions(answer: Answer) -> Iterator[Block]:
+    shown = answer.editions[:_SHOWN_EDITIONS] if answer.abstention else answer.editions
+    yield from (Block(Style.ITEM, edition.text) for edition in shown)
+    if more := len(answer.editions) - len(shown):
+        yield Block(Style.ITEM, f"И другие ({more}): см. pravograph acts.")
+
+
+def _questions(answer: Answer) -> Iterator[Block]:
+    forks = [question for question in answer.open_questions if question.options]
+    for question in forks:
+        yield Block(Style.HEADING, question.text)
+        for number, option in enumerate(question.options, 1):
+            # A bare number in a reply chooses at the first fork.
+            shown = f"{number}) " if question is forks[0] else ""
+            yield Block(Style.ITEM, f"{shown}{option.text} [{option.id}]")
+    asked = (
+        Block(Style.QUOTE, " ".join(q.text.split())) for q in answer.open_questions if not q.options
+    )
+    yield from _section("Модель уточняет (её слова не проверены)", asked)
+
+
+def _number(claim_id: str) -> str:
+    return f"[{claim_id.removeprefix('c')}]"
+
+
+def _paragraphs(notices: Iterable[Notice]) -> Iterator[Block]:
+    return (Block(Style.PARAGRAPH, notice.text) for notice in notices)
+
+
+def _section(heading: str, blocks: Iterable[Block]) -> Iterator[Block]:
+    if body := list(blocks):
+        yield Block(Style.HEADING, heading)
+        yield from body
