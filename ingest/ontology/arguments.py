@@ -55,6 +55,14 @@ def subjects_after(chunks: Sequence[Chunk], verb: Verb, stop: int) -> list[Argum
     return []
 
 
+def addressees_before(chunks: Sequence[Chunk], verb: Verb) -> list[Argument]:
+    """The parties in «Работодателю запрещается …»."""
+    for place, chunk in enumerate(chunks[: verb.start]):
+        if chunk.bare and chunk.bare.is_addressee:
+            return _series(chunks, place, verb.start, "datv")
+    return []
+
+
 def objects_of(
     chunks: Sequence[Chunk], verb: Verb, stop: int, subjects: Sequence[Argument]
 ) -> list[Argument]:
@@ -62,14 +70,14 @@ def objects_of(
         return []
     reach = _reach(chunks, verb.end, stop)
     # In «при отчуждении собственником» the owner belongs to the deed, not to the verb.
-    near = list(takewhile(lambda n: not _may_govern(chunks[n]), reach))
+    near = reach[: 1 + len(list(takewhile(lambda n: not _may_govern(chunks[n]), reach)))]
     for place in reach:
         if role := _role(chunks, place, verb):
             case, link = role
             if case in _QUESTIONS and not link and place not in near:
                 return []
             found = _series(chunks, place, stop, case)
-            if not link and case == "accs" and _may_be_inverted(subjects, found[0].phrase):
+            if not link and case == "accs" and _may_be_inverted(subjects, chunks[place]):
                 return []
             # «не может обязывать участников голосовать» says nothing without its last verb.
             if place + 1 < stop and chunks[place + 1].kind is Kind.INFINITIVE:
@@ -78,7 +86,7 @@ def objects_of(
     # «обязан сообщить руководителю»: with no direct object, the addressee.
     for place in near:
         phrase = chunks[place].bare
-        if phrase and phrase.acts and phrase.cases <= {"datv", "loct"} and verb.main.has("tran"):
+        if phrase and phrase.is_addressee and verb.main.has("tran"):
             return [replace(each, link="(кому)") for each in _series(chunks, place, stop, "datv")]
     return []
 
@@ -103,7 +111,7 @@ def _role(chunks: Sequence[Chunk], place: int, verb: Verb) -> tuple[str, str] | 
             else None
         )
     case = next((case for case in _object_cases(verb) if case in phrase.cases), None)
-    if case is None or phrase.head.lemma in ("образ", "способ") and case == "ablt":
+    if case is None or (case == "ablt" and phrase.head.lemma in ("образ", "способ")):
         return None
     return None if case == "datv" and verb.passive and not phrase.acts else (case, "")
 
@@ -129,10 +137,10 @@ def _question(verb: Verb, target: Argument, case: str) -> str:
     return ""
 
 
-def _may_be_inverted(subjects: Sequence[Argument], target: Phrase) -> bool:
+def _may_be_inverted(subjects: Sequence[Argument], target: Chunk) -> bool:
     """«Руководство осуществляет совет»: both nouns look the same as subject and as object."""
     things = [s for s in subjects if not s.phrase.acts and not s.phrase.head.is_this_act]
-    return bool(things) and target.acts and "nomn" in target.cases
+    return bool(things and target.phrase and target.phrase.acts and "nomn" in target.phrase.cases)
 
 
 def _reach(chunks: Sequence[Chunk], start: int, stop: int) -> list[int]:
@@ -153,9 +161,7 @@ def _reach(chunks: Sequence[Chunk], start: int, stop: int) -> list[int]:
         elif chunk.kind in (Kind.INFINITIVE, Kind.NUMBER, Kind.NEGATION) or chunk.text in (
             "-",
             ":",
-        ):
-            break
-        elif chunk.text in (*lexicon.POSSESSIVES, "себя", "это") and before is None:
+        ) or (chunk.text in (*lexicon.POSSESSIVES, "себя", "это") and before is None):
             break
         places.append(place)
     return places

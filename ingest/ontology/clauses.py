@@ -130,10 +130,8 @@ def _chunks(segment: Sequence[Word]) -> Iterator[Chunk]:
             last, place = _prepositional(segment, place)
             yield last
         elif phrase := phrase_at(segment, place):
-            if place and segment[place - 1].lemma == "иметь" and word.lemma == "право":
-                # «имеет право на отдых» is a verb and its object.
-                has_object = bool(phrase.tail) and phrase.tail[0][0] == "на"
-                phrase = phrase.head_only if has_object else phrase
+            if _tail_is_object(segment, phrase):
+                phrase = phrase.head_only
             # «за нарушение или неисполнение»: the preposition governs both.
             is_joined = place > 0 and segment[place - 1].kind is Kind.CONJUNCTION
             shares = is_joined and last and last.phrase and _same_case(last.phrase, phrase)
@@ -146,13 +144,24 @@ def _chunks(segment: Sequence[Word]) -> Iterator[Chunk]:
             yield Chunk(word)
 
 
+def _tail_is_object(segment: Sequence[Word], phrase: Phrase) -> bool:
+    """«имеет право на отдых», «предоставлять работодателю справки»."""
+    if not phrase.tail or not phrase.start:
+        return False
+    verb, (link, group) = segment[phrase.start - 1], phrase.tail[0]
+    if verb.lemma == "иметь" and phrase.head.words[0].lemma == "право":
+        return link == "на"
+    is_addressee = verb.has("tran") and phrase.is_addressee
+    return is_addressee and not link and "accs" in group.cases and not group.acts
+
+
 def _same_case(first: Phrase, second: Phrase) -> bool:
     cases = first.cases.union(*(group.cases for _, group in first.tail))
     return bool((cases - {"nomn"}) & second.cases)
 
 
 def _ends_at_head(segment: Sequence[Word], start: int, phrase: Phrase) -> bool:
-    """The genitive in «требовать от должника возмещения» or «в судебном порядке перевода» is the verb's."""
+    """In «требовать от должника (в судебном порядке) возмещения» the genitive is the verb's."""
     if phrase.head.lemma in ("порядок", "форма") and segment[start].lemma == "в":
         return len(phrase.head.words) > 1
     demands = any(word.lemma in lexicon.GENITIVE_VERBS for word in segment[:start])

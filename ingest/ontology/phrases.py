@@ -30,6 +30,10 @@ class Group:
         return self.readings[0].lemma
 
     @property
+    def acts(self) -> bool:
+        return bool(self.readings[0].animate) or self.lemma in lexicon.BODIES
+
+    @property
     def is_this_act(self) -> bool:
         return self.has_attribute({"настоящий"}) and self.lemma in lexicon.ACT_WORDS
 
@@ -93,7 +97,11 @@ class Phrase:
 
     @property
     def acts(self) -> bool:
-        return bool(self.head.readings[0].animate) or self.head.lemma in lexicon.BODIES
+        return self.head.acts
+
+    @property
+    def is_addressee(self) -> bool:
+        return self.acts and "datv" in self.cases and self.cases <= {"datv", "loct"}
 
     @property
     def head_only(self) -> "Phrase":

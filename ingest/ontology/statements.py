@@ -1,17 +1,26 @@
-"""Who does what to whom, read from a main clause. Where the grammar allows two readings, nothing."""
+"""Who does what to whom, read from a main clause. An ambiguous one gives nothing."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ingest.ontology import lexicon
-from ingest.ontology.arguments import Argument, objects_of, subjects_after, subjects_before
+from ingest.ontology.arguments import (
+    Argument,
+    addressees_before,
+    objects_of,
+    subjects_after,
+    subjects_before,
+)
 from ingest.ontology.clauses import PREDICATES, Chunk, main_clause
 from ingest.ontology.phrases import THIS_ACT
 from ingest.ontology.verbs import Verb, verbs_of
-from ingest.ontology.words import ITEM_BREAK, Kind, Word
+from ingest.ontology.words import ITEM_BREAK, Kind, Word, read_words
 
 # Begins the predicate of a statement that holds only on the provision's own conditions.
 QUALIFIED = "в указанных случаях"
+
+# A verb with its subjects and objects. A subject of None is the act itself.
+Relation = tuple[Verb, Sequence[Argument | None], Sequence[Argument]]
 
 
 @dataclass(frozen=True)
@@ -45,9 +54,7 @@ def has_condition(words: Sequence[Word]) -> bool:
     return any(f" {condition} " in text for condition in lexicon.CONDITIONS)
 
 
-def _relations(
-    chunks: Sequence[Chunk], item: int
-) -> Iterator[tuple[Verb, Sequence[Argument | None], Sequence[Argument]]]:
+def _relations(chunks: Sequence[Chunk], item: int) -> Iterator[Relation]:
     verbs = list(verbs_of(chunks))
     subjects: list[Argument] = []
     for number, verb in enumerate(verbs):
@@ -67,7 +74,7 @@ def _relations(
         reach = replace(verb, end=verbs[last].end)
         if _is_impersonal(chunks, verb):
             if not number or verb.shares_modal:
-                yield verb, [None], _deeds(chunks, reach, subjects, stop)
+                yield from _bans(chunks, reach, addressees_before(chunks, verbs[0]), subjects, stop)
         elif subjects:
             yield verb, subjects, objects_of(chunks, reach, stop, subjects)
         elif not number and verb.passive:
@@ -81,7 +88,7 @@ def _next_subjects(
     chunks: Sequence[Chunk], previous: Verb, verb: Verb, subjects: list[Argument], item: int
 ) -> list[Argument]:
     between = [c for c in chunks[previous.end : verb.start] if c.kind is not Kind.ADVERB]
-    if previous.start < item < verb.start and between[-1].text != ITEM_BREAK:
+    if previous.start < item < verb.start and not (between and between[-1].text == ITEM_BREAK):
         # An item with a subject of its own is a case or a condition, not a rule.
         return []
     if not between or not (between[-1].joins or between[-1].text == ITEM_BREAK):
@@ -124,15 +131,18 @@ def _is_impersonal(chunks: Sequence[Chunk], verb: Verb) -> bool:
     return lemma in lexicon.IMPERSONAL
 
 
-def _deeds(
-    chunks: Sequence[Chunk], verb: Verb, subjects: list[Argument], stop: int
-) -> list[Argument]:
-    if any(chunk.bare and chunk.bare.cases == {"datv"} for chunk in chunks[: verb.start]):
-        return []
-    if verb.main is not verb.finite:
-        return objects_of(chunks, verb, stop, [])
-    deeds = subjects or subjects_after(chunks, verb, stop)
-    return [deed for deed in deeds if not deed.phrase.acts]
+def _bans(
+    chunks: Sequence[Chunk], verb: Verb, parties: list[Argument], deeds: list[Argument], stop: int
+) -> Iterator[Relation]:
+    has_infinitive = verb.main is not verb.finite
+    if not parties and has_infinitive:
+        yield verb, [None], objects_of(chunks, verb, stop, [])
+    elif not parties:
+        deeds = deeds or subjects_after(chunks, verb, stop)
+        yield verb, [None], [deed for deed in deeds if not deed.phrase.acts]
+    elif has_infinitive and verb.words[0].text == "запрещается":
+        reworded = replace(verb, words=(*read_words("не вправе"), *verb.words[1:]))
+        yield reworded, parties, objects_of(chunks, verb, stop, parties)
 
 
 def _denies(verb: Verb) -> bool:

@@ -65,10 +65,10 @@ def _chain(chunks: Sequence[Chunk], start: int, shared: tuple[Word, ...]) -> Ver
     first = start - (len(words) - len(shared) - 1)
     end = start + 1
     following = chunks[end].bare if end < len(chunks) else None
-    if words[-1].lemma == "иметь" and following and following.head.words[0].lemma == "право":
-        if not following.tail:
-            words.append(following.head.words[0])
-            end += 1
+    noun = following.head.words[0] if following and not following.tail else None
+    if words[-1].lemma == "иметь" and noun and noun.lemma == "право":
+        words.append(noun)
+        end += 1
     while (place := _dependent_verb(words[-1], chunks, end)) is not None:
         words += _with_negation(chunks, place)
         end = place + 1

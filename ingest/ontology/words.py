@@ -15,6 +15,7 @@ ITEM_BREAK = "¶"
 
 _TOKEN = re.compile(r'["«][^"«»]*["»]|\d+(?:[.,\-]\d+)*(?:-\w+)?|[^\W\d_]+(?:-[^\W\d_]+)*|\S')
 _BRACKETS = re.compile(r"\([^()]*\)")
+_CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
 _SAME_CASE = {"gen2": "gent", "acc2": "accs", "loc2": "loct"}
 _RARE = {"Name", "Surn", "Patr", "Arch", "Erro", "Dist", "Infr"}
 
@@ -120,6 +121,10 @@ def _word(text: str) -> Word:
     parses = analyzer().parse(text)
     parses = [p for p in parses if not _is_unlikely(p)] or parses
     best = _likeliest(parses)
+    if best.tag.POS is None:
+        # An abbreviation or a foreign word stands in any case.
+        nouns = tuple(Reading(text, case, "sing", None, False, best) for case in _CASES)
+        return Word(text, Kind.NOMINAL, text, best, nouns)
     kind = Kind.MODAL if text in lexicon.MODALS else _KINDS.get(best.tag.POS, Kind.OTHER)
     if kind is Kind.PREPOSITION:
         return Word(text, kind, {"об": "о", "обо": "о", "со": "с", "во": "в"}.get(text, text))

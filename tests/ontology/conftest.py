@@ -1,0 +1,22 @@
+from datetime import date
+
+import pytest
+
+from kg.act import Act, ActKind
+from kg.numbering import articles_of
+from kg.tree import Article, Statute, Unit, UnitKind
+
+ACT = Act(ActKind.FEDERAL_LAW, date(2020, 1, 1), "1-ФЗ", "Об аренде лодок", "1-ФЗ")
+
+
+@pytest.fixture
+def article():
+    """One article of a made-up act: a part, and its items."""
+
+    def build(text, *items, title="", repealed=False):
+        points = [Unit(UnitKind.POINT, str(n), item) for n, item in enumerate(items, 1)]
+        part = Unit(UnitKind.PART, "1", text, children=points, repealed=repealed)
+        only = Article(UnitKind.ARTICLE, "1", title=title, children=[part])
+        return articles_of(Statute(ACT, ACT.adopted, [only]))
+
+    return build
