@@ -1,0 +1,71 @@
+"""`pravograph convert`: a file as Markdown or as a tree, with no database and no model."""
+
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from api.commands.common import JsonFlag, date_option, emit, note, progress_display
+from kg.tree import Article, Unit
+
+if TYPE_CHECKING:
+    from ingest.convert import Conversion
+
+commands = typer.Typer()
+
+
+@commands.command()
+def convert(
+    file: Annotated[Path, typer.Argument(help="PDF, DOCX, RTF, HTML, TXT or Markdown.")],
+    act: Annotated[str | None, typer.Option(help="The act, for a file with no title.")] = None,
+    edition: Annotated[date | None, date_option("--edition", "The edition's date.")] = None,
+    effective: Annotated[
+        date | None, date_option("--effective", "The day that the edition took effect.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Print a statute as Markdown that you can correct and load; the report goes to stderr."""
+    from ingest.convert import convert as convert_file
+
+    with progress_display() as progress:
+        conversions = convert_file(
+            file, act=act, edition=edition, effective=effective, progress=progress
+        )
+    markdown = "\n".join(conversion.markdown for conversion in conversions).rstrip("\n")
+    emit([_act(conversion) for conversion in conversions] if as_json else None, as_json, markdown)
+    for conversion in conversions:
+        note("\n".join(conversion.report.lines()))
+
+
+def _act(conversion: "Conversion") -> dict[str, object]:
+    statute = conversion.statute
+    return {
+        "act": statute.act.name,
+        "id": statute.act.id,
+        "title": statute.act.title,
+        "edition": statute.amended,
+        "effective": statute.effective,
+        "repealed": statute.repealed,
+        "ocr": statute.ocr,
+        "preamble": _unit(statute.preamble) if statute.preamble else None,
+        "articles": [_unit(article) for article in statute.articles],
+        "report": conversion.report,
+    }
+
+
+def _unit(unit: Unit) -> dict[str, object]:
+    heading = (
+        {"title": unit.title, "annex": unit.divisions.annex} if isinstance(unit, Article) else {}
+    )
+    return {
+        "kind": unit.kind,
+        "number": unit.number,
+        **heading,
+        "text": unit.text,
+        "repealed": unit.repealed,
+        "positional": unit.positional,
+        "page": unit.page,
+        "warnings": [caution.text for caution in unit.cautions],
+        "children": [_unit(child) for child in unit.children],
+    }

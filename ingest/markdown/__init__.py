@@ -1,0 +1,1 @@
+"""The Markdown form of a statute: written, corrected by hand, and read back."""

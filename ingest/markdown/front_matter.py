@@ -1,0 +1,73 @@
+"""The requisites that open each act in the Markdown form."""
+
+from datetime import date
+
+import yaml
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from ingest.markdown.syntax import VERSION
+from kg.act import Act, ActKind
+from kg.errors import BadInputError
+from kg.tree import Statute
+
+
+class FrontMatter(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    pravograph: int
+    act: str = Field(min_length=1)
+    kind: ActKind
+    adopted: date | None = None
+    number: str = ""
+    code_part: int | None = None
+    edition: date
+    effective: date | None = None
+    repealed: bool = False
+    ocr: bool = False
+
+    @classmethod
+    def of(cls, statute: Statute) -> "FrontMatter":
+        act = statute.act
+        return cls(
+            pravograph=VERSION,
+            act=act.name,
+            kind=act.kind,
+            adopted=act.adopted,
+            number=act.number,
+            code_part=act.code_part,
+            edition=statute.amended,
+            effective=statute.effective,
+            repealed=statute.repealed,
+            ocr=statute.ocr,
+        )
+
+    @classmethod
+    def parse(cls, text: str) -> "FrontMatter":
+        try:
+            # Every value as typed: YAML would read the number 010 as 8.
+            fields = yaml.load(text, yaml.BaseLoader)
+            if fields["pravograph"] != str(VERSION):
+                raise BadInputError(
+                    f"Markdown записан в формате {fields['pravograph']}, а эта версия программы "
+                    f"читает формат {VERSION}: обновите программу"
+                )
+            return cls.model_validate(fields)
+        except (yaml.YAMLError, TypeError) as error:
+            raise BadInputError(
+                "реквизиты между «---» не читаются: нужны строки «поле: значение»"
+            ) from error
+        except ValidationError as error:
+            name = error.errors()[0]["loc"][0]
+            raise BadInputError(
+                f"поле «{name}» в реквизитах пропущено, неизвестно или неверно "
+                "(даты пишутся как 2024-08-08)"
+            ) from error
+
+    def dump(self) -> str:
+        fields = self.model_dump(exclude_defaults=True) | {"kind": self.kind.value}
+        unshared = {k: v.replace() if isinstance(v, date) else v for k, v in fields.items()}
+        return yaml.safe_dump(unshared, allow_unicode=True, sort_keys=False, width=10_000)
+
+    def statute(self) -> Statute:
+        act = Act(self.kind, self.adopted, self.number, "", self.act, self.code_part)
+        return Statute(act, self.edition, [], self.effective, self.repealed, self.ocr)

@@ -1,0 +1,56 @@
+"""Running headers, footers and page numbers: the lines that repeat at the edges of pages."""
+
+import re
+
+from ingest.publishers.labels import LABEL, STAMP
+from ingest.readers.lines import Line
+from ingest.structure.markers import is_heading, marker
+
+_EDGE = 8
+_NEARBY = 4
+_DIGITS = re.compile(r"\d+")
+_PAGE_NUMBER = re.compile(r"[-– ]*\d{1,4}[-– ]*|(?:Страница|Стр\.) +\d+(?: +из +\d+)?|\d+ ?/ ?\d+")
+
+# The words without their digits, and the height on the page.
+_Key = tuple[str, int]
+
+
+def strip_furniture(pages: list[list[Line]], *, typeset: bool) -> tuple[list[Line], list[str]]:
+    """The body's lines, and one example of each line that was taken out.
+
+    Only in a typeset file does a header stand at the very same height on every page.
+    """
+
+    def key(line: Line) -> _Key:
+        return _DIGITS.sub("0", line.text.replace(" ", "")), round(line.y) if typeset else 0
+
+    def run(lines: list[Line], others: list[set[_Key]]) -> int:
+        for count, line in enumerate(lines):
+            seen = sum(key(line) in edge for edge in others)
+            if not _is_furniture(line, seen, len(others), outermost=count == 0):
+                return count
+        return len(lines)
+
+    edges = [{key(line) for line in (*page[:_EDGE], *page[-_EDGE:])} for page in pages]
+    body: list[Line] = []
+    removed: dict[str, str] = {}
+    for place, page in enumerate(pages):
+        others = edges[max(place - _NEARBY, 0) : place] + edges[place + 1 : place + _NEARBY + 1]
+        start = run(page[:_EDGE], others)
+        end = len(page) - run(page[start:][::-1][:_EDGE], others)
+        body += page[start:end]
+        for line in (*page[:start], *page[end:]):
+            removed.setdefault(key(line)[0], line.text)
+    return body, list(removed.values())
+
+
+def _is_furniture(line: Line, seen: int, nearby: int, *, outermost: bool) -> bool:
+    text = line.text
+    if STAMP.fullmatch(text) or (outermost and _PAGE_NUMBER.fullmatch(text)):
+        return True
+    if line.cells or is_heading(text) or marker(text) or LABEL.match(text):
+        return False
+    if text.startswith(("(в ред", "См. ")):
+        return False
+    # Half of the pages, because left and right ones may differ.
+    return seen >= max(nearby / 2, min(nearby, 2), 1)

@@ -1,0 +1,40 @@
+"""One spelling for what publishers print differently: spaces, raised numbers, Latin look-alikes."""
+
+import re
+import unicodedata
+
+_PLAIN, _RAISED = "0123456789-.", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻˙"
+_RAISE = str.maketrans(_PLAIN + "–‑", _RAISED + "⁻⁻")
+_LOWER = str.maketrans(_RAISED, _PLAIN)
+_RAISABLE = re.compile(r"\d+(?:[-–‑.]\d+)*|[-–‑]\d*")
+# After a number, a Roman numeral or an item's letter; not in «м²» or «5 × 10⁶».
+_INDEX = re.compile(
+    r"(?:(?<=[\dIVXL])(?<![×x·*] 10)(?<![×x·*]10)|(?<=^[а-я])|(?<=[\"«][а-я]))"
+    rf"[⁰¹²³⁴⁵⁶⁷⁸⁹][{_RAISED}]*"
+)
+_ANY_RAISED = re.compile(f"[{_RAISED}]")
+# The Кодекс system writes 19¹ as 19_1.
+_UNDERSCORED = re.compile(r"(?<=[\dIVXL])_(?=\d)|(?<=^[а-я])_(?=\d)|(?<=[\"«][а-я])_(?=\d)")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u2060\ufeff]")
+_LATIN, _CYRILLIC = "aceopxyABCEHKMOPTX", "асеорхуАВСЕНКМОРТХ"
+_TO_CYRILLIC = str.maketrans(_LATIN, _CYRILLIC)
+_LOOK_ALIKE = re.compile(f"[{_LATIN}]")
+_MIXED_WORD = re.compile(rf"\b(?=[{_LATIN}]*[а-яёА-ЯЁ])[а-яёА-ЯЁ]*[{_LATIN}][{_LATIN}а-яёА-ЯЁ]*\b")
+
+
+def raised(text: str) -> str:
+    """A superscript run, as readers hand it on until the paragraph is whole."""
+    number = text.strip()
+    return text.replace(number, number.translate(_RAISE)) if _RAISABLE.fullmatch(number) else text
+
+
+def respell(text: str) -> str:
+    text = " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
+    text = text.replace("‑", "-").replace("‐", "-")
+    if _ANY_RAISED.search(text):
+        text = _INDEX.sub(lambda index: "." + index[0].translate(_LOWER), text)
+    if "_" in text:
+        text = _UNDERSCORED.sub(".", text)
+    if _LOOK_ALIKE.search(text):
+        text = _MIXED_WORD.sub(lambda word: word[0].translate(_TO_CYRILLIC), text)
+    return text

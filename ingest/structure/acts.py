@@ -1,0 +1,216 @@
+"""Where each act in a file begins, where its body begins, and where it is signed."""
+
+import re
+from dataclasses import dataclass, field
+
+from ingest.blocks import Block
+from ingest.structure.dates import DATE
+from ingest.structure.markers import (
+    ROMAN_HEADING,
+    Style,
+    article_heading,
+    division_level,
+    is_finished,
+    marker,
+)
+from ingest.structure.numbers import is_first
+
+_POST = re.compile(
+    r"(?:Президент|Председател|Заместитель|Первый заместитель|Директор|Министр|Руководитель|Глава"
+    r"|Губернатор|Мэр|Начальник|Секретарь|Исполняющий обязанности|И\. ?о\.|Врио|Временно испол)",
+    re.IGNORECASE,
+)
+_NAME = re.compile(r"(?:^|\s)(?:[А-ЯЁ]\. ?){1,2}[А-ЯЁ][А-ЯЁа-яё-]+$|[а-яё] (?:[А-ЯЁ]\. ?){2}$")
+_PLACE = r"(?:г\. )?Москва(?:,? (?:Кремль|Дом Советов \w+))?"
+_ISSUED = re.compile(
+    rf"(?:{_PLACE}[,.]? ?)?(?:{DATE}(?: ?г\.| года?)?,? ?)?(?:[N№] ?\d[\w/-]*(?: ?- ?\w+)?)?"
+)
+_SIGNED_AT = re.compile(r"Москва, (?:Кремль|Дом Советов)")
+_KIND_LINE = re.compile(
+    r"(?:российская федерация ?)?(?:федеральный (?:конституционный )?закон|указ|приказ"
+    r"|постановление|закон(?: российской федерации)?)?",
+    re.IGNORECASE,
+)
+_COVER_LINE = re.compile(
+    rf"\"?(?:Федеральный (?:конституционный )?закон|Закон|Указ|Приказ|Постановление"
+    rf"|[А-Я][\w-]+ кодекс|Кодекс).{{0,80}} от {DATE}.{{0,8}} [N№] ?\d",
+)
+_ANNEX = re.compile(
+    r"(?:Приложени[ея]|ПРИЛОЖЕНИ[ЕЯ])(?: (?:[N№] ?)?(?P<number>\d+(?:\.\d+)*|[А-Я]\b))?"
+    r"(?:\.|$| к | [А-ЯЁ(])"
+    r"|(?:Утвержден[аоы]?|УТВЕРЖДЕН[АОЫ]?)(?:$| (?i:приказ|постановлени|указ|распоряжени|решени))"
+)
+_APPROVED = re.compile(r"\(утв\. ")
+_LONGEST_SIGNATURE_LINE = 160
+
+
+@dataclass
+class ActText:
+    front: list[Block] = field(default_factory=list)
+    body: list[Block] = field(default_factory=list)
+    signature: list[Block] = field(default_factory=list)
+    # Whatever follows the signature: annexes, footnotes.
+    back: list[Block] = field(default_factory=list)
+    contents: list[Block] = field(default_factory=list)
+
+
+def split_acts(blocks: list[Block]) -> list[ActText]:
+    acts = []
+    start = 0
+    while start < len(blocks):
+        act, start = _read_act(blocks, start)
+        acts.append(act)
+    return acts
+
+
+def annex_label(block: Block) -> re.Match[str] | None:
+    is_sentence = block.text.endswith((";", ":")) or (
+        len(block.text) > 60 and is_finished(block.text) and not (block.displayed or block.bold)
+    )
+    return None if is_sentence or block.cells else _ANNEX.match(block.text)
+
+
+def is_approval(block: Block) -> bool:
+    """Garant gives an annex no label, only «(утв. приказом …)» under its title."""
+    return bool(_APPROVED.search(block.text)) and block.text.endswith(")")
+
+
+def _read_act(blocks: list[Block], start: int) -> tuple[ActText, int]:
+    contents = _contents(blocks, start)
+    first = next(
+        (n for n in range(start, len(blocks)) if n not in contents and _opens_body(blocks, n)),
+        len(blocks),
+    )
+    signed = _signature(blocks, start)
+    first = min(first, signed.start)
+    act = ActText([blocks[n] for n in range(start, first) if n not in contents])
+    act.contents = [blocks[n] for n in contents]
+    end = _next_act(blocks, first, signed)
+    act.body = blocks[first : min(signed.start, end)]
+    if end > signed.start:
+        act.signature, act.back = blocks[signed.start : signed.stop], blocks[signed.stop : end]
+    return act, max(end, start + 1)
+
+
+def _opens_body(blocks: list[Block], place: int) -> bool:
+    block = blocks[place]
+    if not block.is_text:
+        return False
+    if (level := division_level(block.text)) == "part":
+        # A separately adopted part of a code is named in the title block, above «Принят».
+        later = [b.text for b in blocks[place + 1 : place + 4] if b.is_text]
+        return not (later and later[0].startswith(("Принят", "от ")))
+    found = marker(block.text)
+    is_point = found is not None and found.style is Style.DOT
+    return bool(level or is_point or article_heading(block.text) or ROMAN_HEADING.match(block.text))
+
+
+def _contents(blocks: list[Block], start: int) -> range:
+    """A table of contents: headings with nothing under them, whose numbers then come again."""
+    first = next((n for n in range(start, len(blocks)) if _opens_body(blocks, n)), None)
+    if first is None:
+        return range(0)
+    numbers: list[str] = []
+    last = first
+    for place in range(first, len(blocks)):
+        block = blocks[place]
+        if heading := article_heading(block.text):
+            if numbers and heading.numbers[0] == numbers[0]:
+                return range(first, last + 1) if len(numbers) > 1 else range(0)
+            numbers += heading.numbers
+            last = place
+        elif place - last > 40 or (place == last + 1 and len(numbers) < 3 and _is_prose(block)):
+            break
+    return range(0)
+
+
+def _is_prose(block: Block) -> bool:
+    return block.is_text and is_finished(block.text) and not division_level(block.text)
+
+
+def _signature(blocks: list[Block], start: int) -> range:
+    for place in range(start, len(blocks)):
+        block = blocks[place]
+        if not _may_sign(block):
+            continue
+        if _POST.match(block.text) and not division_level(block.text):
+            if (end := _signer(blocks, place)) > place:
+                return range(place, _signature_end(blocks, end))
+        elif _SIGNED_AT.match(block.text) or (
+            place == len(blocks) - 1 and _ISSUED.fullmatch(block.text)
+        ):
+            return range(place, max(_signature_end(blocks, place), place + 1))
+    return range(len(blocks), len(blocks))
+
+
+def _may_sign(block: Block) -> bool:
+    return block.is_text and len(block.text) < _LONGEST_SIGNATURE_LINE
+
+
+def _signer(blocks: list[Block], start: int) -> int:
+    """The end of a post and a name that begin here, or `start` if they do not."""
+    for place, block in enumerate(blocks[start : start + 6], start):
+        if not _may_sign(block) or marker(block.text) or article_heading(block.text):
+            break
+        if _NAME.search(block.text) or re.search(r" Москва, Кремль", block.text):
+            return place + 1
+        if place > start and _SIGNED_AT.match(block.text):
+            return place
+        if block.text.endswith((".", ";", ":")):
+            break
+    return start
+
+
+def _signature_end(blocks: list[Block], end: int) -> int:
+    while end < len(blocks) and _POST.match(blocks[end].text) and _signer(blocks, end) > end:
+        end = _signer(blocks, end)
+    seen: set[str] = set()
+    for block in blocks[end : end + 3]:
+        # The next act's own date may stand right after this one's number.
+        if not _ISSUED.fullmatch(block.text) or seen & {"N", "№"}:
+            break
+        seen |= set(block.text)
+        end += 1
+    return end
+
+
+def _next_act(blocks: list[Block], first: int, signed: range) -> int:
+    for place in range(first + 1, len(blocks)):
+        block = blocks[place]
+        if place in signed or not block.is_text:
+            continue
+        is_cover = _COVER_LINE.match(block.text) and not is_finished(block.text)
+        is_next_part = place == signed.stop and division_level(block.text) == "part"
+        if is_next_part and not _opens_body(blocks, place):
+            return place
+        if (is_cover or _KIND_LINE.fullmatch(block.text) or _is_code_title(block)) and _restarts(
+            blocks, place, signed=place >= signed.stop
+        ):
+            return _title_start(blocks, place, signed.stop if place >= signed.stop else first + 1)
+    return len(blocks)
+
+
+def _is_code_title(block: Block) -> bool:
+    return bool(re.fullmatch(r"(?i)[\w -]{0,40}кодекс [\w ]{0,50}(?:федерации|рсфср)", block.text))
+
+
+def _restarts(blocks: list[Block], start: int, *, signed: bool) -> bool:
+    for block in blocks[start : start + 80]:
+        if not block.is_text:
+            continue
+        if heading := article_heading(block.text):
+            return signed or is_first(heading.numbers[0])
+        if found := marker(block.text):
+            return signed and is_first(found.numbers[0])
+    return False
+
+
+def _title_start(blocks: list[Block], place: int, earliest: int) -> int:
+    """A date, a number or an issuer may stand above the word that names the kind."""
+    for _ in range(5):
+        before = blocks[place - 1]
+        is_title = before.text.isupper() or _ISSUED.fullmatch(before.text)
+        if place <= earliest or before.cells or not is_title:
+            break
+        place -= 1
+    return place

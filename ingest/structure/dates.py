@@ -1,0 +1,24 @@
+"""Dates as acts and their publishers print them."""
+
+import re
+from contextlib import suppress
+from datetime import date
+
+_MONTHS = "января февраля марта апреля мая июня июля августа сентября октября ноября декабря"
+_MONTH_NUMBERS = {name: number for number, name in enumerate(_MONTHS.split(), 1)}
+DATE = (
+    r"(?<![\d.])(?:\d\d?\.\d\d\.(?:\d{4}|\d\d(?= ?(?:г|[N№])))"
+    rf"|[\"«]?\d\d?[\"»]? (?:{_MONTHS.replace(' ', '|')}) \d{{4}})(?!\d)"
+)
+_DATE = re.compile(DATE, re.IGNORECASE)
+
+
+def dates_in(text: str) -> list[date]:
+    found = []
+    for printed in _DATE.findall(text):
+        day, month, year = re.findall(r"\w+", printed.lower())
+        # Two-digit years are a habit of the last century.
+        full_year = int(year) if len(year) == 4 else int(year) + (1900 if year > "30" else 2000)
+        with suppress(ValueError):
+            found.append(date(full_year, _MONTH_NUMBERS.get(month) or int(month), int(day)))
+    return found

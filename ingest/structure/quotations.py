@@ -1,0 +1,36 @@
+"""An amending act quotes whole articles of another: their numbers are not its own."""
+
+import re
+
+from ingest.blocks import Block
+from ingest.structure.markers import article_heading
+from ingest.structure.numbers import follows
+
+_OPENS = re.compile(r"[«“„]|(?:^|(?<=[\s(]))\"(?=\S)")
+_CLOSES = re.compile(r"[»”]|(?<=[^\s(])\"")
+# Nested quotation marks are closed only once, so a count alone would never end.
+_ENDS = re.compile(r"[.;:,][\"»”][.;,]?$|[\"»”];$")
+
+
+def quoted_blocks(blocks: list[Block]) -> set[int]:
+    """The places of the blocks that lie in a quotation of several paragraphs."""
+    quoted: set[int] = set()
+    run: list[int] = []
+    depth, previous, article = 0, "", ""
+    for place, block in enumerate(blocks):
+        if not block.is_text:
+            continue
+        text = block.text
+        heading = article_heading(text)
+        if heading and (not run or follows(article, heading.numbers[0])):
+            article, run = heading.numbers[-1], []
+        elif run or (previous.endswith(":") and text.startswith(('"', "«", "“", "„"))):
+            depth = (depth if run else 0) + len(_OPENS.findall(text)) - len(_CLOSES.findall(text))
+            run.append(place)
+            if depth <= 0 or (
+                _ENDS.search(text) and (depth == 1 and len(run) == 1 or text[-3] in ".;:,")
+            ):
+                quoted.update(run)
+                run = []
+        previous = text
+    return quoted
