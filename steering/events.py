@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from steering.engines.engine import Reply, Usage
 
-Purpose = Literal["step", "fork", "clarification", "answer"]
+Purpose = Literal["step", "fork", "directive", "clarification", "answer"]
 
 
 class _Event(BaseModel):
@@ -79,7 +79,7 @@ class TrackFailed(_Event):
 
 
 class ForkOption(_Event):
-    # The branch's step id, or FORK:other for the Open Branch, or FORK:missing.
+    # The branch's step id, or FORK:other for the Open Branch.
     id: str
     text: str
     # None where no router was asked.
@@ -93,6 +93,8 @@ class ForkTaken(_Event):
     options: tuple[ForkOption, ...]
     chosen: str
     by: Literal["model", "user"]
+    # The probability of «a fact is missing». With the options' it adds up to 1.
+    missing_fact: float | None = None
 
     @property
     def open_branch(self) -> bool:
@@ -107,6 +109,7 @@ class ForkPaused(_Event):
     question: str
     options: tuple[ForkOption, ...]
     reason: Literal["no_model", "missing_fact", "unsure"]
+    missing_fact: float | None = None
     # The model's own, unchecked, wording of what it needs to know.
     clarification: str = ""
     # The provisions that the choice turns on.
@@ -150,3 +153,8 @@ def ignore(event: Event) -> None:
 def open_branch_of(fork: str) -> str:
     """Names a fork's «none fits» option, and the step that the model then writes."""
     return f"{fork}:other"
+
+
+def place_of(step: str) -> str:
+    """The step of the procedure at which an event stands: an Open Branch is at its fork."""
+    return step.partition(":")[0]

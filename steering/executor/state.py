@@ -1,7 +1,7 @@
 """How far a run has come. It is all that another process needs to go on."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
@@ -14,8 +14,11 @@ from steering.events import (
     TraceEvent,
     TrackFailed,
     open_branch_of,
+    place_of,
 )
 from steering.procedures.model import Procedure
+
+_Found = TypeVar("_Found", StepFinished, ForkTaken, ForkPaused)
 
 
 class RunState(BaseModel):
@@ -61,11 +64,12 @@ class RunState(BaseModel):
             offered = ", ".join(o for f in self.questions or forks for o in _offered(f))
             advice = f"Выберите один из: {offered}." if offered else "В маршруте нет развилок."
             raise BadInputError(f"Варианта «{option}» нет. {advice}")
-        taken = ForkTaken(
-            step=fork.step, question=fork.question, options=fork.options, chosen=option, by="user"
-        )
-        stale = self._after(fork.step)
-        return self._with([*(e for e in self.trace if e != fork and e.step not in stale), taken])
+        asked = fork.model_dump(include={"step", "question", "options", "missing_fact"})
+        taken = ForkTaken(**asked, chosen=option, by="user")
+        stale = self.procedure.after(fork.step)
+        kept = (e for e in self.trace if place_of(e.step) not in stale)
+        rest = (e for e in kept if e != fork and e.step != open_branch_of(fork.step))
+        return self._with([*rest, taken])
 
     def tell(self, text: str) -> "RunState":
         """Answer in words. An option's own id, number or wording chooses it; anything else is a
@@ -85,26 +89,30 @@ class RunState(BaseModel):
 
     def record(self, event: TraceEvent) -> "RunState":
         """A step that is done anew, as in a track that had failed, voids the thoughts after it."""
-        is_work = isinstance(event, StepFinished)
-        stale = self._after(event.step) if is_work else set()
+        place = place_of(event.step)
+        stale = self.procedure.after(place) if isinstance(event, StepFinished) else set()
+        around = {step.id for step in self.procedure.path_to(place)}
 
         def stands(old: TraceEvent) -> bool:
-            if old.step == event.step and isinstance(old, TrackFailed | StepSkipped):
+            if isinstance(old, TrackFailed | StepSkipped) and old.step in around:
                 return False
-            return old.step not in stale or (isinstance(old, ForkTaken) and old.by == "user")
+            return place_of(old.step) not in stale or (
+                isinstance(old, ForkTaken) and old.by == "user"
+            )
 
         return self._with([*filter(stands, self.trace), event])
 
-    def _after(self, step_id: str) -> set[str]:
-        if not self.procedure.path_to(step_id):
-            step_id = step_id.rpartition(":")[0]
-            return self.procedure.after(step_id)
-        later = self.procedure.after(step_id)
-        return later | {open_branch_of(fork) for fork in (step_id, *later)}
+    def leading_to(self, step_id: str) -> list[StepFinished]:
+        """What the model may know at this step: nothing of the tracks beside it."""
+        before = self.procedure.before(step_id)
+        return [step for step in self.steps if place_of(step.step) in before]
+
+    def find(self, kind: type[_Found], step_id: str) -> _Found | None:
+        return next((e for e in self.trace if isinstance(e, kind) and e.step == step_id), None)
 
     def _with(self, trace: list[TraceEvent]) -> "RunState":
-        order = [s for step in self.procedure.walk() for s in (step.id, open_branch_of(step.id))]
-        trace.sort(key=lambda event: (order.index(event.step), not isinstance(event, StepFinished)))
+        order = {step.id: number for number, step in enumerate(self.procedure.walk())}
+        trace.sort(key=lambda e: (order[place_of(e.step)], e.step, not isinstance(e, StepFinished)))
         return self.model_copy(update={"trace": tuple(trace)})
 
 
@@ -136,7 +144,7 @@ Outcome = Finished | Paused | Failed
 
 
 def _offered(fork: ForkPaused | ForkTaken) -> list[str]:
-    return [option.id for option in fork.options if option.id != f"{fork.step}:missing"]
+    return [option.id for option in fork.options]
 
 
 def _warnings(event: TraceEvent) -> list[str]:

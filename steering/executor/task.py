@@ -3,15 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING
 
+from kg.library import StoredShelf
 from retrieval.options import Mode
+from retrieval.result import SearchResult
 from steering.claims.gate import JsonSchema
 from steering.engines.engine import Message
-
-if TYPE_CHECKING:
-    from kg.library import StoredShelf
-    from retrieval.searcher import SearchResult
 
 
 class Variant(StrEnum):
@@ -29,13 +26,13 @@ class Variant(StrEnum):
 @dataclass(frozen=True)
 class Task:
     question: str
-    shelf: "StoredShelf"
+    shelf: StoredShelf
     # For the containers' queries; None is the searcher's default. `blank` shows no law at all.
     mode: Mode | None = None
     # Earlier turns of the conversation, oldest first.
     history: tuple[Message, ...] = ()
     # The caller's own search for the question, used for the query `{question}`.
-    found: "SearchResult | None" = None
+    found: SearchResult | None = None
     # Tools that the answer may ask for, with their arguments' schemas.
     tools: Mapping[str, JsonSchema] | None = None
 

@@ -179,3 +179,14 @@ class Procedure(_Frozen):
                 later += in_turn[in_turn.index(step) + 1 :]
             in_turn = step.sequential
         return {step.id for root in (*later, *path[-1].children) for step in root.walk()}
+
+    def before(self, step_id: str) -> set[str]:
+        """The steps that a route can have passed on its way to this one."""
+        earlier: list[Step] = []
+        in_turn = self.chain
+        path = self.path_to(step_id)
+        for step in path:
+            if step in in_turn:
+                earlier += in_turn[: in_turn.index(step)]
+            in_turn = step.sequential
+        return {step.id for step in (*path[:-1], *(s for root in earlier for s in root.walk()))}

@@ -1,0 +1,29 @@
+"""Where a chat template leaves the model's reasoning, and text that cannot break out of it."""
+
+import re
+
+THINK = "<think>"
+END_THINK = "</think>"
+
+# R1-Distill's template opens the block itself. Qwen3's leaves it to the model. With thinking
+# turned off, either writes an empty one.
+_BEGUN = re.compile(rf"{THINK}\s*(?:{END_THINK}\s*)?\Z")
+# Tags, and the templates' own marks: <|im_end|>, <｜User｜>, [INST].
+_MARKUP = re.compile(r"<(?=\s*/|[^\W\d]|[|｜<])|\[(?=/?[A-Z_]{3,}\])")
+
+
+def thinking(rendered: str) -> str:
+    """The prompt with exactly one open reasoning block at its end."""
+    return f"{_BEGUN.sub('', rendered)}{THINK}\n"
+
+
+def answering(rendered: str, reasons: bool) -> str:
+    """The prompt of a call that wants no reasoning."""
+    if reasons or _BEGUN.search(rendered):
+        return f"{thinking(rendered)}\n{END_THINK}\n\n"
+    return rendered
+
+
+def inert(text: str) -> str:
+    """Text that can neither close a tag nor open a turn: only its brackets are changed."""
+    return _MARKUP.sub(lambda bracket: "‹" if bracket[0] == "<" else "⟦", text)
