@@ -13,11 +13,12 @@ import time
 from collections.abc import Mapping
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
 import psutil
 
+from kg.console_worker import QueryResult as QueryResult
 from kg.console_worker import timed_out
 from kg.database import Database
 from kg.errors import BadInputError, OverloadedError, UnavailableError
@@ -39,15 +40,6 @@ title, edition, latest, repealed})
 (:Provision)-[:MENTIONS]->(:Entity {name})
 (:Provision)-[:DEFINES]->(:Entity)
 (:Entity)-[:RELATES {predicate, provision, provision_key, citation}]->(:Entity)"""
-
-
-@dataclass(frozen=True)
-class QueryResult:
-    columns: list[str]
-    # JSON values. A node is its properties with `_id` and `_labels`; a relationship has `_id`,
-    # `_type`, `_start` and `_end`; a path is `{_nodes, _relationships}`.
-    rows: list[list[Any]]
-    truncated: bool
 
 
 class Console:

@@ -27,6 +27,7 @@ _OPERATORS = {
     "Terminate": "команда TERMINATE",
     "Transaction": "CALL … IN TRANSACTIONS",
 }
+_NESTED = re.compile(r"\b(?:COLLECT|COUNT|EXISTS)\s*\{")
 
 
 def require_reading(tx: neo4j.Transaction, query: str, parameters: Mapping[str, Any]) -> None:
@@ -37,15 +38,26 @@ def require_reading(tx: neo4j.Transaction, query: str, parameters: Mapping[str, 
         writes = summary.query_type in ("w", "rw")
         raise refusal("запись в граф" if writes else "управление схемой или сервером")
     for operator, details in _steps(summary.plan):
-        for prefix, name in _OPERATORS.items():
-            if operator.startswith(prefix):
-                raise refusal(name)
-        called = details.partition("(")[0].removeprefix("OPTIONAL ").strip()
-        if "ProcedureCall" in operator and called not in PROCEDURES:
-            raise refusal(f"процедура {called}")
+        _check_step(operator, details)
         for function in functions:
             if re.search(rf"{re.escape(function)}\s*\(", details.replace("`", ""), re.IGNORECASE):
                 raise refusal(f"функция {function}")
+
+
+def _check_step(operator: str, details: str) -> None:
+    for prefix, name in _OPERATORS.items():
+        if operator.startswith(prefix):
+            raise refusal(name)
+    called = [details.partition("(")[0]] if "ProcedureCall" in operator else []
+    # A subquery inside a comprehension or a CASE gets no operators of its own: the plan only
+    # prints it, in the server's normal spelling.
+    if _NESTED.search(details):
+        if re.search(r"\bLOAD\s+CSV\b", details):
+            raise refusal("LOAD CSV")
+        called += re.findall(r"\bCALL\s+([^\s({][^\s(]*)", details)
+    for procedure in called:
+        if procedure not in PROCEDURES:
+            raise refusal(f"процедура {procedure}")
 
 
 def refusal(what: str) -> BadInputError:

@@ -3,8 +3,8 @@
 import json
 import math
 import sys
-from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import neo4j
@@ -14,17 +14,28 @@ from neo4j.graph import Node, Path, Relationship
 from kg.console_guard import refusal, require_reading
 from kg.database import Endpoint, explain
 from kg.errors import BadInputError, PravographError, UnavailableError
+from kg.options import CypherOptions
 
 # The indexes' working data would drown a node's own properties. Ask for them by name to see them.
 _HIDDEN = frozenset({"embedding", "embedded", "lemmas", "context_lemmas", "edition_token"})
+
+
+@dataclass(frozen=True)
+class QueryResult:
+    columns: list[str]
+    # JSON values. A node is its properties with `_id` and `_labels`; a relationship has `_id`,
+    # `_type`, `_start` and `_end`; a path is `{_nodes, _relationships}`.
+    rows: list[list[Any]]
+    truncated: bool
 
 
 def timed_out(seconds: float) -> BadInputError:
     return BadInputError(f"Запрос не уложился в {seconds:g} с: сузьте его или добавьте LIMIT.")
 
 
-def _run(job: Mapping[str, Any]) -> dict[str, Any]:
-    endpoint, limits = Endpoint(**job["endpoint"]), job["limits"]
+def run_query(
+    endpoint: Endpoint, query: str, parameters: dict[str, Any], limits: CypherOptions
+) -> QueryResult:
     try:
         with (
             endpoint.driver() as driver,
@@ -32,28 +43,29 @@ def _run(job: Mapping[str, Any]) -> dict[str, Any]:
                 database=endpoint.database, default_access_mode=neo4j.READ_ACCESS, fetch_size=100
             ) as session,
         ):
-            tx = session.begin_transaction(timeout=limits["timeout"])
-            require_reading(tx, job["query"], job["parameters"])
-            outcome = _collect(tx.run(job["query"], job["parameters"]), limits)
-            # Closing has the server discard the remaining rows, which may time out in its turn.
+            tx = session.begin_transaction(timeout=limits.timeout)
+            require_reading(tx, query, parameters)
+            result = _collect(tx.run(query, parameters), limits)
+            # Closing rolls back. The server first discards the rows left, and may time out on that.
             with suppress(Neo4jError):
                 tx.close()
-            return outcome
+            return result
     except (DriverError, Neo4jError) as error:
-        raise _worded(error, endpoint, limits["timeout"]) from error
+        raise _worded(error, endpoint, limits.timeout) from error
     except (OverflowError, UnicodeError, RecursionError) as error:
         raise BadInputError(f"Запрос или параметр нельзя передать в Neo4j: {error}") from error
 
 
-def _collect(result: neo4j.Result, limits: Mapping[str, Any]) -> dict[str, Any]:
-    columns, rows, size = list(result.keys()), [], 0
+def _collect(result: neo4j.Result, limits: CypherOptions) -> QueryResult:
+    columns, size = list(result.keys()), 0
+    rows: list[list[Any]] = []
     for record in result:
         row = [_plain(value) for value in record.values()]
         size += len(json.dumps(row, ensure_ascii=False).encode())
-        if len(rows) == limits["rows"] or size > limits["bytes"]:
-            return {"columns": columns, "rows": rows, "truncated": True}
+        if len(rows) == limits.rows or size > limits.bytes:
+            return QueryResult(columns, rows, truncated=True)
         rows.append(row)
-    return {"columns": columns, "rows": rows, "truncated": False}
+    return QueryResult(columns, rows, truncated=False)
 
 
 def _plain(value: Any) -> Any:
@@ -90,8 +102,10 @@ def _worded(error: Exception, endpoint: Endpoint, timeout: float) -> PravographE
 
 
 if __name__ == "__main__":
+    job = json.loads(sys.stdin.buffer.readline())
     try:
-        reply = _run(json.loads(sys.stdin.buffer.readline()))
+        where, limits = Endpoint(**job["endpoint"]), CypherOptions(**job["limits"])
+        reply = asdict(run_query(where, job["query"], job["parameters"], limits))
     except PravographError as failure:
         reply = {"error": str(failure), "unavailable": isinstance(failure, UnavailableError)}
     json.dump(reply, sys.stdout)
