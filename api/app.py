@@ -1,13 +1,21 @@
 """The HTTP application."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 
-from fastapi import FastAPI, Request
+from anyio.to_thread import current_default_thread_limiter
+from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from fastapi.security import HTTPBearer
+from pydantic import BaseModel, Field
 
 import api.routes
+from api.access.gate import Gate
+from api.access.identity import Identity
 from api.modules import modules_with
+from api.observing import Observer
 from api.wiring import Application
 from kg.errors import (
     AmbiguousError,
@@ -26,15 +34,45 @@ _STATUSES = (
     (OverloadedError, 429),
 )
 
+_DESCRIPTION = """\
+Answers on Russian law from the loaded statutes. An error is a 4xx or 503 with a `detail` that
+names the cause. Where keys are in use, send one as a bearer token."""
 
-def create_app(application: Application) -> FastAPI:
-    # FastAPI's own documentation pages load their scripts from another host.
-    app = FastAPI(title="Pravograph", version=version("pravograph"), docs_url=None, redoc_url=None)
+
+class Refusal(BaseModel):
+    detail: str = Field(examples=["В 152-ФЗ нет ст. 999."])
+
+
+def create_app(application: Application, exposed: bool = False) -> FastAPI:
+    """`exposed` is true when it will listen beyond loopback."""
+    access = application.settings.access
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        # A thread for each admitted request, and some for the pages and the gate itself.
+        current_default_thread_limiter().total_tokens = 2 * access.at_once + 16
+        yield
+
+    app = FastAPI(
+        title="Pravograph",
+        version=version("pravograph"),
+        description=_DESCRIPTION,
+        responses={"4XX": {"model": Refusal}, 503: {"model": Refusal}},
+        lifespan=lifespan,
+        # FastAPI's own documentation pages load their scripts from another host.
+        docs_url=None,
+        redoc_url=None,
+    )
     app.state.application = application
+    app.state.identity = Identity(application.keys, access, exposed)
+    app.add_middleware(Gate, identity=app.state.identity, options=access)
+    app.add_middleware(Observer)
     app.exception_handler(PravographError)(_refused)
     app.exception_handler(RequestValidationError)(_invalid)
+    # The bearer scheme only documents the key; the gate checks it.
+    documented = [Depends(HTTPBearer(auto_error=False))]
     for module in modules_with("router", api.routes):
-        app.include_router(module.router)
+        app.include_router(module.router, dependencies=documented)
     return app
 
 

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from typing import NoReturn
 
 import typer
 
@@ -33,7 +34,18 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        build()(prog_name="pravograph")
+        sys.exit(build()(prog_name="pravograph", standalone_mode=False))
     except PravographError as error:
-        note(" ".join(str(error).split()))
-        sys.exit(2)
+        _refuse(str(error))
+    except typer.Abort:
+        sys.exit(130)
+    except typer.TyperException as error:
+        # A group called with no arguments has printed its help already.
+        _refuse(f"{message} Справка: --help." if (message := error.format_message()) else "")
+    except OSError as error:
+        _refuse(f"Ошибка ввода-вывода: {error}. Проверьте путь, права и место на диске.")
+
+
+def _refuse(message: str) -> NoReturn:
+    note(" ".join(message.split()))
+    sys.exit(2)

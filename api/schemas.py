@@ -17,7 +17,7 @@ Question = Annotated[
 
 
 class Request(BaseModel):
-    """A misspelt `as_of` must not quietly answer from today's law, so unknown fields are refused."""
+    """Unknown fields are refused: a misspelt `as_of` must not quietly answer from today's law."""
 
     model_config = ConfigDict(extra="forbid")
 

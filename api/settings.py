@@ -9,6 +9,7 @@ from platformdirs import user_data_path
 from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
+from api.access.options import AccessOptions
 from ingest.options import IngestOptions
 from kg.errors import BadInputError
 from kg.options import CypherOptions, Neo4jOptions
@@ -47,6 +48,7 @@ class Settings(BaseSettings):
     verifier: VerifierOptions = VerifierOptions()
     runs: RunsOptions = RunsOptions()
     tools: ToolsOptions = ToolsOptions()
+    access: AccessOptions = AccessOptions()
 
     @field_validator("home")
     @classmethod

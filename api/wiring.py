@@ -15,6 +15,7 @@ from kg.progress import Progress, silent
 
 if TYPE_CHECKING:
     from ingest.loader import Loader
+    from kg.act import Edition
     from kg.console import Console
     from kg.database import Database, Endpoint
     from kg.library import Library
@@ -30,13 +31,16 @@ if TYPE_CHECKING:
     from steering.engines.llama_index import EngineLLM
     from steering.executor.executor import Executor
     from steering.procedures.catalog import Catalog
+    from steering.runs.keys import KeyStore
     from steering.runs.store import RunStore
+    from steering.tools.bus import ToolBus
 
 
 class Application:
     def __init__(self, settings: Settings, progress: Progress = silent) -> None:
         self.settings = settings
         self.progress = progress
+        self.procedures_folder = settings.procedures.directory or settings.home / "procedures"
 
     @cached_property
     def server(self) -> BuiltinServer:
@@ -111,7 +115,7 @@ class Application:
     def procedures(self) -> Catalog:
         from steering.procedures.catalog import Catalog
 
-        return Catalog(self.settings.procedures.directory or self.settings.home / "procedures")
+        return Catalog(self.procedures_folder)
 
     @cached_property
     def executor(self) -> Executor:
@@ -138,9 +142,34 @@ class Application:
             catalog=self.procedures,
             verifier=self.verifier,
             runs=self.runs,
-            engine=self.engine,
             settings={name: getattr(self.settings, name) for name in audited},
         )
+
+    @cached_property
+    def tools(self) -> ToolBus:
+        from steering.tools.registry import tool_bus
+
+        return tool_bus(
+            library=self.library,
+            searcher=lambda: self.searcher,
+            console=self.console,
+            remove=self._remove,
+            catalog=self.procedures,
+            runs=self.runs,
+            options=self.settings.tools,
+        )
+
+    @cached_property
+    def keys(self) -> KeyStore:
+        from steering.runs.keys import KeyStore
+
+        return KeyStore(self.runs.database)
+
+    def warm_up(self) -> None:
+        """Build the parts and read the models now, so that no request waits or races for them."""
+        self.progress("Загрузка моделей")
+        _ = self.loader, self.consultant, self.tools
+        self.searcher.warm_up(self.library.shelf())
 
     def _endpoint(self) -> Endpoint:
         from kg.database import Endpoint
@@ -149,6 +178,11 @@ class Application:
         if own.uri is None:
             return self.server.endpoint()
         return Endpoint(own.uri, own.user, own.password.get_secret_value(), own.database)
+
+    def _remove(self, editions: Sequence[Edition]) -> None:
+        from kg.writer import remove
+
+        remove(self.library, editions)
 
     def _extract(self, articles: Sequence[Provision], progress: Progress) -> Ontology:
         if self.settings.ingest.triplets == "rules":

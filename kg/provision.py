@@ -62,7 +62,7 @@ class Provision:
         """The provisions whose sentence this one continues, outermost first."""
         if self.parent is None:
             return []
-        is_item = not self.positional or self.text[:1].islower()
+        is_item = self.kind is UnitKind.ROW or not self.positional or self.text[:1].islower()
         if not self.parent.text or not is_item:
             return self.parent.lead_ins
         # «Оператор обязан:» may be a later абзац of the parent, just before the list.

@@ -60,12 +60,13 @@ def remove(
     as_json: JsonFlag = False,
 ) -> None:
     """Remove an act from the graph. Past runs keep the text that they cited."""
+    from api.access.user import LOCAL
     from api.schemas import EditionOut
     from kg.library import dated_editions
 
     app = application()
     editions = dated_editions(app.library, act, edition)
-    app.loader.remove(editions)
+    app.tools.perform("remove_act", {"act": act, "edition": edition and str(edition)}, LOCAL)
     lines = [f"Удалено: {e.act.name}, «{e.act.title}», {e.dates}" for e in editions]
     emit([EditionOut.of(each) for each in editions], as_json, "\n".join(lines))
 
