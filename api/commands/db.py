@@ -1,4 +1,7 @@
-"""The graph's server."""
+"""The graph's server, and backups."""
+
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
@@ -6,8 +9,10 @@ from api.commands.common import JsonFlag, application, emit
 from kg.errors import BadInputError
 
 commands = typer.Typer()
-db = typer.Typer(help="The Neo4j server.", no_args_is_help=True)
+db = typer.Typer(help="The Neo4j server, and backups.", no_args_is_help=True)
 commands.add_typer(db, name="db")
+
+_GRAPH = {True: "", False: " Графа в ней нет: свой сервер Neo4j копируйте его средствами."}
 
 
 @db.command()
@@ -35,3 +40,27 @@ def stop(as_json: JsonFlag = False) -> None:
     if app.settings.neo4j.uri and not stopped:
         raise BadInputError("В настройках указан ваш сервер (neo4j.uri): остановите его сами.")
     emit({"stopped": stopped}, as_json, "Neo4j остановлен." if stopped else "Neo4j не был запущен.")
+
+
+@db.command()
+def backup(
+    file: Annotated[Path, typer.Argument(metavar="FILE")], as_json: JsonFlag = False
+) -> None:
+    """Write the graph, runs, audit log and your procedures to one file. Neo4j stops meanwhile."""
+    from api.backup import back_up
+
+    has_graph = back_up(application(), file.absolute())
+    emit({"file": file, "graph": has_graph}, as_json, f"Копия записана: {file}.{_GRAPH[has_graph]}")
+
+
+@db.command()
+def restore(
+    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    replace: Annotated[bool, typer.Option("--replace", help="Replace what is stored.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Bring back what `db backup` wrote."""
+    from api import backup
+
+    has_graph = backup.restore(application(), file, replace)
+    emit({"file": file, "graph": has_graph}, as_json, f"Копия восстановлена.{_GRAPH[has_graph]}")
