@@ -143,6 +143,17 @@ class Answer(_Record):
         """The ids that a paused run can be resumed with."""
         return [option.id for question in self.open_questions for option in question.options]
 
+    def option_named(self, reply: str) -> str | None:
+        """The option that a reply means by its id, or at the first fork by number or wording."""
+        if reply.strip() in self.options:
+            return reply.strip()
+        said = reply.strip().rstrip(".)").casefold()
+        first = self.open_questions[0].options if self.open_questions else ()
+        for number, option in enumerate(first, 1):
+            if said in (str(number), option.text.rstrip(".)").casefold()):
+                return option.id
+        return None
+
     @property
     def unverified(self) -> list[Claim]:
         return [claim for claim in self.claims if not claim.verified]

@@ -102,8 +102,8 @@ class Consultant:
         checkpoint = Checkpoint.of(run)
         if option is not None and text is not None:
             raise BadInputError("Укажите что-то одно: вариант (option) или текст (text).")
-        if run.answer and text in run.answer.options:
-            option, text = text, None
+        if text and run.answer and (named := run.answer.option_named(text)):
+            option, text = named, None
         if option is not None:
             if run.answer and option not in run.answer.options:
                 offered = ", ".join(run.answer.options) or "вариантов нет, ответьте текстом"

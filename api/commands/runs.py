@@ -8,6 +8,7 @@ import typer
 
 from api.commands.answers import OWNER, save, show_step, with_next_step
 from api.commands.common import JsonFlag, application, emit
+from api.commands.grants import report
 
 commands = typer.Typer()
 runs = typer.Typer(help="Read, resume, repeat and export your runs.", no_args_is_help=True)
@@ -80,3 +81,13 @@ def export(
     """Save the opinion, with its route, citations, editions, verdicts and warnings."""
     save(application().runs.answer(run_id, OWNER), file)
     emit({"run_id": run_id, "file": file}, as_json, f"Сохранено: {file}")
+
+
+@runs.command()
+def release(run_id: RunId, as_json: JsonFlag = False) -> None:
+    """Ask to post the opinion to the webhook: at once if policy allows, or else after review."""
+    from api.access.user import LOCAL
+
+    grant = application().tools.call("release_opinion", {"run_id": run_id}, LOCAL).grant
+    assert grant is not None
+    report(grant, as_json)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query
 from api.access.user import CurrentUser
 from api.routes.dependencies import App
 from kg.errors import NotFoundError
+from steering.audit.erasure import Erasure, erase_conversation
 from steering.runs.model import Conversation, Run
 
 router = APIRouter(tags=["conversations"])
@@ -29,3 +30,9 @@ def conversation(app: App, user: CurrentUser, conversation_id: str) -> list[Run]
     if runs := app.runs.conversation(conversation_id, user.name):
         return runs
     raise NotFoundError("Беседа не найдена.")
+
+
+@router.delete("/v1/conversations/{conversation_id}")
+def erase(app: App, user: CurrentUser, conversation_id: str) -> Erasure:
+    """Erase its runs, ledgers, grants and audit texts for good. The audit chain still verifies."""
+    return erase_conversation(app.runs.database, conversation_id, user.name, by="owner")

@@ -6,6 +6,8 @@ from fastapi import APIRouter, Query, Response
 
 from api.access.user import CurrentUser
 from api.routes.dependencies import App
+from steering.audit import log
+from steering.audit.chain import RecordView
 from steering.opinion.formats import Format, export
 from steering.runs.model import Run, RunWithLedger
 
@@ -16,6 +18,12 @@ router = APIRouter(tags=["runs"])
 def run(app: App, user: CurrentUser, run_id: str) -> RunWithLedger:
     """The run, its answer if it has one, and every text that it read."""
     return app.runs.with_ledger(run_id, user.name)
+
+
+@router.get("/v1/runs/{run_id}/audit")
+def audit(app: App, user: CurrentUser, run_id: str) -> list[RecordView]:
+    """The run's audit records, oldest first: every prompt, reply, fork, verdict and grant."""
+    return log.latest(app.runs.database, app.runs.get(run_id, user.name).run_id, None)
 
 
 @router.post("/v1/runs/{run_id}/cancel")

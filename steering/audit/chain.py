@@ -62,14 +62,16 @@ class Record(Link):
     def content_intact(self) -> bool:
         return sha256(f"{self.salt}{self.content}") == self.content_hash
 
-    @property
-    def details(self) -> JsonValue:
-        """The content, parsed; as it is, if someone has broken it."""
-        try:
-            parsed: JsonValue = json.loads(self.content or "null")
-        except ValueError:
-            return self.content
-        return parsed
+
+class RecordView(Link):
+    """A record for reading. Only a record as stored can be hashed again."""
+
+    # None once erased.
+    content: JsonValue
+
+    @classmethod
+    def of(cls, record: Record) -> "RecordView":
+        return cls(**{**dict(record), "content": parsed(record.content)})
 
 
 class Head(BaseModel):
@@ -104,6 +106,15 @@ def append(connection: sql.Connection, kind: RecordKind, subject: str, details: 
     connection.execute(
         audit_texts.insert(), {"link": link.computed_hash, "salt": salt, "content": content}
     )
+
+
+def parsed(content: str | None) -> JsonValue:
+    """Stored JSON; as it is, if someone has broken it."""
+    try:
+        value: JsonValue = json.loads(content or "null")
+    except ValueError:
+        return content
+    return value
 
 
 def sha256(text: str) -> str:

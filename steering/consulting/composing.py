@@ -88,6 +88,7 @@ def compose(
             *_follow_up(follows),
             *_procedure_notices(state),
             *notices.coverage(run.question, shelf, today),
+            *_action_notices(findings.intents),
             *_suggestion(suggested),
         ),
         abstention=findings.abstention,
@@ -119,6 +120,12 @@ def _procedure_notices(state: RunState | None) -> Iterator[Notice]:
         yield from (Notice(kind=NoticeKind.STEP, text=warning) for warning in state.warnings)
         text = f"Процедура «{state.procedure.title}». {state.procedure.notice}"
         yield Notice(kind=NoticeKind.PROCEDURE, text=text)
+
+
+def _action_notices(intents: Sequence[ActionIntent]) -> Iterator[Notice]:
+    if intents:
+        text = "Модель предложила действие; без вашего запроса оно не выполняется."
+        yield Notice(kind=NoticeKind.ACTION, text=text)
 
 
 def _suggestion(procedure: Procedure | None) -> Iterator[Notice]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from kg.citations.finding import find_citations
+
 from kg.morphology import analyzer, lemma, words
 from retrieval.context import Passage
 from retrieval.result import Hit, SearchResult

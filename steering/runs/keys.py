@@ -3,21 +3,15 @@
 import hashlib
 import secrets
 from datetime import datetime
-from enum import StrEnum
 
 from pydantic import BaseModel, ConfigDict
 
 from kg.errors import BadInputError, NotFoundError
 from steering.runs.database import RunDatabase
+from steering.runs.roles import Role
 from steering.runs.tables import access_keys, now
 
 MAX_NAME_CHARS = 80
-
-
-class Role(StrEnum):
-    READER = "reader"
-    REVIEWER = "reviewer"
-    ADMIN = "admin"
 
 
 class AccessKey(BaseModel):
@@ -71,6 +65,10 @@ class KeyStore:
         with self._database.writing() as connection:
             connection.execute(access_keys.update().where(chosen).values(revoked=True))
         return [key.model_copy(update={"revoked": True}) for key in keys]
+
+    def clear(self) -> None:
+        with self._database.writing() as connection:
+            connection.execute(access_keys.delete())
 
 
 def _hash(secret: str) -> str:

@@ -69,7 +69,7 @@ class RunStore:
                     **origin,
                 )
             )
-            chain.append(connection, RecordKind.QUESTION, run_id, {**origin, "question": question})
+            chain.append(connection, RecordKind.QUESTION, run_id, {"question": question, **origin})
             entries = ledger_of(connection, parent.run_id) if parent else []
             for position, entry in enumerate(entries):
                 store_entry(connection, run_id, position, entry)

@@ -100,7 +100,7 @@ grants = Table(
     "grants",
     metadata,
     Column("id", Text, primary_key=True),
-    # Hash of the tool, its version, the arguments and what they point at.
+    # Hash of the tool, its version and the arguments.
     Column("binding", Text, nullable=False),
     Column("owner", Text, nullable=False),
     Column("run_id", Text),

@@ -1,0 +1,251 @@
+"""The one way to call a tool. An irreversible one runs only under a grant, and only once."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, Protocol
+
+import sqlalchemy as sql
+from pydantic import BaseModel, JsonValue
+
+from kg.errors import ConflictError, NotFoundError, PravographError, UnavailableError
+from steering.audit import chain
+from steering.audit.chain import RecordKind
+from steering.runs import tables
+from steering.runs.database import RunDatabase
+from steering.runs.roles import Role
+from steering.runs.store import is_id, new_id
+from steering.tools import grants
+from steering.tools.grants import AWAITING_REVIEW, Grant, GrantStatus
+from steering.tools.tool import (
+    Arguments,
+    FaultCode,
+    IrreversibleTool,
+    OutcomeUnknownError,
+    Proposal,
+    ReadingTool,
+    Tool,
+    ToolError,
+    ToolSpec,
+)
+
+_STALE = "Предмет запроса изменился после подачи: подайте запрос заново."
+
+
+class Caller(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def role(self) -> str: ...
+
+
+class ToolResult(BaseModel):
+    tool: str
+    version: int
+    # None until the tool has run.
+    output: JsonValue
+    # Of an irreversible tool.
+    grant: Grant | None = None
+
+
+class ToolBus:
+    def __init__(self, tools: Iterable[Tool[Any]], database: RunDatabase) -> None:
+        self._tools = {tool.name: tool for tool in tools}
+        self._database = database
+
+    def specs(self) -> list[ToolSpec]:
+        return [tool.spec for tool in self._tools.values()]
+
+    def call(
+        self, name: str, arguments: JsonValue, caller: Caller, version: int | None = None
+    ) -> ToolResult:
+        """Run a reading tool, or ask for a grant. Repeating a call finds the grant that it got."""
+        tool = self._tool(name, version)
+        parsed = tool.parse(arguments)
+        with _structured():
+            if isinstance(tool, IrreversibleTool):
+                grant = self._request(tool, parsed, caller.name)
+                return ToolResult(tool=name, version=tool.version, output=grant.output, grant=grant)
+            assert isinstance(tool, ReadingTool)
+            output = tool.read(parsed).model_dump(mode="json")
+        details = {"tool": name, "version": tool.version, "arguments": parsed, "by": caller.name}
+        with self._database.writing() as connection:
+            chain.append(connection, RecordKind.TOOL, new_id(), {**details, "output": output})
+        return ToolResult(tool=name, version=tool.version, output=output)
+
+    def perform(self, name: str, arguments: JsonValue, caller: Caller) -> Grant:
+        """A person's direct order: the request and its approval in one, or else an error."""
+        tool = self._irreversible(name, None)
+        _require(caller, tool.granted_by)
+        parsed = tool.parse(arguments)
+        # A repeated order to remove what is gone is an error, not an echo of the first.
+        tool.propose(parsed, caller.name)
+        grant = self.approve(self._request(tool, parsed, caller.name).id, caller)
+        if grant.status is not GrantStatus.DONE:
+            raise ConflictError(grant.error or f"Запрос {grant.id}: {grant.status.title_ru}.")
+        return grant
+
+    def queue(self) -> list[Grant]:
+        """What waits for a person, oldest first."""
+        unsettled = tables.grants.c.status.in_([*AWAITING_REVIEW, GrantStatus.RUNNING])
+        with self._database.reading() as connection:
+            return [g for g in grants.select(connection, unsettled) if g.status in AWAITING_REVIEW]
+
+    def grant(self, grant_id: str, caller: Caller) -> Grant:
+        with self._database.reading() as connection:
+            return _find(connection, grant_id, caller)
+
+    def approve(self, grant_id: str, caller: Caller, comment: str = "") -> Grant:
+        """Runs the tool, unless it has run or is running."""
+        seen = self.grant(grant_id, caller)
+        tool = self._irreversible(seen.tool, seen.version)
+        _require(caller, tool.granted_by)
+        with self._database.writing() as connection:
+            grant = _find(connection, grant_id, caller)
+            if grant.status in (GrantStatus.REJECTED, GrantStatus.VOID):
+                raise ConflictError(f"Разрешение {grant_id} уже {grant.status.title_ru}.")
+            if grant != seen or grant.status not in AWAITING_REVIEW:
+                return grant
+            decision = {"decided_by": caller.name, "by_policy": False, "comment": comment}
+            grant = grants.save(connection, grant, status=GrantStatus.RUNNING, **decision)
+        return self._run(tool, grant)
+
+    def reject(self, grant_id: str, caller: Caller, comment: str = "") -> Grant:
+        _require(caller, Role.REVIEWER)
+        with self._database.writing() as connection:
+            grant = _find(connection, grant_id, caller)
+            if grant.status not in AWAITING_REVIEW:
+                raise ConflictError(f"Разрешение {grant_id} уже {grant.status.title_ru}.")
+            decision = {"decided_by": caller.name, "by_policy": False, "comment": comment}
+            return grants.save(connection, grant, status=GrantStatus.REJECTED, **decision)
+
+    def _request(self, tool: IrreversibleTool[Any], arguments: Arguments, owner: str) -> Grant:
+        exact = arguments.model_dump(mode="json")
+        same_call = (
+            tables.grants.c.binding == grants.binding_of(tool.name, tool.version, exact),
+            tables.grants.c.owner == owner,
+        )
+        try:
+            proposal = tool.propose(arguments, owner)
+        except NotFoundError:
+            # The first call may be the very reason why there is nothing to act on.
+            with self._database.reading() as connection:
+                earlier = grants.select(connection, *same_call)
+            if earlier and earlier[-1].status is GrantStatus.DONE:
+                return earlier[-1]
+            raise
+        with self._database.writing() as connection:
+            earlier = grants.select(connection, *same_call)
+            grant = _standing(connection, tool, earlier[-1], proposal) if earlier else None
+            if grant is None:
+                grant = grants.save(connection, _new_grant(tool, exact, proposal, owner))
+                if not proposal.allowed_by_policy:
+                    return grant
+                grant = grant.model_copy(update={"by_policy": True})
+            elif grant.status is not GrantStatus.FAILED:
+                return grant
+            grant = grants.save(connection, grant, status=GrantStatus.RUNNING)
+        return self._run(tool, grant)
+
+    def _run(self, tool: IrreversibleTool[Any], grant: Grant) -> Grant:
+        """Only the caller that set the grant running gets here."""
+        arguments = tool.parse(grant.arguments)
+        try:
+            if not _still_applies(tool, arguments, grant):
+                return self._settle(grant, GrantStatus.VOID, error=_STALE)
+            output = tool.act(arguments, grant).model_dump(mode="json")
+        except OutcomeUnknownError as error:
+            return self._settle(grant, GrantStatus.UNKNOWN, error=str(error))
+        except PravographError as error:
+            return self._settle(grant, GrantStatus.FAILED, error=str(error))
+        except BaseException:
+            self._settle(grant, GrantStatus.UNKNOWN, error="Выполнение прервано.")
+            raise
+        return self._settle(grant, GrantStatus.DONE, output=output)
+
+    def _settle(
+        self, grant: Grant, status: GrantStatus, output: JsonValue = None, error: str | None = None
+    ) -> Grant:
+        outcome = {"status": status, "output": output, "error": error}
+        with self._database.writing() as connection:
+            if grants.select(connection, tables.grants.c.id == grant.id):
+                return grants.save(connection, grant, **outcome)
+            # Its run was erased meanwhile, and the claims in the grant must not come back.
+            chain.append(connection, RecordKind.GRANT, grant.id, outcome)
+            return grant.model_copy(update=outcome)
+
+    def _tool(self, name: str, version: int | None) -> Tool[Any]:
+        if name not in self._tools:
+            known = ", ".join(self._tools)
+            raise ToolError(FaultCode.UNKNOWN_TOOL, f"Такого инструмента нет. Есть: {known}.")
+        tool = self._tools[name]
+        if version not in (None, tool.version):
+            message = f"У инструмента {name} нет версии {version}; текущая — {tool.version}."
+            raise ToolError(FaultCode.UNSUPPORTED_VERSION, message)
+        return tool
+
+    def _irreversible(self, name: str, version: int | None) -> IrreversibleTool[Any]:
+        tool = self._tool(name, version)
+        assert isinstance(tool, IrreversibleTool)
+        return tool
+
+
+def _standing(
+    connection: sql.Connection, tool: IrreversibleTool[Any], last: Grant, proposal: Proposal
+) -> Grant | None:
+    """The last grant for this same call, if it still speaks for it."""
+    if last.status in (GrantStatus.PENDING, GrantStatus.FAILED) and last.target != proposal.target:
+        grants.save(connection, last, status=GrantStatus.VOID, error=_STALE)
+        return None
+    is_over = tool.repeatable and last.status in (GrantStatus.DONE, GrantStatus.REJECTED)
+    return None if is_over or last.status is GrantStatus.VOID else last
+
+
+def _still_applies(tool: IrreversibleTool[Any], arguments: Arguments, grant: Grant) -> bool:
+    try:
+        return tool.propose(arguments, grant.owner).target == grant.target
+    except NotFoundError:
+        return False
+
+
+def _new_grant(
+    tool: Tool[Any], arguments: dict[str, JsonValue], proposal: Proposal, owner: str
+) -> Grant:
+    return Grant(
+        id=new_id(),
+        tool=tool.name,
+        version=tool.version,
+        arguments=arguments,
+        target=proposal.target,
+        summary=proposal.summary,
+        doubts=proposal.doubts,
+        owner=owner,
+        run_id=proposal.run_id,
+        status=GrantStatus.PENDING,
+        created_at=tables.now(),
+        updated_at=tables.now(),
+    )
+
+
+def _find(connection: sql.Connection, grant_id: str, caller: Caller) -> Grant:
+    found = grants.select(connection, tables.grants.c.id == grant_id) if is_id(grant_id) else []
+    if found and (found[0].owner == caller.name or Role(caller.role).includes(Role.REVIEWER)):
+        return found[0]
+    raise NotFoundError("Разрешение не найдено: см. pravograph grants list.")
+
+
+def _require(caller: Caller, role: Role) -> None:
+    if not Role(caller.role).includes(role):
+        raise ToolError(FaultCode.FORBIDDEN, f"Это решение принимает пользователь с ролью {role}.")
+
+
+@contextmanager
+def _structured() -> Iterator[None]:
+    try:
+        yield
+    except NotFoundError as error:
+        raise ToolError(FaultCode.NOT_FOUND, str(error)) from error
+    except UnavailableError as error:
+        raise ToolError(FaultCode.UNAVAILABLE, str(error)) from error
+    except PravographError as error:
+        raise ToolError(FaultCode.REFUSED, str(error)) from error

@@ -1,0 +1,88 @@
+"""The tools that change what every later answer rests on: the acts and the procedures."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+
+from pydantic import BaseModel, Field
+
+from kg.act import Edition
+from kg.errors import NotFoundError
+from kg.library import Library, dated_editions
+from steering.audit.chain import sha256
+from steering.procedures.catalog import Catalog
+from steering.procedures.loading import ProcedureFile
+from steering.runs.roles import Role
+from steering.tools.grants import Grant
+from steering.tools.tool import Arguments, IrreversibleTool, Proposal
+
+
+class RemoveArguments(Arguments):
+    act: str = Field(min_length=1, max_length=1000, description="A name, an id or an edition key.")
+    edition: date | None = Field(None, description="Only the edition of this date.")
+
+
+class Removed(BaseModel):
+    editions: list[str]
+
+
+class RemoveAct(IrreversibleTool[RemoveArguments]):
+    """Remove an act, or one edition of it, from the graph. Past runs stay readable."""
+
+    name, arguments, output = "remove_act", RemoveArguments, Removed
+    granted_by = Role.ADMIN
+
+    def __init__(self, library: Library, remove: Callable[[Sequence[Edition]], None]) -> None:
+        self._library = library
+        self._remove = remove
+
+    def propose(self, arguments: RemoveArguments, owner: str) -> Proposal:
+        editions = self._editions(arguments)
+        names = "; ".join(f"{e.act.name} «{e.act.title}», {e.dates}" for e in editions)
+        target = sha256(" ".join(f"{edition.key} {edition.digest}" for edition in editions))
+        return Proposal(f"Удалить: {names}.", target)
+
+    def act(self, arguments: RemoveArguments, grant: Grant) -> Removed:
+        editions = self._editions(arguments)
+        self._remove(editions)
+        return Removed(editions=[edition.key for edition in editions])
+
+    def _editions(self, arguments: RemoveArguments) -> list[Edition]:
+        return dated_editions(self._library, arguments.act, arguments.edition)
+
+
+class PublishArguments(Arguments):
+    draft: str = Field(min_length=1, max_length=200, description="The draft procedure's id.")
+
+
+class Published(BaseModel):
+    id: str
+    digest: str
+
+
+class PublishProcedure(IrreversibleTool[PublishArguments]):
+    """Approve a draft procedure, in the name of whoever grants this, and let it run."""
+
+    name, arguments, output = "publish_procedure", PublishArguments, Published
+
+    def __init__(self, library: Library, catalog: Catalog) -> None:
+        self._library = library
+        self._catalog = catalog
+
+    def propose(self, arguments: PublishArguments, owner: str) -> Proposal:
+        procedure = self._catalog.link(self._draft(arguments))
+        summary = f"Опубликовать процедуру «{procedure.title}» ({procedure.id})"
+        if any(published.id == procedure.id for published in self._catalog.all()):
+            summary += " взамен действующей"
+        return Proposal(f"{summary}.", procedure.digest)
+
+    def act(self, arguments: PublishArguments, grant: Grant) -> Published:
+        assert grant.decided_by, "policy never grants a publication"
+        draft, shelf = self._draft(arguments), self._library.shelf()
+        procedure = self._catalog.publish(draft, grant.decided_by, shelf)
+        return Published(id=procedure.id, digest=procedure.digest)
+
+    def _draft(self, arguments: PublishArguments) -> ProcedureFile:
+        for draft in self._catalog.drafts():
+            if draft.written.id == arguments.draft:
+                return draft
+        raise NotFoundError(f"Черновика процедуры {arguments.draft!r} нет.")

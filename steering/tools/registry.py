@@ -1,0 +1,41 @@
+"""The tools that exist. Nothing that a model says can add or change one."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from kg.act import Edition
+from kg.console import Console
+from kg.library import Library
+from steering.procedures.catalog import Catalog
+from steering.runs.store import RunStore
+from steering.tools.bus import ToolBus
+from steering.tools.changing import PublishProcedure, RemoveAct
+from steering.tools.options import ToolsOptions
+from steering.tools.reading import Cypher, LookUp, Search
+from steering.tools.release import ReleaseOpinion
+from steering.tools.tool import Tool
+
+if TYPE_CHECKING:
+    from retrieval.searcher import Searcher
+
+
+def tool_bus(
+    *,
+    library: Library,
+    searcher: "Callable[[], Searcher]",
+    console: Console,
+    remove: Callable[[Sequence[Edition]], None],
+    catalog: Catalog,
+    runs: RunStore,
+    options: ToolsOptions,
+) -> ToolBus:
+    """The searcher is got on first use, so that reviewing a grant imports no model library."""
+    tools: list[Tool[Any]] = [
+        Search(library, searcher),
+        LookUp(library),
+        Cypher(console),
+        ReleaseOpinion(runs, options),
+        RemoveAct(library, remove),
+        PublishProcedure(library, catalog),
+    ]
+    return ToolBus(tools, runs.database)
