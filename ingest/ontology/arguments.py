@@ -23,6 +23,13 @@ class Argument:
     # What joins an object to its verb: a preposition or the question of its case.
     link: str = ""
 
+    @property
+    def name(self) -> str:
+        """Empty for a deed whose own object is left out: «подключение [к системам]»."""
+        head = self.phrase.head
+        is_cut = self.narrowed and head.is_deed and len(head.words) == 1 and not self.phrase.tail
+        return "" if is_cut else self.phrase.name
+
 
 def subjects_before(chunks: Sequence[Chunk], verb: Verb, begin: int) -> list[Argument]:
     span = range(begin, verb.start)
@@ -35,7 +42,12 @@ def subjects_before(chunks: Sequence[Chunk], verb: Verb, begin: int) -> list[Arg
     if any(chunk.aside for chunk in chunks[begin : places[0]]):
         last_break = max((n for n in span if chunks[n].kind is Kind.BREAK), default=begin)
         places = [n for n in places if n > last_break][:1] or places[-1:]
+    first, last = chunks[places[0]].phrase, chunks[places[-1]].phrase
     subjects = _series(chunks, places[0], verb.start, "nomn")
+    # «Решение работодатель принимает …»: an object put first.
+    is_fronted = first and last and last.acts and not first.acts and not verb.passive
+    if is_fronted and subjects[-1].place < places[-1]:
+        subjects = _series(chunks, places[-1], verb.start, "nomn")
     is_alone = len(subjects) == 1 and (len(places) == 1 or verb.number == "sing")
     # A name would lose whose representatives «их представители» are, and so for the rest.
     named = list(takewhile(lambda each: not _is_possessed(each.phrase), subjects))
@@ -79,6 +91,9 @@ def objects_of(
             found = _series(chunks, place, stop, case)
             if not link and case == "accs" and _may_be_inverted(subjects, chunks[place]):
                 return []
+            if verb.main.lemma == "подлежать":
+                # «данные подлежат уничтожению»: the deed's own object is the subject.
+                found = [replace(each, narrowed=False) for each in found]
             # «не может обязывать участников голосовать» says nothing without its last verb.
             if place + 1 < stop and chunks[place + 1].kind is Kind.INFINITIVE:
                 return []
@@ -158,10 +173,15 @@ def _reach(chunks: Sequence[Chunk], start: int, stop: int) -> list[int]:
         elif chunk.joins and chunk.text != "также":
             if not (place + 1 < stop and chunks[place + 1].preposition and chunk.text != ","):
                 break
-        elif chunk.kind in (Kind.INFINITIVE, Kind.NUMBER, Kind.NEGATION) or chunk.text in (
-            "-",
-            ":",
-        ) or (chunk.text in (*lexicon.POSSESSIVES, "себя", "это") and before is None):
+        elif (
+            chunk.kind in (Kind.INFINITIVE, Kind.NUMBER, Kind.NEGATION)
+            or chunk.text
+            in (
+                "-",
+                ":",
+            )
+            or (chunk.text in (*lexicon.POSSESSIVES, "себя", "это") and before is None)
+        ):
             break
         places.append(place)
     return places
@@ -217,9 +237,7 @@ def _with_shared_tails(series: list[Argument]) -> list[Argument]:
     """In «заключение и расторжение договора» the contract belongs to both."""
     for place in reversed(range(len(series) - 1)):
         phrase, following = series[place].phrase, series[place + 1].phrase
-        is_open = (
-            phrase.head.lemma.endswith(lexicon.DEED_ENDINGS) or phrase.head.lemma in lexicon.VAGUE
-        )
+        is_open = phrase.head.is_deed or phrase.head.lemma in lexicon.VAGUE
         if is_open and not (phrase.tail or phrase.acts or following.acts):
             series[place] = replace(series[place], phrase=replace(phrase, tail=following.tail))
     # What follows the last of a series may restrict them all.
@@ -232,7 +250,9 @@ def _may_be_subject(chunks: Sequence[Chunk], place: int) -> bool:
         return False
     # After a number or a lone participle the noun is counted, or governed.
     before = chunks[place - 1] if place else None
-    return before is None or not (before.kind is Kind.NUMBER or _is_lone_attribute(before))
+    return before is None or not (
+        before.kind in (Kind.NUMBER, Kind.INFINITIVE) or _is_lone_attribute(before)
+    )
 
 
 def _swallowed_subject(chunks: Sequence[Chunk], verb: Verb) -> list[Argument]:

@@ -60,7 +60,7 @@ def main_clause(words: Sequence[Word]) -> list[Chunk]:
         waiting += opens is not None
         if waiting and any(word.kind in PREDICATES for word in segment):
             waiting -= 1
-        if is_inside or _is_aside(segment, is_first):
+        if is_inside or _is_aside(segment, is_first) or _continues_clause(chunks, segment):
             chunks += [Chunk(opener)] if opener.text in (ITEM_BREAK, ";") else []
             chunks.append(Chunk(segment[0], aside=segment))
         else:
@@ -85,7 +85,7 @@ def _segments(words: Sequence[Word]) -> Iterator[tuple[Word, list[Word]]]:
 
 
 def _subordinate_start(segment: Sequence[Word]) -> int | None:
-    if any(word.lemma == "который" for word in segment):
+    if any(word.lemma in ("который", "какой", "чей") for word in segment):
         return 0
     for place, word in enumerate(segment):
         if word.text in ("если", "когда"):
@@ -97,6 +97,15 @@ def _subordinate_start(segment: Sequence[Word]) -> int | None:
 
 
 _LEADING = (Kind.CONJUNCTION, Kind.PREPOSITION)
+
+
+def _continues_clause(chunks: Sequence[Chunk], segment: Sequence[Word]) -> bool:
+    """«лицо, которое руководит, а также выполняет …»: the main verb is still to come."""
+    if not chunks or not any(word.kind in PREDICATES for word in chunks[-1].aside):
+        return False
+    is_joined = segment[0].kind is Kind.CONJUNCTION or _opens_with(segment, lexicon.WIDENERS)
+    has_verb = any(word.kind in PREDICATES for word in segment)
+    return is_joined and has_verb and not any(chunk.kind in PREDICATES for chunk in chunks)
 
 
 def _is_aside(segment: Sequence[Word], is_first: bool) -> bool:

@@ -34,6 +34,10 @@ class Group:
         return bool(self.readings[0].animate) or self.lemma in lexicon.BODIES
 
     @property
+    def is_deed(self) -> bool:
+        return self.lemma.endswith(lexicon.DEED_ENDINGS) and self.lemma not in lexicon.THINGS
+
+    @property
     def is_this_act(self) -> bool:
         return self.has_attribute({"настоящий"}) and self.lemma in lexicon.ACT_WORDS
 
@@ -137,6 +141,9 @@ def group_at(words: Sequence[Word], start: int) -> Group | None:
         is_noun = word.lemma == "данные" or not _is_one_of(word, lexicon.DETERMINERS)
         if readings and is_noun and not (attributes and _joins(words[place - 1])):
             found = Group(tuple(words[start : place + 1]), readings)
+        if found and attributes and word.lemma == "данные":
+            # «персональных данных граждан» is not «данных граждан».
+            break
         if word.attributes:
             attributes.append(word)
         elif word.text not in _INSIDE_GROUP and not (attributes and _joins(word)):
@@ -173,7 +180,11 @@ def _continuation(
     word, last = words[place], tail[-1][1] if tail else head
     if word.kind is Kind.PREPOSITION:
         group = group_at(words, place + 1)
-        is_governed = word.lemma in lexicon.NOUN_PREPOSITIONS.get(last.lemma, ())
+        # «право работников на отдых» reaches over its owner.
+        governor = head if last.acts and len(tail) == 1 else last
+        is_governed = any(
+            word.lemma in lexicon.NOUN_PREPOSITIONS.get(g.lemma, ()) for g in (last, governor)
+        )
         is_adverbial = group and word.lemma != "о" and group.lemma in lexicon.ADVERBIAL_NOUNS
         return (word.text, group) if group and is_governed and not is_adverbial else None
     if _joins(word):

@@ -47,9 +47,17 @@ def _read(provision: Provision, ontology: Ontology) -> Iterator[Statement]:
             if definition.genus not in ("", definition.term):
                 yield Statement(definition.term, IS_A, definition.genus)
         elif statements := list(statements_in(read_words(sentence))):
-            yield from statements
+            yield from (_by_short_name(statement, sentence) for statement in statements)
         elif _lists_rules(lead_in):
             yield from statements_in(read_words(own))
+
+
+def _by_short_name(statement: Statement, sentence: str) -> Statement:
+    """«Владелец сайта, который … (далее - владелец агрегатора), обязан» binds only that owner."""
+    for alias in aliases_in(sentence):
+        if " " in alias.short and alias.short.split()[0] == statement.subject.split()[0]:
+            return replace(statement, subject=alias.short)
+    return statement
 
 
 def _lists_rules(lead_in: str) -> bool:

@@ -71,6 +71,10 @@ def _relations(chunks: Sequence[Chunk], item: int) -> Iterator[Relation]:
         while last + 1 < len(verbs) and _adjoin(chunks, verbs[last], verbs[last + 1]):
             last += 1
         stop = verbs[last + 1].start if last + 1 < len(verbs) else len(chunks)
+        if stop < len(chunks) and not _is_joined(chunks, stop):
+            # The next verb has a subject of its own, which must not pass for this one's object.
+            joints = [n for n in range(verbs[last].end, stop) if chunks[n].joins]
+            stop = item if verb.start < item < stop else max(joints, default=stop)
         reach = replace(verb, end=verbs[last].end)
         if _is_impersonal(chunks, verb):
             if not number or verb.shares_modal:
@@ -91,7 +95,7 @@ def _next_subjects(
     if previous.start < item < verb.start and not (between and between[-1].text == ITEM_BREAK):
         # An item with a subject of its own is a case or a condition, not a rule.
         return []
-    if not between or not (between[-1].joins or between[-1].text == ITEM_BREAK):
+    if not between or not _is_joined(chunks, verb.start):
         turn = max(
             (n for n in range(previous.end, verb.start) if chunks[n].text in ("а", ";")), default=0
         )
@@ -101,6 +105,12 @@ def _next_subjects(
     # «не A или B» may deny both.
     maybe_denied = previous.negated and not verb.negated and between[-1].text in ("или", "либо")
     return subjects if same_number and not has_clause and not maybe_denied else []
+
+
+def _is_joined(chunks: Sequence[Chunk], place: int) -> bool:
+    """Whether the verb at a place comes straight after a comma, a conjunction or a lead-in."""
+    before = next((c for c in reversed(chunks[:place]) if c.kind is not Kind.ADVERB), None)
+    return before is not None and (before.joins or before.text == ITEM_BREAK)
 
 
 def _is_doubtful(chunks: Sequence[Chunk], verb: Verb, begin: int) -> bool:
@@ -166,8 +176,8 @@ def _statement(
             for word in verb.words
         )
     else:
-        name = subject.phrase.name
+        name = subject.name
         said = verb.printed(*subject.phrase.head.form)
-    if name and target.phrase.name and name != target.phrase.name:
+    if name and target.name and name != target.name:
         predicate = " ".join(filter(None, (QUALIFIED * qualified, said, target.link)))
-        yield Statement(name, predicate, target.phrase.name)
+        yield Statement(name, predicate, target.name)
