@@ -147,7 +147,9 @@ def _object_cases(verb: Verb) -> tuple[str, ...]:
 
 
 def _question(verb: Verb, target: Argument, case: str) -> str:
-    if verb.passive and verb.main.lemma not in lexicon.INSTRUMENTAL_VERBS and case in _QUESTIONS:
+    # «признана судом»: the court is who does it, not what the thing becomes.
+    is_copula = verb.main.lemma in lexicon.INSTRUMENTAL_VERBS and target.phrase.head.lemma != "суд"
+    if verb.passive and not is_copula and case in _QUESTIONS:
         return _QUESTIONS[case][target.phrase.acts]
     return ""
 
@@ -237,11 +239,17 @@ def _with_shared_tails(series: list[Argument]) -> list[Argument]:
     """In «заключение и расторжение договора» the contract belongs to both."""
     for place in reversed(range(len(series) - 1)):
         phrase, following = series[place].phrase, series[place + 1].phrase
-        is_open = phrase.head.is_deed or phrase.head.lemma in lexicon.VAGUE
-        if is_open and not (phrase.tail or phrase.acts or following.acts):
+        is_bare = len(phrase.head.words) == 1 and not phrase.tail
+        # «место нахождения» is one term, and shares nothing.
+        is_shared = _is_open(following) and following.head.lemma not in ("место", "время")
+        if is_bare and is_shared and _is_open(phrase):
             series[place] = replace(series[place], phrase=replace(phrase, tail=following.tail))
     # What follows the last of a series may restrict them all.
     return [replace(each, narrowed=each.narrowed or series[-1].narrowed) for each in series]
+
+
+def _is_open(phrase: Phrase) -> bool:
+    return not phrase.acts and (phrase.head.is_deed or phrase.head.lemma in lexicon.VAGUE)
 
 
 def _may_be_subject(chunks: Sequence[Chunk], place: int) -> bool:

@@ -122,7 +122,9 @@ def _is_aside(segment: Sequence[Word], is_first: bool) -> bool:
         return False
     group = group_at(segment, place)
     is_participle = any("PRTF" in reading.parse.tag for reading in word.attributes)
-    return group is None or (is_participle and group.lemma != "орган")
+    if group is None or len(group.words) == 1:
+        return group is None or group.lemma not in lexicon.NOUN_PARTICIPLES
+    return is_participle and group.lemma != "орган"
 
 
 def _opens_with(segment: Sequence[Word], openings: tuple[str, ...]) -> bool:

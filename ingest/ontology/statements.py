@@ -40,13 +40,16 @@ def statements_in(words: Sequence[Word]) -> Iterator[Statement]:
         return
     conditional = has_condition(words)
     for verb, subjects, objects in _relations(chunks, item):
+        is_sanction = verb.main.lemma in lexicon.SANCTIONS
         for subject in subjects:
             for target in objects:
                 is_narrow = (subject and subject.narrowed) or (
                     _denies(verb) and _goes_on(chunks, verb, target)
                 )
                 if max(subject.place if subject else 0, target.place) > item:
-                    yield from _statement(subject, verb, target, bool(conditional or is_narrow))
+                    yield from _statement(
+                        subject, verb, target, bool(conditional or is_narrow or is_sanction)
+                    )
 
 
 def has_condition(words: Sequence[Word]) -> bool:
@@ -100,7 +103,7 @@ def _next_subjects(
             (n for n in range(previous.end, verb.start) if chunks[n].text in ("а", ";")), default=0
         )
         return subjects_before(chunks, verb, turn + 1) if turn else []
-    has_clause = any(w.kind in (Kind.FINITE, Kind.MODAL) for c in between for w in c.aside)
+    has_clause = any(w.kind in PREDICATES for c in between for w in c.aside)
     same_number = None in (verb.number, previous.number) or verb.number == previous.number
     # «не A или B» may deny both.
     maybe_denied = previous.negated and not verb.negated and between[-1].text in ("или", "либо")

@@ -89,7 +89,8 @@ def aliases_in(text: str) -> Iterator[Alias]:
         # What follows a comma agrees with the case that the full name had in its sentence.
         full = "" if start is None else _name(before[start:]).partition(",")[0]
         if short:
-            is_longer = len(full.split()) > len(short.split())
+            is_series = full.startswith((f"{short} и ", f"{short} или "))
+            is_longer = len(full.split()) > len(short.split()) and not is_series
             yield Alias(short, full if is_longer else "", is_abbreviation)
 
 
