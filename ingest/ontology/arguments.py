@@ -22,13 +22,16 @@ class Argument:
     narrowed: bool
     # What joins an object to its verb: a preposition or the question of its case.
     link: str = ""
+    # A genitive that the phrase could not take in: «по обязательствам [созданных ими лиц]».
+    has_lost_tail: bool = False
 
     @property
     def name(self) -> str:
-        """Empty for a deed whose own object is left out: «подключение [к системам]»."""
-        head = self.phrase.head
-        is_cut = self.narrowed and head.is_deed and len(head.words) == 1 and not self.phrase.tail
-        return "" if is_cut else self.phrase.name
+        """Empty where what is left out carries the sense: «подключение [к системам]»."""
+        link, last = self.phrase.tail[-1] if self.phrase.tail else ("", self.phrase.head)
+        stands_alone = len(last.words) == 1 and bool(link or not self.phrase.tail)
+        is_cut = self.has_lost_tail or (self.narrowed and last.is_deed)
+        return "" if stands_alone and is_cut else self.phrase.name
 
 
 def subjects_before(chunks: Sequence[Chunk], verb: Verb, begin: int) -> list[Argument]:
@@ -111,7 +114,11 @@ def _role(chunks: Sequence[Chunk], place: int, verb: Verb) -> tuple[str, str] | 
     phrase, preposition = chunks[place].phrase, chunks[place].preposition
     if phrase is None or phrase.head.has_attribute({"следующий"}):
         return None
-    if not preposition and chunks[place - 1].text == ITEM_BREAK and not chunks[place - 2].phrase:
+    before = chunks[place - 1]
+    if not preposition and _is_lone_attribute(before) and before.word.has("actv"):
+        # «приносящую доходы деятельность».
+        return None
+    if not preposition and before.text == ITEM_BREAK and not chunks[place - 2].phrase:
         # «имеет право на:» leaves its preposition to the items.
         preposition = chunks[place - 2].preposition
     if preposition:
@@ -218,7 +225,11 @@ def _series(chunks: Sequence[Chunk], first: int, stop: int, case: str) -> list[A
         narrowed = whole.head.has_attribute(lexicon.POINTERS) or (
             after < stop and chunks[after].narrows
         )
-        found.append(Argument(phrase, place, narrowed))
+        lost = after < stop and _is_lone_attribute(chunks[after])
+        is_genitive = lost and any(r.case == "gent" for r in chunks[after].word.attributes)
+        found.append(
+            Argument(phrase, place, narrowed, has_lost_tail=is_genitive and not phrase.acts)
+        )
         place = after
         while place < stop and chunks[place].joins:
             place += 1
@@ -240,10 +251,15 @@ def _with_shared_tails(series: list[Argument]) -> list[Argument]:
     for place in reversed(range(len(series) - 1)):
         phrase, following = series[place].phrase, series[place + 1].phrase
         is_bare = len(phrase.head.words) == 1 and not phrase.tail
-        # «место нахождения» is one term, and shares nothing.
-        is_shared = _is_open(following) and following.head.lemma not in ("место", "время")
-        if is_bare and is_shared and _is_open(phrase):
+        if not (is_bare and following.tail and _is_open(phrase)):
+            continue
+        # Not so in «форма, требования к размещению» or «наименование и место нахождения».
+        link, first = following.tail[0]
+        is_term = following.head.lemma in ("место", "время") or first.lemma in lexicon.DEEDS
+        if _is_open(following) and not link and not is_term:
             series[place] = replace(series[place], phrase=replace(phrase, tail=following.tail))
+        else:
+            series[place] = replace(series[place], has_lost_tail=True)
     # What follows the last of a series may restrict them all.
     return [replace(each, narrowed=each.narrowed or series[-1].narrowed) for each in series]
 

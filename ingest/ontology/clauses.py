@@ -42,7 +42,7 @@ class Chunk:
             return not _opens_with(self.aside, lexicon.WIDENERS)
         if self.preposition:
             return not (self.phrase and self.phrase.head.lemma in lexicon.ADVERBIAL_NOUNS)
-        return self.kind is Kind.NOMINAL or self.text == "-"
+        return self.kind in (Kind.NOMINAL, Kind.PRONOUN) or self.text == "-"
 
 
 def main_clause(words: Sequence[Word]) -> list[Chunk]:

@@ -143,6 +143,8 @@ def _is_unlikely(parse: Any) -> bool:
 def _likeliest(parses: list[Any]) -> Any:
     """The dictionary's order comes from everyday prose, where «правил» may be a verb."""
     best = parses[0]
+    if best.normal_form in ("это", "то"):
+        return next((p for p in parses if p.tag.POS == "ADJF"), best)
     if best.tag.POS in ("VERB", "ADJS", "GRND", "COMP") and "3per" not in best.tag:
         return next((p for p in parses if p.tag.POS in ("NOUN", "ADVB")), best)
     return best
