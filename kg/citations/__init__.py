@@ -1,0 +1,1 @@
+"""One grammar for citations: finding them in text, resolving them and printing them."""

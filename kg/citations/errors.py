@@ -1,0 +1,18 @@
+"""The two ways that a well-formed citation finds nothing."""
+
+from kg.errors import NotFoundError
+
+
+class ActNotLoadedError(NotFoundError):
+    """The act, or that part of the code, is not on the shelf: the citation may well be right."""
+
+    def __init__(self, act: str) -> None:
+        super().__init__(
+            f"Акт не загружен: {act}. Загрузите его командой pravograph ingest; "
+            "список загруженных даёт pravograph acts."
+        )
+        self.act = act
+
+
+class NoSuchProvisionError(NotFoundError):
+    """The act is loaded, and this edition has no such provision."""

@@ -1,0 +1,334 @@
+"""Finding the names of acts in text. Nothing here knows what is loaded."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cache
+
+from kg.act import ActKind
+from kg.citations.mention import LAWS, ActMention
+from kg.citations.spelling import JURISDICTION, ORDINAL, fold, plain_number, stem, title_stems
+from kg.known_acts import KnownAct, catalog, law_kind
+from kg.morphology import analyzer
+
+_MONTHS = ("янв", "фев", "мар", "апр", "ма", "июн", "июл", "авг", "сен", "окт", "ноя", "дек")
+_LAW = r"закон(?:а|у|ом|е)?\b"
+_RULING = r"постановлени(?:е|я|ю|ем|и)\b"
+_COURT = r"(?:верховного\s+суда|высшего\s+арбитражного\s+суда|вс|вас)\b"
+_LAW_NUMBER = r"\d{1,4}\s?-?\s?(?:ф[з3]|фкз|fz)\b(?!\s*-\s*\d)"
+_HEADS = [
+    (re.compile(rf"(?:{pattern})(?:\s+{JURISDICTION})?"), frozenset(kinds))
+    for pattern, kinds in (
+        (
+            rf"(?:федеральн\w+\s+)?конституционн\w+\s+{_LAW}|фкз(?![а-я])",
+            [ActKind.FEDERAL_CONSTITUTIONAL_LAW],
+        ),
+        (rf"(?:федеральн\w+\s+|фед\.\s*)?{_LAW}|фз(?![а-я])|(?=(?:[№n]\s*)?{_LAW_NUMBER})", LAWS),
+        (r"указ(?:а|у|ом|е)?\b(?:\s+президента)?", [ActKind.PRESIDENTIAL_DECREE]),
+        (
+            rf"(?:{_RULING}\s+)?пленум(?:а|у|ом|е)?\b(?:\s+(?P<issuer>{_COURT}))?|ппвс\b",
+            [ActKind.PLENUM_RULING],
+        ),
+        (rf"{_RULING}\s+правительства|пп(?=[\s№-])", [ActKind.GOVERNMENT_DECREE]),
+        (
+            r"(?:приказ(?:а|у|ом|е)?\b)(?:\s+(?P<issuer>(?:(?!от\b|об?\b|n\b)[а-я-]+,?\s+){1,16}?)"
+            r"(?=от\s+\d|[№n]|\d))?",
+            [ActKind.ORDER],
+        ),
+        (
+            rf"(?:{_RULING}|распоряжени(?:е|я|ю|ем|и)\b|акт(?:а|у|ом|е)?\b)"
+            r"(?:\s+(?P<issuer>(?:(?!от\b|об?\b|n\b)[а-я-]+\s+){1,6}?)(?=от\s+\d|[№n]))?",
+            [ActKind.GOVERNMENT_DECREE, ActKind.PLENUM_RULING, ActKind.OTHER],
+        ),
+    )
+]
+_HEAD_STARTS = (
+    r"фед|закон(?!од|н)|фк?з|указ(?!ан|ыв)|постановл|пленум|пп|приказ|распоряж|конституц|акт"
+    rf"|(?:[№n]\s*)?{_LAW_NUMBER}"
+)
+_DATE = re.compile(
+    r",?\s*от\s+(\d\d?)(?:[./](\d\d?)[./]|\s+([а-я]{3,8})\s+)(\d{4}|\d\d)(?!\d)(?:\s*(?:года|г\b\.?))?"
+)
+_NUMBER = re.compile(
+    rf"\s*(?:(?:№|nо?\.?|#|номер)\s*|(?P<bare>-\s?)?)(?P<number>{_LAW_NUMBER}|\d{{1,5}}(?:[-/]?[а-я]{{1,3}}\b|[-/](?:\d+|i+\b))*)(?![\w])"
+)
+_EDITION = re.compile(r"\s*\((?:в\s+)?ред(?:\.|акции)[^()]{0,80}\)|\s*\(с\s+изм[^()]{0,80}\)")
+_YEAR = re.compile(r"\s+\(?(?:от\s+)?((?:19|20)\d\d)\s*(?:года|г\b\.?)\)?")
+_CODE_PART = re.compile(
+    rf"\s*\(\s*(?:часть|ч\.)\s*({ORDINAL}|[1-4])\s*\)|[,.]?\s+часть\s+({ORDINAL})(?!\s+ст)"
+    r"|,?\s+(?:часть|ч\.)\s*([1-4])\s*$"
+)
+_NEXT_WORD = re.compile(rf"[\s,()/-]*(?:(?P<where>(?:в\s+)?{JURISDICTION})|(?P<word>[^\W_]+))")
+_ELSEWHERE = re.compile(
+    r"\s+(?:республик|субъект|\(устав|ссср|союза\b|города\b|г\.\s*[а-я]|р[бкт]\b|еаэс|тс\b|украины"
+    r"|евразийского|таможенного\s+союза|\w+ой\s+(?:области|республики)|\w+ого\s+края)[\w-]*"
+)
+_SUBJECT = re.compile(r"\s+(?=об?\s)")
+_OPENING_QUOTE = re.compile(r'\s*"(?=\w)')
+_QUOTE = re.compile(r'(?P<opens>(?<=[\s(])"(?=\w))|"')
+_LONGEST_TITLE = 600
+
+
+@dataclass
+class _Requisites:
+    end: int
+    adopted: date | None = None
+    number: str = ""
+    title: str = ""
+
+
+class ActReader:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.folded = fold(text)
+
+    def mentions(self) -> Iterator[ActMention]:
+        end = 0
+        for start in _starts().finditer(self.folded):
+            if start.start() >= end and (mention := self.at(start.start())):
+                end = mention.end
+                yield mention
+
+    def at(self, start: int) -> ActMention | None:
+        """The act whose name begins exactly here."""
+        return self._by_name(start) or self._by_requisites(start)
+
+    def untitled_at(self, start: int) -> ActMention:
+        """Words that stand where an act's name should: «Венской конвенции», «Правил торговли»."""
+        if quoted := self._quoted(start):
+            return ActMention(self.text[start : quoted[1]], start, quoted[1], title=quoted[0])
+        end, run_on = self._noun_phrase(start)
+        title = self.text[start:end]
+        return ActMention(title, start, end, title=title, run_on=run_on or ("",))
+
+    def _by_name(self, start: int) -> ActMention | None:
+        namesakes, end = self._longest(start, catalog().by_name)
+        if not namesakes:
+            return None
+        where = re.search(JURISDICTION, self.folded[start:end])
+        if not where and (foreign := _ELSEWHERE.match(self.folded, end)):
+            end = max(self._noun_phrase(start)[0], foreign.end())
+            return ActMention(self.text[start:end], start, end, title=self.text[start:end])
+        is_soviet = where is not None and where[0] == "рсфср"
+        same_state = [k for k in namesakes if k.code.endswith("РСФСР") == is_soviet]
+        title = self.text[start:end]
+        if is_soviet and not same_state:
+            return ActMention(title, start, end, title=title)
+        return self._one_of(same_state or namesakes, start, end)
+
+    def _one_of(self, namesakes: list[KnownAct], start: int, end: int) -> ActMention:
+        """Today's act of the name, unless a part, a year or a number follows."""
+        title = self.text[start:end]
+        chosen = [known for known in namesakes if not known.repealed] or namesakes
+        if len(chosen) > 1 and (part := _CODE_PART.match(self.folded, end)):
+            number = plain_number(part[1] or part[2] or part[3])
+            if parts := [known for known in chosen if str(known.act.code_part) == number]:
+                chosen, end = parts, part.end()
+        if self.folded[start - 1 : start] == self.folded[end : end + 1] == '"':
+            end += 1
+        stated_year = _YEAR.match(self.folded, end)
+        stated = self._requisites(stated_year.end() if stated_year else end, titled=False)
+        year = int(stated_year[1]) if stated_year else stated.adopted and stated.adopted.year
+        years = {known: (known.act.adopted or date.min).year for known in namesakes}
+        if numbered := [
+            known for known in namesakes if stated.number and known.act.number == stated.number
+        ]:
+            chosen = numbered
+        elif year and year <= max(years.values()):
+            # A later year names an edition. One that is not listed names a code that is not.
+            chosen = [known for known in namesakes if years[known] == year]
+            title = f"{namesakes[0].code} {year} г."
+        text = self.text[start : stated.end]
+        if chosen:
+            return ActMention(text, start, stated.end, known=tuple(chosen))
+        return ActMention(text, start, stated.end, title=title)
+
+    def _by_requisites(self, start: int) -> ActMention | None:
+        for pattern, kinds in _HEADS:
+            if head := pattern.match(self.folded, start):
+                return self._after_head(head, kinds)
+        return None
+
+    def _after_head(self, head: re.Match[str], kinds: frozenset[ActKind]) -> ActMention | None:
+        stated = self._requisites(head.end(), titled=True)
+        known: list[KnownAct] = []
+        run_on: tuple[str, ...] = ()
+        is_law = kinds <= LAWS
+        if not stated.title and (subject := _SUBJECT.match(self.folded, stated.end)):
+            known, end = self._longest(subject.end(), catalog().by_subject) if is_law else ([], 0)
+            if known:
+                known = self._unless_continued(known, end)
+            if known and stated.number in ("", known[0].act.number):
+                stated.title = self.text[subject.end() : end]
+                stated = self._requisites(end, titled=False, stated=stated)
+            elif not stated.number:
+                end, run_on = self._noun_phrase(subject.end())
+                stated.title = self.text[subject.end() : end]
+                stated = self._requisites(end, titled=False, stated=stated)
+        if not (stated.number or stated.title or (stated.adopted and is_law)):
+            return None
+        if stated.number and law_kind(stated.number) is not ActKind.LAW:
+            kinds = frozenset({law_kind(stated.number)})
+        has_issuer = head.groupdict().get("issuer")
+        mention = ActMention(
+            self.text[head.start() : stated.end],
+            head.start(),
+            stated.end,
+            kinds,
+            issuer=short_issuer(self.text[slice(*head.span("issuer"))]) if has_issuer else "",
+            adopted=stated.adopted,
+            number=stated.number,
+            title=stated.title,
+            run_on=run_on,
+        )
+        return replace(mention, known=_listed(mention)) if is_law else mention
+
+    def _unless_continued(self, known: list[KnownAct], end: int) -> list[KnownAct]:
+        """«Закон об образовании Республики Крым» is not the federal one."""
+        return [] if _ELSEWHERE.match(self.folded, end) else known
+
+    def _requisites(self, end: int, titled: bool, stated: _Requisites | None = None) -> _Requisites:
+        """A date, a number and a quoted title, in any order."""
+        stated = replace(stated, end=end) if stated else _Requisites(end)
+        while True:
+            if not stated.adopted and (day := _DATE.match(self.folded, stated.end)) and _date(day):
+                stated.adopted, stated.end = _date(day), day.end()
+            elif not stated.number and (number := self._number(stated.end, bare=titled)):
+                stated.number = act_number(self.text[slice(*number.span("number"))])
+                stated.end = number.end()
+            elif edition := _EDITION.match(self.folded, stated.end):
+                stated.end = edition.end()
+            elif titled and not stated.title and (quoted := self._quoted(stated.end)):
+                stated.title, stated.end = quoted
+            else:
+                return stated
+
+    def _number(self, start: int, bare: bool) -> re.Match[str] | None:
+        number = _NUMBER.match(self.folded, start)
+        if (
+            number is None
+            or re.match(r"\s*[№n#н]", number[0])
+            or re.fullmatch(_LAW_NUMBER, number["number"])
+        ):
+            return number
+        # With no sign before it, «закон 152» is a number and «по закону 14 дней» is not.
+        after = self.folded[number.end() : number.end() + 12]
+        is_quantity = re.match(r"[.,:]\d|\s*%|\s+(?!от\b|об?\b|ст|ч\b|част|п\b|пункт)[а-я]", after)
+        is_abbreviation = re.search(
+            r"(?:фк?з|пп|рф|фстэк|президента|правительства)\s*$",
+            self.folded[max(start - 16, 0) : start],
+        )
+        return number if bare and (is_abbreviation or not is_quantity) else None
+
+    def _quoted(self, start: int) -> tuple[str, int] | None:
+        opening = _OPENING_QUOTE.match(self.folded, start)
+        if opening is None:
+            return None
+        depth, closings = 1, []
+        for quote in _QUOTE.finditer(self.folded, opening.end(), opening.end() + _LONGEST_TITLE):
+            depth += 1 if quote["opens"] else -1
+            if not quote["opens"]:
+                closings.append(quote.end())
+            if depth == 0:
+                return self.text[opening.end() : quote.start()], quote.end()
+        # One quote mark often closes both a title and the title inside it.
+        return (self.text[opening.end() : closings[0]], closings[0]) if closings else None
+
+    def _longest(
+        self, start: int, names: dict[tuple[str, ...], list[KnownAct]]
+    ) -> tuple[list[KnownAct], int]:
+        found: tuple[list[KnownAct], int] = [], start
+        stems: tuple[str, ...] = ()
+        end = start
+        while word := _NEXT_WORD.match(self.folded, end):
+            if word["word"]:
+                stems += (stem(word["word"]),)
+            elif not stems or word[0].lstrip()[0] in ",(":
+                break
+            if stems not in _beginnings():
+                break
+            end = word.end()
+            if stems in names:
+                closes = self.folded.count("(", start, end) > self.folded.count(")", start, end)
+                found = names[stems], end + (closes and self.folded[end : end + 1] == ")")
+        return found
+
+    def _noun_phrase(self, start: int) -> tuple[int, tuple[str, ...]]:
+        """Where an unquoted title seems to end, and the stems from its start to well past that."""
+        end = place = start
+        while place - start < _LONGEST_TITLE and (word := _NEXT_WORD.match(self.folded, place)):
+            if word["word"] and place > start:
+                if word[0].strip() != word["word"] and not word[0].startswith("-"):
+                    break
+                if not _continues_title(word["word"]):
+                    break
+            place = word.end()
+            if word["where"] or len(word["word"]) > 2 or end == start:
+                end = place
+        return end, title_stems(self.text[start : start + _LONGEST_TITLE])
+
+
+def act_number(printed: str) -> str:
+    """152-ФЗ for «N 152 - фз»; 2300-1 for the official 2300-I, so that publishers agree."""
+    number = re.sub(r"^(?:№|nо?\.?)|\s", "", fold(printed).strip())
+    number = re.sub(r"(?<=\d)-?(?:ф[з3]|fz)$", "-ФЗ", re.sub(r"(?<=\d)-?фкз$", "-ФКЗ", number))
+    return re.sub(r"-i$", "-1", number)
+
+
+def short_issuer(issuer: str) -> str:
+    words = " ".join(issuer.split()).strip(" ,")
+    for full, short in (
+        ("высшего арбитражного суда|^вас$", "ВАС"),
+        ("верховного суда|^вс$", "ВС"),
+        ("российской федерации", "РФ"),
+    ):
+        words = re.sub(full, short, words, flags=re.IGNORECASE)
+    return words
+
+
+def _listed(mention: ActMention) -> tuple[KnownAct, ...]:
+    """The listed act that a title, or a number with its date, names. A bare number names none."""
+    candidates = catalog().by_subject.get(title_stems(mention.title), [])
+    if mention.number and mention.adopted:
+        candidates = catalog().by_number.get(mention.number, [])
+    return tuple(
+        known
+        for known in candidates
+        if mention.adopted in (None, known.act.adopted)
+        and mention.number in ("", known.act.number, known.act.number.removesuffix("-ФЗ"))
+    )
+
+
+def _date(match: re.Match[str]) -> date | None:
+    day, month, name, year = match.groups()
+    if name:
+        month = next((n for n, start in enumerate(_MONTHS, 1) if name.startswith(start)), 0)
+    century = 0 if len(year) == 4 else 1900 if int(year) >= 50 else 2000
+    try:
+        return date(century + int(year), int(month), int(day))
+    except ValueError:
+        return None
+
+
+def _continues_title(word: str) -> bool:
+    if word in ("и", "в", "с", "о", "об", "на", "по", "для"):
+        return True
+    if re.fullmatch(r"ст|стать\w+|част[ьи]\w*|пункт\w*", word):
+        return False
+    return any(
+        form.tag.POS in ("NOUN", "ADJF") and form.tag.case != "nomn" and "Apro" not in form.tag
+        for form in analyzer().parse(word)[:3]
+    )
+
+
+@cache
+def _beginnings() -> set[tuple[str, ...]]:
+    names = (*catalog().by_name, *catalog().by_subject)
+    return {name[:length] for name in names for length in range(1, len(name) + 1)}
+
+
+@cache
+def _starts() -> re.Pattern[str]:
+    first_words = "|".join(sorted({name[0] for name in catalog().by_name}))
+    return re.compile(rf"(?<![\w.-])(?={_HEAD_STARTS}|{first_words})|(?<=\d\.)(?={first_words})")

@@ -1,0 +1,104 @@
+"""An act as a text names it, and which stored acts that can mean."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+from kg.act import Act, ActKind, Edition
+from kg.citations.printing import described
+from kg.citations.spelling import fold, title_stems
+from kg.known_acts import KnownAct, catalog
+
+LAWS = frozenset({ActKind.FEDERAL_LAW, ActKind.FEDERAL_CONSTITUTIONAL_LAW, ActKind.LAW})
+
+
+@dataclass(frozen=True)
+class ActMention:
+    text: str
+    start: int
+    end: int
+    # What its words allow; empty if they do not say.
+    kinds: frozenset[ActKind] = frozenset()
+    issuer: str = ""
+    adopted: date | None = None
+    number: str = ""
+    title: str = ""
+    # A title with no quotes has no sure end: these are its stems and those of the words after it.
+    run_on: tuple[str, ...] = ()
+    # Named outright. Several for a code in parts.
+    known: tuple[KnownAct, ...] = ()
+
+    @property
+    def name(self) -> str:
+        """For a reader; and read again, it names the same act."""
+        if len(self.known) == 1:
+            return described(self.known[0].act)
+        return self.known[0].code if self.known else " ".join(self.text.split())
+
+    @property
+    def definite(self) -> bool:
+        """False for «закон о сроках», which may be no act's name at all."""
+        return bool(self.known or self.number or self.adopted or not self.run_on)
+
+    def holding(self, article: str) -> "ActMention":
+        """A code in parts narrowed to the part that has this article."""
+        parts = tuple(known for known in self.known if known.may_hold(article))
+        return replace(self, known=parts) if parts and parts != self.known else self
+
+    def as_written_on(self, day: date) -> "ActMention":
+        """In a text of 1999 «АПК РФ» is the code of 1995."""
+        if not self.known or any((k.act.adopted or day) <= day for k in self.known):
+            return self
+        code = self.known[0].code
+        then = [
+            k for k in catalog().acts if code and k.code == code and (k.act.adopted or day) <= day
+        ]
+        return replace(self, known=(then[-1],)) if then else self
+
+    def among(self, editions: Sequence[Edition]) -> list[Edition]:
+        """The editions of every act that fits best. More than one name among them is ambiguity."""
+        fits = [self.fit(edition.act) for edition in editions]
+        best = max(fits, default=0)
+        return [edition for edition, fit in zip(editions, fits, strict=True) if fit == best > 0]
+
+    def fit(self, act: Act) -> int:
+        """0 for another act; the more of its title is given, the higher."""
+        if self.known:
+            return int(any(known.is_act(act) for known in self.known))
+        if self.kinds and act.kind not in self.kinds:
+            return 0
+        if self.adopted and act.adopted and self.adopted != act.adopted:
+            return 0
+        if self.number and not self._has_number(act):
+            return 0
+        if self.number and self.adopted and act.adopted:
+            return 1
+        if self.issuer and not self._has_issuer(act):
+            return 0
+        if self.title and (self.definite is False or not self.run_on or not self.number):
+            return self._title_fit(act)
+        return int(bool(self.number) or (self.adopted is not None and self.adopted == act.adopted))
+
+    def _has_number(self, act: Act) -> bool:
+        given, real = fold(self.number), fold(act.number)
+        return real in (given, f"{given}-фз", f"{given}-фкз")
+
+    def _has_issuer(self, act: Act) -> bool:
+        named = title_stems(act.name.partition("№")[0])[1:]
+        given = title_stems(self.issuer)
+        # An act that was loaded with no issuer contradicts none.
+        return not named or set(given) <= set(named) or set(named) <= set(given)
+
+    def _title_fit(self, act: Act) -> int:
+        given = title_stems(self.title)
+        for real in (title_stems(act.title), title_stems(act.name)):
+            if real and real in (given, self.run_on[: len(real)]):
+                return 1 + len(real)
+        real = title_stems(act.title)
+        if len(given) < 2 or given[0] != next(iter(real), None):
+            return 0
+        # A law that amends another repeats its title.
+        if real[1:2] == ("внесен",) and given[1] != "внесен":
+            return 0
+        rest = iter(real)
+        return int(all(word in rest for word in given))

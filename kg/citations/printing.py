@@ -1,0 +1,116 @@
+"""A provision's citation, as a lawyer writes it for that act."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from kg.act import Act, ActKind
+from kg.known_acts import catalog
+from kg.morphology import analyzer
+from kg.provision import Provision
+from kg.tree import UnitKind
+
+# Alone, and after a smaller unit.
+_WORDS = {
+    UnitKind.ARTICLE: ("ст.", "ст."),
+    UnitKind.PART: ("ч.", "ч."),
+    UnitKind.POINT: ("п.", "п."),
+    UnitKind.SUBPOINT: ("подп.", "подп."),
+    UnitKind.PARAGRAPH: ("абз.", "абз."),
+    UnitKind.NOTE: ("примечание", "примечания"),
+    UnitKind.PREAMBLE: ("преамбула", "преамбулы"),
+    UnitKind.TABLE: ("таблица", "таблицы"),
+    UnitKind.ROW: ("строка", "строки"),
+}
+
+
+def print_citation(provision: Provision) -> str:
+    """п. 1 ч. 3.1 ст. 21 152-ФЗ. Needs the provision's article to be complete."""
+    path = [provision]
+    for ancestor in reversed(provision.ancestors):
+        if not _goes_without_saying(ancestor, path[-1]):
+            path.append(ancestor)
+    words = [_unit(unit, alone=unit is provision) for unit in path]
+    if annex := provision.article.divisions.annex:
+        words.append(f"{'приложению' if words[-1].endswith(' к') else 'приложения'} {annex} к")
+    case = "datv" if words[-1].endswith(" к") else "gent"
+    return " ".join([*words, cited_name(provision.edition.act, case)])
+
+
+@lru_cache(maxsize=1024)
+def cited_name(act: Act, case: str = "nomn") -> str:
+    """The short name in a grammatical case, with the date if the number alone would mislead."""
+    name = dated(act) if _needs_date(act) else act.name
+    return name if case == "nomn" else _declined(name, case)
+
+
+def dated(act: Act) -> str:
+    """The short name, made to fit this act only: 63-ФЗ от 06.04.2011."""
+    if not act.adopted or not act.number or not act.name.endswith(act.number):
+        return act.name
+    head, sign, number = act.name.partition("№")
+    day = f"от {act.adopted:%d.%m.%Y}"
+    return f"{head}{day} {sign}{number}" if sign else f"{act.name} {day}"
+
+
+def described(act: Act) -> str:
+    """A name that a reader recognises, and that is understood if it is typed back."""
+    if act.code_part:
+        return act.name + act.title[act.title.rfind(" (") :]
+    if act.title and act.number and act.name.endswith(act.number):
+        return f"{dated(act)} «{act.title}»"
+    return dated(act)
+
+
+def through_counted(unit: Provision) -> Iterator[Provision]:
+    """The children, and what lies inside the unnumbered ones, which a citation may skip."""
+    for child in unit.children:
+        yield child
+        if child.positional:
+            yield from through_counted(child)
+
+
+def _goes_without_saying(unit: Provision, below: Provision) -> bool:
+    """Nobody names an article's only part, or the абзац that opens a list."""
+    if not unit.positional or unit.parent is None:
+        return False
+    if unit.kind is not UnitKind.PARAGRAPH and (
+        unit.kind is not UnitKind.PART
+        or sum(sibling.kind is UnitKind.PART for sibling in unit.parent.children) > 1
+    ):
+        return False
+    scope = unit.parent
+    while scope.positional and scope.parent:
+        scope = scope.parent
+    return not any(
+        other is not below and other.number == below.number and other.kind is below.kind
+        for other in through_counted(scope)
+    )
+
+
+def _unit(unit: Provision, alone: bool) -> str:
+    number = f"«{unit.number}»" if unit.number[:1].isalpha() else unit.number
+    words = f"{_WORDS[unit.kind][not alone]} {number}".strip()
+    return f"{words} к" if unit.kind is UnitKind.NOTE else words
+
+
+def _needs_date(act: Act) -> bool:
+    if act.kind is ActKind.FEDERAL_LAW:
+        return any(known.act.id != act.id for known in catalog().by_number.get(act.number, ()))
+    # The other kinds' numbers start again every year, and lawyers give the date.
+    return act.kind is not ActKind.LAW
+
+
+def _declined(name: str, case: str) -> str:
+    """Declines the opening adjectives and the noun after them; abbreviations stay."""
+    words = name.split(" ")
+    for place, word in enumerate(words):
+        if len(word) < 4 or not word[1:].islower():
+            break
+        forms = [form for form in analyzer().parse(word) if "nomn" in form.tag]
+        declined = forms[0].inflect({case}) if forms else None
+        if declined is None:
+            break
+        words[place] = word[0] + declined.word[1:]
+        if "NOUN" in declined.tag:
+            break
+    return " ".join(words)

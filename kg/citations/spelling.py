@@ -1,0 +1,64 @@
+"""The ways that one word or number is typed, reduced to one."""
+
+import re
+from functools import lru_cache
+
+import Stemmer
+
+_UPPER = "АБВГДЕЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯDFGIJLNQRSUVWZ"
+_FOLDED = str.maketrans(
+    {letter: letter.lower() for letter in _UPPER}
+    # Latin look-alikes stand inside Russian words in official texts too.
+    | dict(zip("ABCEHKMOPTXYacekopxyЁё", "авсенкмортхуасекорхуее", strict=True))
+    | dict.fromkeys("\t\xa0\u2002\u2003\u2007\u2009\u200b\u202f\ufeff", " ")
+    | dict.fromkeys("‐‑‒–—−", "-")
+    | dict.fromkeys("«»“”„‟″'‘’", '"')
+)
+_WORD = re.compile(r"[^\W_]+")
+JURISDICTION = r"(?:рф|российской\s+федерации|россии|рсфср)\b"
+_JURISDICTION = re.compile(rf"\b(?:в\s+)?{JURISDICTION}")
+
+_ONES = ("перв", "втор", "трет", "четверт", "пят", "шест", "седьм", "восьм", "девят")
+_TEENS = ("один", "две", "три", "четыр", "пят", "шест", "сем", "восем", "девят")
+_TENS = ("двадцать", "тридцать", "сорок", "пятьдесят", "шестьдесят", "семьдесят", "восемьдесят")
+_ROUND = ("двадцат", "тридцат", "сороков", "пятидесят", "шестидесят", "семидесят", "восьмидесят")
+_ORDINALS = (
+    {stem: value for value, stem in enumerate((*_ONES, "десят"), 1)}
+    | {stem + "надцат": value for value, stem in enumerate(_TEENS, 11)}
+    | {stem: value * 10 for value, stem in enumerate(_ROUND, 2)}
+)
+_ENDING = r"(?:ый|ой|ий|ая|ое|ого|ому|ым|ом|ую|ь(?:я|е|ей|его|ему|им|ем|ю))"
+ORDINAL = rf"(?:(?:{'|'.join(_TENS)})\s+)?(?:{'|'.join(_ORDINALS)}){_ENDING}(?![а-я])"
+_ORDINAL = re.compile(rf"(?:({'|'.join(_TENS)})\s+)?({'|'.join(_ORDINALS)}){_ENDING}(?![а-я])")
+
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
+_LOWERED = str.maketrans(SUPERSCRIPTS, "0123456789-")
+_INDEX = re.compile(rf"[{SUPERSCRIPTS}]+|_\d+|\([\d.-]+\)")
+
+
+def fold(text: str) -> str:
+    """Lower case with plain spaces, dashes and quotes. Every character keeps its place."""
+    return text.translate(_FOLDED)
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    if word in ("об", "обо"):
+        return "о"
+    # Abbreviations do not decline, and stemming would turn ООО into ОО. A stemmer is not
+    # thread-safe, and is cheap to make.
+    return word if len(word) <= 3 else str(Stemmer.Stemmer("russian").stemWord(word))
+
+
+def title_stems(title: str) -> tuple[str, ...]:
+    """A title's words in no grammatical case, less the «Российской Федерации» that people drop."""
+    return tuple(stem(word) for word in _WORD.findall(_JURISDICTION.sub(" ", fold(title))))
+
+
+def plain_number(folded: str) -> str:
+    """12.1 for 12¹, 12_1 and 12(1); 4 for «четвертой»; б for «"б"»."""
+    if ordinal := _ORDINAL.match(folded):
+        tens = (_TENS.index(ordinal[1]) + 2) * 10 if ordinal[1] else 0
+        folded = f"{tens + _ORDINALS[ordinal[2]]}{folded[ordinal.end() :]}"
+    number = _INDEX.sub(lambda index: "." + index[0].strip("_()").translate(_LOWERED), folded)
+    return number.strip('") ')
