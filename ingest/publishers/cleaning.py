@@ -3,7 +3,7 @@
 import re
 
 from ingest.blocks import Block, Role
-from ingest.publishers import consultant, garant, history, kodeks
+from ingest.publishers import consultant, footnotes, garant, history, kodeks
 from ingest.publishers.labels import STAMP
 from ingest.structure.markers import is_dangling, is_heading
 
@@ -12,7 +12,7 @@ _RULE = re.compile(r"[-_─—=* ]{3,}")
 
 def separate(blocks: list[Block]) -> list[Block]:
     blocks = _rejoin(blocks)
-    for publisher in (consultant, garant, kodeks, history):
+    for publisher in (consultant, garant, kodeks, footnotes, history):
         blocks = list(publisher.mark(blocks))
     for block in blocks:
         if STAMP.fullmatch(block.text) or _RULE.fullmatch(block.text):

@@ -1,11 +1,11 @@
-"""Garant: grey «ГАРАНТ:» and «Информация об изменениях:» blocks, and footnotes."""
+"""Garant: grey «ГАРАНТ:» and «Информация об изменениях:» blocks."""
 
 import re
 from collections.abc import Iterator
 
 from ingest.blocks import Block, Role
 from ingest.publishers.labels import GARANT_COMMENT, GARANT_HISTORY
-from ingest.structure.markers import is_heading, is_repeal, marker
+from ingest.structure.markers import is_heading, marker
 
 _LABEL = re.compile(f"(?P<history>{GARANT_HISTORY})|{GARANT_COMMENT}")
 _VERSION_LINK = re.compile(r"См\. (?:текст |(?:предыдущую|будущую) редакцию)")
@@ -17,8 +17,6 @@ _WORDING = re.compile(
     r"|(?:Статья|Часть|Пункт|Подпункт|Глава|Раздел|Наименование|Кодекс|Федеральный закон|Абзац)"
     r" [^.]*(?:\.\d[^.]*)*\b(?:дополнен|изменен)[аоы]? .* от \d+ \w+ \d{4} г\. [N№]"
 )
-_FOOTNOTE_MARK = re.compile(r"(?<=\S)\*\(\d+\)")
-_FOOTNOTE = re.compile(r"\*(?:\(\d+\))? ?[А-ЯЁ]")
 _SELF_ADVERTISEMENT = re.compile(
     r"См\. (?:Энциклопедии, позиции высших судов и другие )?комментарии к"
 )
@@ -30,24 +28,21 @@ def mark(blocks: list[Block]) -> Iterator[Block]:
         return
     role = Role.TEXT
     note: Block | None = None
-    previous: Block | None = None
     for block in blocks:
         if label := _LABEL.match(block.text):
-            # History stands before its provision, but after the line that says it is repealed.
             role = Role.NOTE_ON_NEXT if label["history"] else Role.NOTE_ON_PREVIOUS
             block.text, note = block.text[label.end() :].strip(), None
             if not block.text:
                 continue
         elif not block.is_text or not _is_note(block, role, note):
-            role, note, previous = Role.TEXT, None, block
-            block.text = _FOOTNOTE_MARK.sub("", block.text)
+            role, note = Role.TEXT, None
             yield block
             continue
         if note is not None and (_VERSION_LINK.match(block.text) or _is_cut(note, block)):
             note.text += " " + block.text
             continue
         note = block
-        note.role = _role(block.text, role, previous)
+        note.role = _role(block.text, role)
         role = Role.NOTE_ON_PREVIOUS if role is Role.TEXT else role
         yield note
 
@@ -59,9 +54,7 @@ def _is_note(block: Block, role: Role, note: Block | None) -> bool:
         return True
     if note is not None and not note.tinted and _is_cut(note, block):
         return True
-    return bool(_FOOTNOTE.match(block.text) or _WORDING.match(block.text)) and (
-        block.tinted or not (note and note.tinted) or block.text.startswith("*")
-    )
+    return bool(_WORDING.match(block.text)) and (block.tinted or not (note and note.tinted))
 
 
 def _is_cut(note: Block, block: Block) -> bool:
@@ -71,12 +64,9 @@ def _is_cut(note: Block, block: Block) -> bool:
     )
 
 
-def _role(text: str, role: Role, previous: Block | None) -> Role:
+def _role(text: str, role: Role) -> Role:
     if _SELF_ADVERTISEMENT.match(text):
         return Role.FURNITURE
-    if _VERSION_LINK.match(text) or _FOOTNOTE.match(text):
+    if _VERSION_LINK.match(text) or (role is Role.TEXT and text.startswith(("См.", "О"))):
         return Role.NOTE_ON_PREVIOUS
-    if role is Role.TEXT:
-        is_comment = text.startswith(("См.", "О")) or (previous and is_repeal(previous.text))
-        return Role.NOTE_ON_PREVIOUS if is_comment else Role.NOTE_ON_NEXT
-    return role
+    return Role.NOTE_ON_NEXT if role is Role.TEXT else role

@@ -8,6 +8,8 @@ from ingest.structure.markers import is_heading, marker
 
 _EDGE = 8
 _NEARBY = 4
+# Recognition never reads a whole line twice alike.
+_START = 30
 _DIGITS = re.compile(r"\d+")
 _PAGE_NUMBER = re.compile(r"[-– ]*\d{1,4}[-– ]*|(?:Страница|Стр\.) +\d+(?: +из +\d+)?|\d+ ?/ ?\d+")
 
@@ -22,7 +24,8 @@ def strip_furniture(pages: list[list[Line]], *, typeset: bool) -> tuple[list[Lin
     """
 
     def key(line: Line) -> _Key:
-        return _DIGITS.sub("0", line.text.replace(" ", "")), round(line.y) if typeset else 0
+        words = _DIGITS.sub("0", line.text.replace(" ", ""))
+        return (words, round(line.y)) if typeset else (words[:_START], 0)
 
     def run(lines: list[Line], others: list[set[_Key]]) -> int:
         for count, line in enumerate(lines):
@@ -50,7 +53,8 @@ def _is_furniture(line: Line, seen: int, nearby: int, *, outermost: bool) -> boo
         return True
     if line.cells or is_heading(text) or marker(text) or LABEL.match(text):
         return False
-    if text.startswith(("(в ред", "См. ")):
+    # In a file of two or three pages, a sentence can repeat by chance.
+    if text.startswith(("(в ред", "См. ")) or (nearby < 3 and re.search(r"[а-яё]{4}[.;:,]$", text)):
         return False
     # Half of the pages, because left and right ones may differ.
     return seen >= max(nearby / 2, min(nearby, 2), 1)

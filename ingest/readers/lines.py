@@ -12,6 +12,7 @@ from ingest.publishers.labels import LABEL
 from ingest.structure.markers import is_dangling, is_finished, is_heading, marker
 from kg.morphology import analyzer
 
+_NOTE_ENDINGS = (")", " г.", "-ФЗ", "редакцию", "редакции")
 _BROKEN_WORD = re.compile(r"([а-яёА-ЯЁ]+)-$")
 _WORD = re.compile(r"[а-яё]+(?:-[а-яё]+)*")
 
@@ -147,7 +148,10 @@ def _begins_unindented(line: Line, group: list[Line], layout: Layout) -> bool:
         return False
     short, finished = layout.had_room(previous, line), is_finished(previous.text)
     if marker(line.text):
-        return short or finished or previous.text.endswith((")", "-ФЗ", "редакцию", "редакции"))
+        return short or finished or previous.text.endswith(_NOTE_ENDINGS)
+    if " " not in previous.text and not finished and not is_heading(group[0].text):
+        # A justified line that was copied a word at a time.
+        return False
     if previous.text.endswith((":", ", -")):
         return True
     if previous.text.endswith(";"):

@@ -1,19 +1,26 @@
 """Pages with no usable text layer, recognised by Tesseract through PyMuPDF."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
 import pymupdf
 
+from ingest.blocks import Block, Role
 from ingest.readers.limits import MAX_OCR_PAGES
 from ingest.readers.pdf_spans import Span, spans_of
+from ingest.structure.markers import Style, marker
+from ingest.structure.numbers import follows
 from kg.errors import BadInputError
 from kg.progress import Progress
 
 _DPI = 300
 # The longer side of A3 at that resolution: a larger page is drawn coarser.
 _MAX_PIXELS = 5000
+# The Russian model has no Latin N.
+_NUMBER_SIGN = re.compile(r"(?<= )(?:М|Ме|Мо|№о|№е|Ne) ?(?=\d+-Ф)")
+_LOOK_ALIKES = {"6)": "б", "3)": "з", "0)": "о"}
 
 
 def recognise(
@@ -51,3 +58,17 @@ def _tessdata() -> str:
             "brew install tesseract-lang) или возьмите файл с текстом"
         )
     return folder
+
+
+def mend(blocks: list[Block]) -> None:
+    """Corrects the few misreadings that change the structure, and sets specks aside."""
+    letter = ""
+    for block in blocks:
+        block.text = _NUMBER_SIGN.sub("№ ", block.text)
+        look_alike = _LOOK_ALIKES.get(block.text[:2], "")
+        if look_alike and letter and follows(letter, look_alike):
+            block.text = look_alike + block.text[1:]
+        if found := marker(block.text):
+            letter = found.numbers[-1] if found.style is Style.LETTER else ""
+        elif not re.search(r"\w{3}", block.text):
+            block.role = Role.FURNITURE

@@ -18,7 +18,6 @@ from kg.errors import BadInputError
 from kg.progress import Progress
 
 _RUSSIAN = re.compile("[а-яё]{2,}")
-_VOWEL = re.compile("[аеиоуыэюя]")
 # Positions agree to a point in a typeset file, and to a few in a scan.
 _TOLERANCE, _OCR_TOLERANCE = 2.5, 11.0
 
@@ -29,7 +28,6 @@ class _Page:
     # Of each line: the colours of its words that are not links.
     colours: list[set[int]]
     width: int
-    recognised: bool = False
 
 
 def read_pdf(data: bytes, progress: Progress) -> Source:
@@ -75,6 +73,8 @@ def _read(document: pymupdf.Document, progress: Progress) -> Source:
     if lines:
         layout = Layout.of(lines, _OCR_TOLERANCE if source.ocr_pages else _TOLERANCE)
         source.blocks = paragraphs(join_split_rows(lines), layout)
+    if source.ocr_pages:
+        ocr.mend([block for block in source.blocks if block.page in source.ocr_pages])
     return source
 
 
@@ -102,7 +102,7 @@ def _page(page: pymupdf.Page, spans: list[Span], *, recognised: bool = False) ->
     lines = [(_line(row, number), {s.colour for s in row if not is_link(s.colour)}) for row in rows]
     lines += [(line, set()) for line in table_lines]
     lines.sort(key=lambda pair: pair[0].y)
-    return _Page([a for a, _ in lines], [b for _, b in lines], round(page.rect.width), recognised)
+    return _Page([a for a, _ in lines], [b for _, b in lines], round(page.rect.width))
 
 
 def _line(row: list[Span], page: int) -> Line:

@@ -1,6 +1,7 @@
 """Ruled tables on a PDF page."""
 
-from dataclasses import dataclass
+from bisect import bisect
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import pymupdf
@@ -21,35 +22,49 @@ class _Rule:
         return self.start <= position <= self.end
 
 
+@dataclass
+class _Band:
+    """The strip between two horizontal rules."""
+
+    top: float
+    bottom: float
+    walls: list[float]
+    # Whether the rule above crosses the first column.
+    ruled: bool
+    cells: list[str] = field(default_factory=list)
+
+    def holds(self, span: Span) -> bool:
+        inside = self.walls[0] <= (span.left + span.right) / 2 < self.walls[-1]
+        return inside and self.top < span.y - span.size / 3 <= self.bottom
+
+    def fill(self, spans: list[Span]) -> None:
+        columns: list[list[Span]] = [[] for _ in self.walls[1:]]
+        for span in filter(self.holds, spans):
+            columns[bisect(self.walls, (span.left + span.right) / 2) - 1].append(span)
+        self.cells = [" ".join(map(join_spans, rows_of(column))) for column in columns]
+
+
 def cut_tables(page: pymupdf.Page, rows: list[list[Span]]) -> tuple[list[list[Span]], list[Line]]:
     """The rows of spans outside tables, and a line for each row of a table."""
     # Reading a page's drawings takes as long as reading its text, so look for columns first.
     if not any(_has_columns(row) for row in rows[2:-2] or rows):
         return rows, []
-    across, down = _rules(page)
     spans = [span for row in rows for span in row]
-    levels = _distinct([rule.at for rule in across] + [y for r in down for y in (r.start, r.end)])
-    bands = [
-        (top, bottom, _distinct([r.at for r in down if r.crosses((top + bottom) / 2)]))
-        for top, bottom in pairwise(levels)
-    ]
     lines = []
-    for top, bottom, walls in _in_tables(bands):
-        inside = [s for s in spans if top < s.y - s.size / 3 <= bottom and _between(s, walls)]
-        cells = tuple(
-            " ".join(map(join_spans, rows_of([s for s in inside if _between(s, [left, right])])))
-            for left, right in pairwise(walls)
-        )
-        if any(cells):
-            text = " | ".join(cells)
-            lines.append(Line(text, page.number + 1, walls[0], walls[-1], top, 10, cells=cells))
-            taken = set(map(id, inside))
-            spans = [span for span in spans if id(span) not in taken]
+    for table in _tables(page):
+        for band in table:
+            band.fill(spans)
+        spans = [span for span in spans if not any(band.holds(span) for band in table)]
+        for band in _with_one_header(table):
+            if any(band.cells):
+                text, cells = " | ".join(band.cells), tuple(band.cells)
+                left, right = band.walls[0], band.walls[-1]
+                lines.append(Line(text, page.number + 1, left, right, band.top, 10, cells=cells))
     return (rows_of(spans), lines) if lines else (rows, [])
 
 
 def join_split_rows(lines: list[Line]) -> list[Line]:
-    """A row goes on overleaf, or below a rule that crosses only some of its columns."""
+    """A row may go on overleaf."""
     joined: list[Line] = []
     for line in lines:
         before = joined[-1] if joined else None
@@ -68,17 +83,32 @@ def join_split_rows(lines: list[Line]) -> list[Line]:
     return joined
 
 
-def _in_tables(
-    bands: list[tuple[float, float, list[float]]],
-) -> list[tuple[float, float, list[float]]]:
-    """A box round a note has two walls; a table has some row with more."""
-    runs: list[list[tuple[float, float, list[float]]]] = [[]]
-    for band in bands:
-        if len(band[2]) > 1:
-            runs[-1].append(band)
+def _tables(page: pymupdf.Page) -> list[list[_Band]]:
+    across, down = _rules(page)
+    levels = _distinct([rule.at for rule in across] + [y for r in down for y in (r.start, r.end)])
+    runs: list[list[_Band]] = [[]]
+    for top, bottom in pairwise(levels):
+        walls = _distinct([rule.at for rule in down if rule.crosses((top + bottom) / 2)])
+        if len(walls) > 1:
+            ruled = any(abs(r.at - top) <= 2 * _THIN and r.crosses(walls[0] + 5) for r in across)
+            runs[-1].append(_Band(top, bottom, walls, ruled))
         else:
             runs.append([])
-    return [band for run in runs if any(len(walls) > 2 for *_, walls in run) for band in run]
+    # A box round a note has two walls; a table has some row with more.
+    return [run for run in runs if any(len(band.walls) > 2 for band in run)]
+
+
+def _with_one_header(table: list[_Band]) -> list[_Band]:
+    """A header of two tiers becomes one: «Категория» over «1 | 2» is «Категория 1 | Категория 2»."""
+    upper, *rest = table
+    if not rest or rest[0].ruled or not 2 < len(upper.walls) < len(rest[0].walls):
+        return table
+    lower = rest[0]
+    above = [bisect(upper.walls[1:-1], (a + b) / 2) for a, b in pairwise(lower.walls)]
+    lower.cells = [
+        f"{upper.cells[n]} {own}".strip() for n, own in zip(above, lower.cells, strict=True)
+    ]
+    return rest
 
 
 def _has_columns(row: list[Span]) -> bool:
@@ -87,10 +117,6 @@ def _has_columns(row: list[Span]) -> bool:
         return False
     # The gaps of a justified line are all alike.
     return len(gaps) < 3 or max(gaps) > 1.5 * sorted(gaps)[len(gaps) // 2]
-
-
-def _between(span: Span, walls: list[float]) -> bool:
-    return walls[0] <= (span.left + span.right) / 2 < walls[-1]
 
 
 def _rules(page: pymupdf.Page) -> tuple[list[_Rule], list[_Rule]]:

@@ -12,7 +12,7 @@ from ingest.readers.tables import Cell, table_blocks
 from kg.errors import BadInputError
 
 _TOKEN = re.compile(
-    r"\\([a-z]+)(-?\d{1,9})? ?|((?:\\'[0-9a-fA-F]{2}|[^\\{}])+)|\\(.)|([{}])", re.DOTALL
+    r"\\([a-zA-Z]+)(-?\d{1,9})? ?|((?:\\'[0-9a-fA-F]{2}|[^\\{}])+)|\\(.)|([{}])", re.DOTALL
 )
 _BYTE = re.compile(r"\\'([0-9a-fA-F]{2})")
 _COLOUR = re.compile(r"\\red(\d{1,3})\\green(\d{1,3})\\blue(\d{1,3})")

@@ -22,6 +22,10 @@ _LOOK_ALIKE = re.compile(f"[{_LATIN}]")
 _MIXED_WORD = re.compile(rf"\b(?=[{_LATIN}]*[а-яёА-ЯЁ])[а-яёА-ЯЁ]*[{_LATIN}][{_LATIN}а-яёА-ЯЁ]*\b")
 
 
+_LONE_LATIN = re.compile(r"(?<=[а-яё] )[acoy](?= [а-яё\d])")
+_STRAY_SPACE = re.compile(r" (?=[,;)]|[.:](?: |$))|(?<=\() ")
+
+
 def raised(text: str) -> str:
     """A superscript run, as readers hand it on until the paragraph is whole."""
     number = text.strip()
@@ -36,5 +40,7 @@ def respell(text: str) -> str:
     if "_" in text:
         text = _UNDERSCORED.sub(".", text)
     if _LOOK_ALIKE.search(text):
-        text = _MIXED_WORD.sub(lambda word: word[0].translate(_TO_CYRILLIC), text)
-    return text
+        for pattern in (_MIXED_WORD, _LONE_LATIN):
+            text = pattern.sub(lambda word: word[0].translate(_TO_CYRILLIC), text)
+    # Left where a link began or ended.
+    return _STRAY_SPACE.sub("", text)

@@ -1,7 +1,7 @@
 """Plain text, with a paragraph on each line or wrapped at a width."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from charset_normalizer import from_bytes
 
@@ -9,12 +9,16 @@ from ingest.blocks import Block, Source
 from ingest.publishers.labels import STAMP
 from ingest.readers.furniture import strip_furniture
 from ingest.readers.lines import Layout, Line, paragraphs
+from ingest.report import excerpt
 from ingest.structure.markers import marker
 from kg.errors import BadInputError
 
 # A letter is one unit wide.
 _SIZE = 2.0
 _WIDEST = 200
+_DIGITS = re.compile(r"[\d./]+")
+# Where nothing but a dash can have stood: «(далее - оператор)», «пункты 2 - 11».
+_LOST_DASH = re.compile(r"(?<=\(далее) (?![-–—]|также|по тексту|имену|соответ)|(?<=\d) (?=\d\d?\b)")
 
 
 def decode(data: bytes) -> str:
@@ -26,19 +30,19 @@ def decode(data: bytes) -> str:
 
 def read_text(text: str) -> Source:
     sheets = text.split("\f")
-    pages = [
-        _lines(sheet, number if len(sheets) > 1 else None) for number, sheet in enumerate(sheets, 1)
-    ]
-    lines, furniture = strip_furniture(pages, typeset=False)
-    source = Source([], len(sheets) if len(sheets) > 1 else None, furniture=furniture)
-    if len(sheets) == 1:
-        lines = _without_page_breaks(lines, source)
+    paged = len(sheets) > 1
+    pages = [_lines(sheet, number if paged else None) for number, sheet in enumerate(sheets, 1)]
+    lines, furniture = strip_furniture(pages, typeset=False) if paged else (pages[0], [])
+    source = Source([], len(sheets) if paged else None, furniture=furniture)
+    lines = _without_page_breaks(lines, source)
     if not is_wrapped([line.text for line in lines]):
         source.blocks = [Block(line.text, line.page) for line in lines]
         return source
+    lines = _with_whole_headings(lines)
     layout = Layout.of(lines, tolerance=1)
-    source.blocks = paragraphs(lines, layout)
-    if layout.indent is None and not any(layout.is_spaced(a, b) for a, b in pairwise(lines)):
+    source.blocks = paragraphs(_unglued(lines, layout, source), layout)
+    spaced = sum(layout.is_spaced(a, b) for a, b in pairwise(lines))
+    if layout.indent is None and spaced < len(source.blocks) / 2:
         source.doubts.append(
             "строки перенесены, а отступов нет: границы ненумерованных абзацев определены "
             "по длине строк"
@@ -65,23 +69,19 @@ def _lines(text: str, page: int | None) -> list[Line]:
 
 
 def _without_page_breaks(lines: list[Line], source: Source) -> list[Line]:
-    """Text copied from a PDF keeps its footers and headers, with nothing to mark the pages."""
-    dropped: set[int] = set()
+    """Text copied from a PDF keeps its footers and headers, not always at the edges of pages."""
+    known = {text for text in source.furniture if len(text) > 5}
+    dropped = {place for place, line in enumerate(lines) if line.text in known}
     header = lines[0].text if lines else ""
-    for place, line in enumerate(lines):
-        if STAMP.fullmatch(line.text):
-            dropped.add(place)
-            for side in (range(place - 1, -1, -1), range(place + 1, len(lines))):
-                for near in side:
-                    if (
-                        not re.fullmatch(r"[\d./]+", lines[near].text)
-                        and lines[near].text != header
-                    ):
-                        break
-                    dropped.add(near)
-    source.furniture += {
-        re.sub(r"\d+", "0", lines[n].text): lines[n].text for n in dropped
-    }.values()
+    for place in (n for n, line in enumerate(lines) if STAMP.fullmatch(line.text)):
+        dropped.add(place)
+        for side in (range(place - 1, -1, -1), range(place + 1, len(lines))):
+            dropped.update(
+                takewhile(
+                    lambda n: _DIGITS.fullmatch(lines[n].text) or lines[n].text == header, side
+                )
+            )
+    source.furniture += {_DIGITS.sub("0", lines[n].text): lines[n].text for n in dropped}.values()
     kept: list[Line] = []
     shift = 0.0
     for place, line in enumerate(lines):
@@ -91,3 +91,27 @@ def _without_page_breaks(lines: list[Line], source: Source) -> list[Line]:
             line.y -= shift
             kept.append(line)
     return kept
+
+
+def _with_whole_headings(lines: list[Line]) -> list[Line]:
+    """Copying from a PDF can part the word «Статья» from its number."""
+    for place, line in enumerate(lines):
+        if line.text == "Статья":
+            rest = next((later for later in lines[place : place + 3] if marker(later.text)), None)
+            if rest is not None:
+                line.text, rest.text = "", f"Статья {rest.text}"
+    return [line for line in lines if line.text]
+
+
+def _unglued(lines: list[Line], layout: Layout, source: Source) -> list[Line]:
+    """pdftotext takes a dash at the end of a line for a hyphen: it drops it and joins the lines."""
+    glued = [line for line in lines if line.right > 1.3 * layout.right]
+    if len(glued) < len(lines) / 50:
+        for line in glued:
+            line.text, restored = _LOST_DASH.subn(" - ", line.text, count=1)
+            start = int(layout.right) * 3 // 4
+            outcome = "восстановлено" if restored else "могло пропасть"
+            source.doubts.append(
+                f"на стыке склеенных строк {outcome} тире: {excerpt(line.text[start:])}"
+            )
+    return lines

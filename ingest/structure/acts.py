@@ -11,6 +11,7 @@ from ingest.structure.markers import (
     article_heading,
     division_level,
     is_finished,
+    is_punctuated,
     marker,
 )
 from ingest.structure.numbers import is_first
@@ -139,8 +140,19 @@ def _signature(blocks: list[Block], start: int) -> range:
         elif _SIGNED_AT.match(block.text) or (
             place == len(blocks) - 1 and _ISSUED.fullmatch(block.text)
         ):
-            return range(place, max(_signature_end(blocks, place), place + 1))
+            return range(_under_seal(blocks, place), max(_signature_end(blocks, place), place + 1))
     return range(len(blocks), len(blocks))
+
+
+def _under_seal(blocks: list[Block], place: int) -> int:
+    """In a scan a seal covers the post and the name, and leaves scraps above «Москва, Кремль»."""
+    for start in range(place, max(place - 8, 0), -1):
+        before = blocks[start - 1]
+        if not before.is_text or is_punctuated(before.text):
+            return start
+        if len(before.text) > 60 or marker(before.text) or article_heading(before.text):
+            break
+    return place
 
 
 def _may_sign(block: Block) -> bool:

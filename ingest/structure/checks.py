@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from ingest.report import ProblemKind, Report
+from ingest.structure.headings import REPEALED_DIVISION
 from ingest.structure.markers import article_heading, counted_repeal
 from ingest.structure.numbers import ORDINAL, follows, is_first, ordinal_value, sort_key
 from kg.tree import Article, Statute, Unit, UnitKind
@@ -83,6 +84,8 @@ def _jump(previous: Unit | None, unit: Unit) -> str:
     if follows(previous.number, unit.number) or is_first(unit.number):
         return ""
     is_gap = sort_key(unit.number) > sort_key(previous.number)
+    if is_gap and any(note.startswith(REPEALED_DIVISION) for note in unit.notes):
+        return ""
     return f"{'пропуск' if is_gap else 'нарушен порядок'} после номера {previous.number}"
 
 

@@ -83,11 +83,13 @@ class CountedRepeal:
     is_part: bool
     # Empty where the line does not say which.
     positions: list[int]
+    rest: str
 
 
 def article_heading(text: str) -> Heading | None:
-    if not text.startswith(("Стат", "СТАТ")):
+    if not text.startswith(("Стат", "СТАТ", "С т а")):
         return None
+    text = text.replace("С т а т ь я", "Статья", 1)
     # Only repealed articles share a heading.
     if (found := _ARTICLES.match(text)) and is_repeal(found["rest"]):
         numbers = _listed(found["list"], plural=text[5] in "иИ")
@@ -132,11 +134,16 @@ def counted_repeal(text: str) -> CountedRepeal | None:
     for piece in filter(None, re.split(", | и ", found["list"] or "")):
         ends = [ordinal_value(end.strip()) for end in re.split(_DASH, piece)]
         positions += range(ends[0], ends[-1] + 1)
-    return CountedRepeal(found["word"].lower().startswith("част"), positions)
+    return CountedRepeal(found["word"].lower().startswith("част"), positions, found["rest"])
+
+
+def is_punctuated(text: str) -> bool:
+    """Whether the words end as a provision does, and a heading does not."""
+    return text.rstrip('"»”)*').endswith((".", ";", ":", ",", "!", "?", " -", " –", " —"))
 
 
 def is_finished(text: str) -> bool:
-    """Whether a paragraph may end with these words."""
+    """Whether a line surely ends a clause: the dot of «ст.» or «г.» does not."""
     ending = text[-12:].rstrip('"»”)*')
     return ending.endswith((".", ";", ":", "!", "?", ", -")) and not _ABBREVIATION.search(ending)
 

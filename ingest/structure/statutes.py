@@ -67,7 +67,7 @@ def _statute(text: ActText, title: TitleBlock, stated: Stated, report: Report) -
             "текст не похож на нормативный акт, в нём нет ни статей, ни нумерованных пунктов: "
             "проверьте, тот ли это файл"
         )
-    _restore_indices(articles, report)
+    _mend_numbers(articles, report)
     act = _act(title, stated, articles[0].number, report)
     notes = [block.text for block in title.blocks if block.is_note] + last_notes
     statute = Statute(act, date.min, articles, stated.effective, title.repealed, notes=notes)
@@ -130,10 +130,11 @@ def _edition(statute: Statute, title: TitleBlock, stated: Stated, report: Report
         return max(amendments)
     is_whole = title.kind is not None or statute.articles[0].kind is not UnitKind.ARTICLE
     if statute.act.adopted and not amendments and is_whole:
-        report.remarks.append(
-            "Изменений в файле нет: это первоначальная редакция. "
-            f"Если нет, укажите {_EDITION_EXAMPLE}."
+        message = (
+            "пометок об изменениях в файле нет, редакция принята за первоначальную; "
+            f"если это не так, укажите {_EDITION_EXAMPLE}"
         )
+        report.add(ProblemKind.REQUISITES, message)
         return statute.act.adopted
     raise BadInputError(f"в файле нет даты редакции: укажите {_EDITION_EXAMPLE}")
 
@@ -149,15 +150,27 @@ def _amendment_dates(statute: Statute) -> list[date]:
     return days
 
 
-def _restore_indices(units: list[Article] | list[Unit], report: Report) -> None:
+def _mend_numbers(units: list[Article] | list[Unit], report: Report) -> None:
+    # A repealed number may be given again; the id belongs to the provision in force.
+    for place in reversed(range(1, len(units))):
+        gone, unit = units[place - 1], units[place]
+        if (
+            gone.repealed
+            and not gone.children
+            and (gone.kind, gone.number) == (unit.kind, unit.number)
+        ):
+            unit.notes[:0] = [f"Прежнее положение с этим номером: {note}" for note in gone.notes]
+            del units[place - 1]
     numbered = [unit for unit in units if not unit.positional and unit.number]
     for unit, number in zip(numbered, restore_indices([u.number for u in numbered]), strict=True):
         if number != unit.number:
-            message = f"{unit.kind} {unit.number} по месту в нумерации прочитана как {number}"
+            message = (
+                f"{unit.kind} {unit.number}: по месту в нумерации это {number}, номер исправлен"
+            )
             report.add(ProblemKind.NUMBERING, message, unit.page)
             unit.number = number
     for unit in units:
-        _restore_indices(unit.children, report)
+        _mend_numbers(unit.children, report)
 
 
 def _account_for(title_blocks: list[Block], report: Report) -> None:

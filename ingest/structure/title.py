@@ -90,7 +90,7 @@ def _preamble_start(front: list[Block]) -> int:
         block = front[place]
         if not block.is_text:
             continue
-        is_prose = is_finished(block.text) or block.text.endswith(",") or len(block.text) > 300
+        is_prose = is_finished(block.text) or block.text.endswith(",") or len(block.text) > 200
         enacts = re.match(r"(?i)(?:п ?о ?с ?т ?а ?н ?о ?в|п ?р ?и ?к ?а ?з ?ы).*:$", block.text)
         if not enacts and (not is_prose or _is_title_line(block)):
             break

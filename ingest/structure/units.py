@@ -179,6 +179,8 @@ class _Builder:
         text = text[bullet.end() :] if bullet else text
         repeal = counted_repeal(text)
         continues = bool(bullet) or paragraph.quoted or self._continues(text)
+        if repeal and repeal.is_part and repeal.positions and not self._counted:
+            return self._numbered(Marker(Style.DOT, list(map(str, repeal.positions)), repeal.rest))
         if repeal:
             continues = not repeal.is_part
         elif text.rstrip(".;,") in ("Абзац", "Часть"):
