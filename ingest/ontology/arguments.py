@@ -114,7 +114,16 @@ def _role(chunks: Sequence[Chunk], place: int, verb: Verb) -> tuple[str, str] | 
     phrase, preposition = chunks[place].phrase, chunks[place].preposition
     if phrase is None or phrase.head.has_attribute({"следующий"}):
         return None
-    before = chunks[place - 1]
+    before, after = chunks[place - 1], chunks[place + 1].bare if place + 1 < len(chunks) else None
+    if (
+        phrase.acts
+        and "datv" in phrase.cases
+        and after
+        and "accs" in after.cases
+        and not verb.passive
+    ):
+        # «возмещает организации убытки».
+        return None
     if not preposition and _is_lone_attribute(before) and before.word.has("actv"):
         # «приносящую доходы деятельность».
         return None

@@ -85,7 +85,7 @@ def _dependent_verb(word: Word, chunks: Sequence[Chunk], start: int) -> int | No
             return place
         if chunk.kind in (*PREDICATES, Kind.INFINITIVE) or chunk.text == ";":
             return None
-        if word.lemma in ("право", "быть") and chunk.bare and chunk.bare.cases & {"ablt", "accs"}:
+        if word.kind is not Kind.MODAL and chunk.bare and chunk.bare.cases & {"ablt", "accs"}:
             return None
         if word.lemma == "право" and chunk.preposition == "на" and place == start:
             return None

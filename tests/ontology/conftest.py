@@ -1,6 +1,8 @@
+import json
 from datetime import date
 
 import pytest
+from llama_index.core.llms import CompletionResponse
 
 from kg.act import Act, ActKind
 from kg.numbering import articles_of
@@ -20,3 +22,22 @@ def article():
         return articles_of(Statute(ACT, ACT.adopted, [only]))
 
     return build
+
+
+class Scripted:
+    """A model that gives these replies in turn. None is a reply that is cut off."""
+
+    def __init__(self, *replies):
+        self.replies = replies
+        self.prompts = []
+
+    def complete(self, prompt, **_):
+        reply = self.replies[len(self.prompts)]
+        self.prompts.append(prompt)
+        text = json.dumps(reply) if reply else '{"'
+        return CompletionResponse(text=text, additional_kwargs={"cut_off": reply is None})
+
+
+@pytest.fixture
+def scripted():
+    return Scripted
