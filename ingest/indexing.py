@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from kg.morphology import lemmas
 from kg.provision import Provision
+from kg.terms import terms
 
 # About 128 tokens of Russian statute text, which is all that the default embedder reads.
 WINDOW_CHARS = 540
@@ -14,17 +14,18 @@ OVERLAP_CHARS = 80
 class IndexText:
     # The first goes on the provision, the rest on its windows.
     embedded: list[str]
+    # Of its own words, its lead-ins and its article's title.
     lemmas: str
-    context_lemmas: str
+    context_lemmas: str = ""
 
 
 def index_text(provision: Provision) -> IndexText:
     """Titles and lead-ins help the word index but blur a vector, so only words get them."""
     if any(unit.repealed for unit in (*provision.ancestors, provision)):
-        return IndexText([], "", "")
-    own = provision.text or provision.title
-    context = [provision.article.title, *(lead_in.text for lead_in in provision.lead_ins)]
-    return IndexText(windows(own), " ".join(lemmas(own)), " ".join(lemmas(" ".join(context))))
+        return IndexText([], "")
+    read = [provision.article.title, *(p.text for p in (*provision.lead_ins, provision))]
+    lemmas = " ".join(terms(" ".join(read))) if provision.text else ""
+    return IndexText(windows(provision.text or provision.title), lemmas)
 
 
 def windows(text: str) -> list[str]:

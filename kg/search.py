@@ -11,7 +11,7 @@ from kg.vectors import Vector
 
 # The vector index is approximate: it misses some of the nearest unless asked for many more.
 _LEAST_ASKED = 64
-# Lucene refuses a query of more than 1,024 terms, and each lemma and edition is one or two.
+# Lucene refuses a query of more than 1,024 terms, editions included.
 _MOST_CLAUSES = 1000
 
 _NEAREST = """CYPHER 25
@@ -98,13 +98,13 @@ class Search:
         return self._scores(_COSINES, vector=vector, keys=list(keys))
 
     def matching(self, lemmas: Mapping[str, float], limit: int) -> dict[str, float]:
-        """Provisions by BM25 for weighted lemmas, which hold only letters, digits, `.` and `-`."""
+        """Provisions by BM25 for weighted `kg.terms`, which hold no quotes or backslashes."""
         shelf = " ".join(map(edition_token, self._editions))
-        terms = list(lemmas.items())[: (_MOST_CLAUSES - len(self._editions)) // 2]
+        terms = list(lemmas.items())[: _MOST_CLAUSES - len(self._editions)]
         if not terms:
             return {}
         words = " ".join(f'"{lemma}"^{weight:.3f}' for lemma, weight in terms)
-        query = f"+edition_token:({shelf})^0 +(lemmas:({words}) context_lemmas:({words})^0.5)"
+        query = f"+edition_token:({shelf})^0 +lemmas:({words})"
         return self._scores(_WORDS, query=query, limit=limit)
 
     def nearest_entities(self, vector: Vector, limit: int) -> dict[str, float]:

@@ -3,7 +3,7 @@
 from llama_index.core.embeddings import BaseEmbedding
 
 from kg.library import StoredShelf
-from kg.morphology import lemmas
+from kg.terms import terms
 from retrieval.base import Findings
 from retrieval.context import Passage
 from retrieval.models.reranker import Reranker
@@ -27,7 +27,7 @@ class FullRetriever(VectorRetriever):
 
     def find(self, query: str) -> Findings:
         vector = self.embedder.get_query_embedding(query)
-        words = self.graph.matching(dict.fromkeys(lemmas(query), 1.0), 100)
+        words = self.graph.matching(dict.fromkeys(terms(query), 1.0), 100)
         cosines = self.graph.cosines(vector, words) | self.graph.nearest(vector, 50)
         best = max(words.values(), default=1.0)
         hits = self.hits_of({key: c + words.get(key, 0) / best for key, c in cosines.items()})
