@@ -35,8 +35,9 @@ class Act:
     @property
     def id(self) -> str:
         number = self.number.upper().removesuffix("-ФЗ").removesuffix("-ФКЗ")
-        # A number is unique only with its date; without one the name tells acts apart.
-        words = (self.adopted.isoformat(), number) if self.adopted else (self.name,)
+        # A number is unique only with its date. Old codes have no number, and excerpts no date.
+        named = "" if self.kind is ActKind.CONSTITUTION else self.name
+        words = (self.adopted.isoformat(), number or named) if self.adopted else (self.name,)
         slug = "-".join("".join(c if c.isalnum() else " " for c in " ".join(words)).split())
         return f"{self.kind}-{slug.lower()}"
 

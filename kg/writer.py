@@ -196,5 +196,5 @@ def _write_ontology(tx: neo4j.Transaction, prepared: PreparedEdition) -> None:
 
 def _overtaken(act: Act) -> ConflictError:
     return ConflictError(
-        f"Пока шла работа с {act.name}, граф изменила другая команда; ничего не записано, повторите."
+        f"Пока шла работа с {act.name}, граф изменила другая команда; повторите свою."
     )
