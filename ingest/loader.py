@@ -128,8 +128,8 @@ class Loader:
             f"{edition.act.name}: векторы понятий",
             progress,
         )
-        words = {p: writer.Words(text.lemmas, text.context_lemmas) for p, text in indexed.items()}
-        prepared = writer.PreparedEdition(edition, articles, words, embedded, ontology, entities)
+        lemmas = {p: text.lemmas for p, text in indexed.items()}
+        prepared = writer.PreparedEdition(edition, articles, lemmas, embedded, ontology, entities)
         return prepared, fresh + len(entities)
 
     def _embed_provisions(

@@ -29,7 +29,7 @@ _DEFINITIONS = (
     "CREATE INDEX relates_edition IF NOT EXISTS FOR ()-[r:RELATES]-() ON r.edition_key",
     # The `russian` analyzer drops «не» and only stems, so the index holds our own lemmas.
     """CREATE FULLTEXT INDEX provision_words IF NOT EXISTS
-       FOR (n:Provision) ON EACH [n.lemmas, n.context_lemmas, n.edition_token]
+       FOR (n:Provision) ON EACH [n.lemmas, n.edition_token]
        OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace'}}""",
 )
 

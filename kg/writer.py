@@ -67,20 +67,13 @@ WITH e WHERE NOT EXISTS { (e)<-[:MENTIONS]-() } DETACH DELETE e
 
 
 @dataclass(frozen=True)
-class Words:
-    """What the full-text index reads for a provision."""
-
-    lemmas: str
-    context_lemmas: str
-
-
-@dataclass(frozen=True)
 class PreparedEdition:
     """Everything slow is computed before the transaction opens."""
 
     edition: Edition
     articles: Sequence[Provision]
-    words: Mapping[Provision, Words]
+    # What the full-text index reads.
+    lemmas: Mapping[Provision, str]
     vectors: Mapping[Provision, Sequence[Embedded]]
     ontology: Ontology
     new_entities: Mapping[str, Vector]
@@ -156,7 +149,7 @@ def _write_hierarchy(tx: neo4j.Transaction, prepared: PreparedEdition) -> None:
             tx,
             f"UNWIND $rows AS row CREATE (p:Provision:{label}) SET p = row",
             (
-                provision_properties(p) | asdict(prepared.words[p]) | shared
+                provision_properties(p) | {"lemmas": prepared.lemmas[p]} | shared
                 for p in provisions
                 if label_of(p) == label
             ),
