@@ -1,0 +1,131 @@
+"""From the groups of one citation to its addresses: what belongs inside what."""
+
+from dataclasses import dataclass, replace
+from itertools import product
+
+from kg.citations.citation import DIVISIONS, Address, Level, Step
+from kg.citations.groups import Group
+
+MOST_ADDRESSES = 500
+
+
+@dataclass
+class Chain:
+    """Groups with no conjunction between them, as written: «пункта 1 части 2 статьи 5»."""
+
+    groups: list[Group]
+    after_comma: bool = False
+
+    def has(self, level: Level) -> bool:
+        return any(group.level is level for group in self.groups)
+
+    @property
+    def descends(self) -> bool:
+        return self.groups[0].level is Level.ARTICLE and any(
+            group.level.depth > Level.ARTICLE.depth for group in self.groups
+        )
+
+    @property
+    def terse(self) -> bool:
+        return all(group.terse for group in self.groups)
+
+    @property
+    def anchored(self) -> bool:
+        return any(group.here or group.aforesaid for group in self.groups)
+
+
+def addresses_of(chains: list[Chain], previous: Address | None) -> list[Address]:
+    """`previous` is what «указанной статьи» points back to."""
+    chains = _joined(chains)
+    paths: list[list[Group]] = []
+    for chain in chains:
+        path = _outermost_first(chain)
+        if paths and not chain.has(Level.ARTICLE) and not chain.anchored:
+            before = chains[len(paths) - 1]
+            is_open = before.descends or (
+                paths[-1][0].level is Level.ARTICLE and len(before.groups) < len(paths[-1])
+            )
+            if is_open:
+                # «ст. 5 ч. 1 и ч. 2»
+                path = [g for g in paths[-1] if g.level.depth < path[0].level.depth] + path
+        if not chain.descends:
+            _complete(paths, path)
+        paths.append(path)
+    found = [a for path in paths for a in _expanded(path, previous)]
+    return found[:MOST_ADDRESSES]
+
+
+def _joined(chains: list[Chain]) -> list[Chain]:
+    """People put commas inside one address: «ст. 21, ч. 3.1», «п. 1, ч. 2, ст. 5»."""
+    joined: list[Chain] = []
+    for chain in chains:
+        last = joined[-1] if joined else None
+        if (
+            last
+            and chain.after_comma
+            and last.terse
+            and chain.groups[0].terse
+            and not any(last.has(group.level) for group in chain.groups)
+            and (last.groups[0].level is Level.ARTICLE or not last.has(Level.ARTICLE))
+            and not (last.has(Level.ARTICLE) and chain.anchored)
+        ):
+            joined[-1] = Chain(last.groups + chain.groups, last.after_comma)
+        else:
+            joined.append(chain)
+    return joined
+
+
+def _outermost_first(chain: Chain) -> list[Group]:
+    groups = chain.groups
+    if not chain.has(Level.POINT):
+        groups = [replace(g, level=Level.POINT) if g.doubled else g for g in groups]
+    depths = [group.level.depth for group in groups]
+    if (
+        depths[-1] == min(depths)
+        or groups[-1].here
+        or groups[-1].level is Level.POINT
+        and groups[0].level is Level.NOTE
+    ):
+        # The order of the words holds even against the ranks: «часть вторая пункта 1 статьи 5».
+        return groups[::-1]
+    return sorted(groups, key=lambda group: group.level.depth)
+
+
+def _complete(earlier: list[list[Group]], path: list[Group]) -> None:
+    """In «пункте 1 и части 2 статьи 5» the article is the earlier member's too."""
+    for before in reversed(earlier):
+        if before[0].here or before[0].aforesaid:
+            return
+        outer = [group for group in path[:-1] if group.level.depth < before[0].level.depth]
+        if not outer:
+            return
+        before[:0] = outer
+
+
+def _expanded(path: list[Group], previous: Address | None) -> list[Address]:
+    path = [group for group in path if group.level is not Level.SENTENCE]
+    if any(group.level is Level.ARTICLE for group in path):
+        # Articles are numbered through the whole act.
+        path = [group for group in path if group.level not in DIVISIONS]
+    if not path:
+        return []
+    prefix: tuple[Step, ...] = ()
+    if path[0].aforesaid and previous:
+        levels = [step.level for step in previous.steps]
+        if path[0].level in levels and len(path) > 1:
+            prefix, path = previous.steps[: levels.index(path[0].level) + 1], path[1:]
+    addresses = []
+    if len(path) > 1 and path[0].start < path[1].start and path[0].level is Level.ARTICLE:
+        # In «статьями 106, 111 частью первой» the part is the last article's alone.
+        head, *inner = path
+        addresses = _expanded([replace(head, values=head.values[:-1])], None)
+        path = [replace(head, values=head.values[-1:]), *inner]
+    for values in product(*(group.values for group in path)):
+        steps = (
+            Step(group.level, value.number, value.last, group.here)
+            for group, value in zip(path, values, strict=True)
+        )
+        addresses.append(Address((*prefix, *steps), values[-1].start, values[-1].end))
+        if len(addresses) >= MOST_ADDRESSES:
+            break
+    return addresses

@@ -1,0 +1,271 @@
+"""Following an address through one edition's tree."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import TypeVar
+
+from kg.act import Edition
+from kg.citations.citation import DIVISIONS, Level, Step
+from kg.citations.errors import NoSuchProvisionError
+from kg.citations.groups import group_at
+from kg.citations.printing import cited_name, through_counted
+from kg.citations.spelling import fold, title_stems
+from kg.errors import AmbiguousError
+from kg.provision import Provision
+from kg.tree import UnitKind
+
+T = TypeVar("T")
+
+_NUMBERED = (UnitKind.PART, UnitKind.POINT, UnitKind.SUBPOINT)
+_HEADINGS = {
+    Level.SECTION: "section",
+    Level.SUBSECTION: "subsection",
+    Level.CHAPTER: "chapter",
+    Level.SUBCHAPTER: "subchapter",
+}
+_ROMAN = {"i": 1, "v": 5, "х": 10, "l": 50}
+
+
+def locate(
+    steps: Sequence[Step], edition: Edition, tops: Sequence[Provision], within: Provision | None
+) -> list[Provision]:
+    """`within` is the provision of this edition that the address stands in, if any."""
+    head = steps[0]
+    if within and head.level.depth >= Level.ARTICLE.depth:
+        if head.here:
+            return _from_nearest(steps[1:], _scopes(head, within))
+        if head.level is not Level.ARTICLE and within.article.kind is UnitKind.ARTICLE:
+            return _from_nearest(steps, [within, *reversed(within.ancestors)])
+        if head.level.depth > Level.POINT.depth and head.level is not Level.TABLE:
+            return _from_nearest(steps, [within, *reversed(within.ancestors)])
+    if head.level is Level.ARTICLE and not head.last:
+        places = _article_places(edition, tops).get(head.number, ())
+        if articles := _in_body([tops[place] for place in places]):
+            return _descend(steps[1:], articles)
+    return _from_top(steps, edition, tops, within)
+
+
+@lru_cache(maxsize=256)
+def _places(edition: Edition) -> dict[str, list[int]]:
+    return defaultdict(list)
+
+
+def _article_places(edition: Edition, tops: Sequence[Provision]) -> dict[str, list[int]]:
+    """Places, not provisions, so that the cache keeps no text alive. The digest keys it."""
+    cached = _places(edition)
+    if not cached:
+        places = defaultdict(list)
+        for place, top in enumerate(tops):
+            if top.kind is UnitKind.ARTICLE:
+                places[top.number].append(place)
+        cached.update(places)
+    return cached
+
+
+def _in_body(tops: Sequence[Provision]) -> Sequence[Provision]:
+    """Numbering restarts in an annex: the body comes first, and two annexes are ambiguous."""
+    body = [top for top in tops if not top.article.divisions.annex]
+    if not body and len({top.article.divisions.annex for top in tops}) > 1:
+        raise _ambiguous(tops)
+    return body or tops
+
+
+def _from_top(
+    steps: Sequence[Step], edition: Edition, tops: Sequence[Provision], within: Provision | None
+) -> list[Provision]:
+    where = cited_name(edition.act)
+    if (
+        within
+        and steps[0].level is not Level.ANNEX
+        and not steps[0].here
+        and steps[0].level is not Level.ARTICLE
+    ):
+        tops = [top for top in tops if top.divisions.annex == within.article.divisions.annex]
+    for place, step in enumerate(steps):
+        if step.level is Level.ANNEX:
+            tops = _annex(step, tops, within)
+        elif step.level in DIVISIONS:
+            tops = _division(step, tops, within)
+        else:
+            found = _pick(step, [top for top in tops if top.kind == step.level])
+            if not found and step.level is Level.POINT:
+                # Point 11.1 may stand under point 11.
+                points = [top for top in tops if top.kind is UnitKind.POINT]
+                found = _pick(step, [u for p in points for u in p.walk() if "." in u.number])
+            if not found:
+                raise _absent(step, where, edition)
+            return _descend(steps[place + 1 :], _in_body(found))
+        if not tops:
+            raise _absent(step, where, edition)
+    return list(tops)
+
+
+def _annex(step: Step, tops: Sequence[Provision], within: Provision | None) -> list[Provision]:
+    if step.here:
+        return [t for t in tops if within and t.divisions.annex == within.article.divisions.annex]
+    annexed = [top for top in tops if top.divisions.annex]
+    if step.number.isalpha() and len(step.number) > 3:
+        named = [t for t in annexed if step.number in title_stems(t.divisions.annex_title)[:3]]
+        return named or [top for top in annexed if not top.divisions.annex_title]
+    return [top for top in annexed if step.number in ("", fold(top.divisions.annex))]
+
+
+def _division(step: Step, tops: Sequence[Provision], within: Provision | None) -> list[Provision]:
+    def heading(top: Provision) -> str:
+        return str(getattr(top.divisions, _HEADINGS[step.level]))
+
+    if step.here:
+        return [top for top in tops if within and heading(top) == heading(within.article) != ""]
+    headings = list(dict.fromkeys(heading(top) for top in tops if heading(top)))
+    step = replace(step, number=_arabic(step.number), last=_arabic(step.last))
+    chosen = _select(step, headings, _heading_number)
+    if len(chosen) > 1 and len({_heading_number(one) for one in chosen}) == 1:
+        raise AmbiguousError(f"«{step}» встречается не один раз, укажите главу или раздел", chosen)
+    return [top for top in tops if heading(top) in chosen]
+
+
+@lru_cache(maxsize=4096)
+def _heading_number(heading: str) -> str:
+    group = group_at(fold(heading), 0) or group_at("раздел " + fold(heading), 0)
+    return _arabic(group.values[0].number) if group else ""
+
+
+def _arabic(number: str) -> str:
+    digits = [_ROMAN[letter] for letter in number if letter in _ROMAN]
+    total = sum(-a if a < b else a for a, b in zip(digits, [*digits[1:], 0], strict=False))
+    return f"{total}{number[len(digits) :]}" if digits else number
+
+
+def _scopes(step: Step, within: Provision) -> list[Provision]:
+    """What «настоящего пункта» is. Drafters are loose with the word, so failing that, any level."""
+    around = [within, *reversed(within.ancestors)]
+    return [unit for unit in around if unit.kind == step.level] or around
+
+
+def _from_nearest(steps: Sequence[Step], scopes: Sequence[Provision]) -> list[Provision]:
+    """«пункт 2» inside a point means its sibling, not an item of its own."""
+    level = steps[0].level if steps else None
+    outer = [
+        scope
+        for scope in scopes
+        if scope.parent is None or Level(scope.kind).depth < (level.depth if level else 99)
+    ]
+    *inner, outermost = outer or scopes
+    for scope in inner:
+        try:
+            return _descend(steps, [scope])
+        except NoSuchProvisionError:
+            continue
+    return _descend(steps, [outermost])
+
+
+def _descend(steps: Sequence[Step], units: Sequence[Provision]) -> list[Provision]:
+    found = list(units)
+    for place, step in enumerate(steps):
+        parents, found = found, []
+        below = steps[place + 1] if place + 1 < len(steps) else None
+        for parent in parents:
+            found += _inside(step, parent, below)
+        if not found:
+            raise _absent(step, parents[0].citation, parents[0].edition)
+    return found
+
+
+def _inside(step: Step, parent: Provision, below: Step | None) -> list[Provision]:
+    if step.level is Level.PARAGRAPH:
+        return _paragraphs(step, parent)
+    if step.level in (Level.NOTE, Level.TABLE) and not step.number:
+        return [unit for unit in parent.walk() if unit.kind == step.level and unit is not parent]
+    if found := _pick(step, [child for child in parent.children if child.kind == step.level]):
+        return found
+    if parent.kind is UnitKind.NOTE and step.level is Level.POINT and parent.number:
+        # «п. 2 примечаний» is the second note.
+        return [parent] if parent.number == step.number else []
+    if step.level in (Level.NOTE, Level.TABLE, Level.ROW):
+        wanted = [u for u in parent.walk() if u.kind == step.level and u is not parent]
+        lone = [child for note in wanted if not note.number for child in note.children]
+        return _pick(step, wanted) or _pick(step, [u for u in lone if not u.positional])
+    if step.level is Level.PART and not parent.children and step.number == "1":
+        return [parent]
+    return _loosely(step, parent)
+
+
+def _loosely(step: Step, parent: Provision) -> list[Provision]:
+    """People skip a level («п. 2 ст. 81 ТК РФ») or call a пункт a часть; fine if one reading fits."""
+    skipped = [
+        u for u in through_counted(parent) if u.kind == step.level and u.parent is not parent
+    ]
+    readings = _by_parent(step, skipped)
+    if not readings:
+        deeper = [u for c in parent.children if not c.positional for u in c.walk() if u is not c]
+        miscalled = [u for u in through_counted(parent) if u.kind in _NUMBERED and not u.positional]
+        if step.level is Level.PART:
+            miscalled = [child for child in parent.children if child.kind is UnitKind.POINT]
+            miscalled = miscalled or [
+                u for u in parent.children if u.positional and u.kind is UnitKind.PARAGRAPH
+            ]
+        readings = _by_parent(step, [u for u in miscalled if u.kind != step.level])
+        readings += _by_parent(step, [u for u in deeper if u.kind == step.level])
+    if len(readings) > 1:
+        raise _ambiguous(unit for reading in readings for unit in reading)
+    return readings[0] if readings else []
+
+
+def _by_parent(step: Step, units: Iterable[Provision]) -> list[list[Provision]]:
+    families = defaultdict(list)
+    for unit in units:
+        families[id(unit.parent)].append(unit)
+    return [found for family in families.values() if (found := _pick(step, family))]
+
+
+def _paragraphs(step: Step, parent: Provision) -> list[Provision]:
+    """The first абзац is the unit's own text; the others are its counted descendants."""
+    lines = [u for u in parent.walk() if u.text or u is parent and u.repealed or not u.children]
+    own = [child for child in parent.children if child.kind is UnitKind.PARAGRAPH]
+    if found := _pick(step, own):
+        return found
+    if sum(child.kind is UnitKind.PART for child in parent.children) <= 1:
+        nested = [u for u in through_counted(parent) if u.kind is UnitKind.PARAGRAPH]
+        if len(readings := _by_parent(step, nested)) == 1:
+            return readings[0]
+    places = {id(line): str(place) for place, line in enumerate(lines, 1)}
+    return _select(step, lines, lambda line: places[id(line)])
+
+
+def _pick(step: Step, units: Sequence[Provision]) -> list[Provision]:
+    if not step.number:
+        return list(units)
+    return _select(step, units, lambda unit: fold(unit.number))
+
+
+def _select(step: Step, items: Sequence[T], number_of: Callable[[T], str]) -> list[T]:
+    """All that bear the number, since acts do print one twice; or a range with what is inserted."""
+    numbers = [number_of(item) for item in items]
+    first, last = step.number, step.last
+    if not last:
+        if first in numbers:
+            return [item for item, number in zip(items, numbers, strict=True) if number == first]
+        # With no spaces, 3-5 is a range, but 14.1-1 and 10.2-3 are numbers of their own.
+        ends = re.fullmatch(r"(\d+)-(\d+)|(\d+\.\d+)-(\d+\.\d+)", first)
+        if ends is None:
+            return []
+        first, last = ends[1] or ends[3], ends[2] or ends[4]
+    if first not in numbers or last not in numbers or first == last:
+        return []
+    return list(items[numbers.index(first) : numbers.index(last) + 1])
+
+
+def _absent(step: Step, where: str, edition: Edition) -> NoSuchProvisionError:
+    return NoSuchProvisionError(
+        f"В {where} (ред. от {edition.amended:%d.%m.%Y}) нет такого положения: {step}. "
+        "Проверьте номер и редакцию."
+    )
+
+
+def _ambiguous(units: Iterable[Provision]) -> AmbiguousError:
+    return AmbiguousError(
+        "Под ссылку подходит несколько положений, укажите одно", [u.citation for u in units]
+    )

@@ -1,0 +1,90 @@
+"""The references that a provision's own words make."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from kg.citations.citation import DIVISIONS, Address, Citation, Level
+from kg.citations.finding import Found, scan
+from kg.citations.mention import ActMention
+from kg.citations.resolving import cited_act, resolve_address
+from kg.citations.spelling import title_stems
+from kg.errors import BadInputError
+from kg.provision import Provision
+from kg.shelf import Shelf
+
+
+@dataclass(frozen=True)
+class Reference:
+    """One member of a list, such as the «9» of «статьями 3 - 5 и 9». Spans never overlap."""
+
+    # In the provision's `text`.
+    start: int
+    end: int
+    targets: tuple[Provision, ...] = ()
+    # Why there are none: ActNotLoadedError, NoSuchProvisionError or AmbiguousError.
+    failure: BadInputError | None = None
+    # A chapter or an annex, whose articles are all targets, and none of them by name.
+    division: bool = False
+
+
+def references_in(provision: Provision, shelf: Shelf) -> list[Reference]:
+    """In reading order, those that lead nowhere too."""
+    references = []
+    for citation, address in _addresses(provision):
+        level = address.steps[-1].level
+        division = level in DIVISIONS or level is Level.ANNEX
+        try:
+            targets = tuple(resolve_address(citation, address, shelf, provision))
+        except BadInputError as error:
+            references.append(Reference(address.start, address.end, (), error, division))
+        else:
+            references.append(Reference(address.start, address.end, targets, None, division))
+    return _apart(references)
+
+
+def linked(provision: Provision, shelf: Shelf) -> list[Provision]:
+    """The provisions that it names by number, other than itself."""
+    references = references_in(provision, shelf)
+    named = (target for r in references if not r.division for target in r.targets)
+    return [target for target in dict.fromkeys(named) if target != provision]
+
+
+def other_acts(provision: Provision) -> Iterator[ActMention]:
+    """Each other act that it names, once for each citation or bare mention."""
+    found, edition = _scanned(provision.text), provision.edition
+    for citation in found.citations:
+        acts = (cited_act(citation, address, provision) for address in citation.addresses)
+        yield from {act.name: act for act in acts if act}.values()
+    for mention in found.acts:
+        act = mention.as_written_on(edition.amended)
+        if not act.fit(edition.act):
+            yield act
+
+
+def _addresses(provision: Provision) -> Iterator[tuple[Citation, Address]]:
+    # An amending law's bare «в статье 5» is the amended act's article.
+    amends = title_stems(provision.edition.act.title)[1:2] in (("внесен",), ("признан",))
+    for citation in _scanned(provision.text).citations:
+        if citation.act or not amends or "настоящего Федерального" in citation.text:
+            yield from ((citation, address) for address in citation.addresses)
+
+
+@lru_cache(maxsize=4096)
+def _scanned(text: str) -> Found:
+    return scan(text)
+
+
+def _apart(references: list[Reference]) -> list[Reference]:
+    """«пункт 1 статей 5 и 6» has one «пункт 1» for two targets."""
+    merged: list[Reference] = []
+    for reference in sorted(references, key=lambda r: r.start):
+        if merged and reference.start < merged[-1].end:
+            last = merged.pop()
+            targets = last.targets + reference.targets
+            failure = None if targets else last.failure
+            reference = Reference(
+                last.start, max(last.end, reference.end), targets, failure, last.division
+            )
+        merged.append(reference)
+    return merged
