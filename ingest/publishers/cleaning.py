@@ -4,7 +4,7 @@ import re
 
 from ingest.blocks import Block, Role
 from ingest.publishers import consultant, footnotes, garant, history, kodeks
-from ingest.publishers.labels import STAMP
+from ingest.publishers.labels import CONSULTANT_LIST, STAMP
 from ingest.structure.markers import is_dangling, is_heading
 
 _RULE = re.compile(r"[-_─—=* ]{3,}")
@@ -15,7 +15,11 @@ def separate(blocks: list[Block]) -> list[Block]:
     for publisher in (consultant, garant, kodeks, footnotes, history):
         blocks = list(publisher.mark(blocks))
     for block in blocks:
-        if STAMP.fullmatch(block.text) or _RULE.fullmatch(block.text):
+        if (
+            STAMP.fullmatch(block.text)
+            or _RULE.fullmatch(block.text)
+            or block.text == CONSULTANT_LIST
+        ):
             block.role = Role.FURNITURE
     return [block for block in blocks if block.text]
 

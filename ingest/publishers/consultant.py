@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 
 from ingest.blocks import Block, Role
-from ingest.publishers.labels import CONSULTANT_LIST, CONSULTANT_NOTE
+from ingest.publishers.labels import CONSULTANT_NOTE, LABEL
 from ingest.structure.markers import is_heading, marker
 
 _LABEL = re.compile(CONSULTANT_NOTE)
 _LINKS = re.compile(
     r"Позиции высших судов по .*>>>|Перспективы и риски .*|Путеводител[ьи] по .*"
     r"|Ситуации, связанные со ст\..*|\(см\. текст в предыдущей редакции\)"
-    rf"|.* в информационный банк .*|{CONSULTANT_LIST}"
+    r"|.* в информационный банк .*"
 )
 
 
@@ -39,6 +39,6 @@ def _continues(note: Block, block: Block) -> bool:
     if not note.text:
         return True
     if block.tinted and not block.bold:
-        return not is_heading(block.text)
+        return not (is_heading(block.text) or LABEL.match(block.text))
     unfinished = note.text[-1].isalnum() and not (marker(block.text) or is_heading(block.text))
     return not note.tinted and (unfinished or block.text.startswith("См. "))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ingest.blocks import Block, Role
 from ingest.publishers.labels import GARANT_COMMENT, GARANT_HISTORY
@@ -22,10 +23,21 @@ _SELF_ADVERTISEMENT = re.compile(
 )
 
 
-def mark(blocks: list[Block]) -> Iterator[Block]:
+def mark(blocks: list[Block]) -> list[Block]:
     if not any(_LABEL.match(block.text) or _VERSION_LINK.match(block.text) for block in blocks):
-        yield from blocks
-        return
+        return blocks
+    marked = list(_marked(blocks))
+    texts = [place for place, block in enumerate(marked) if block.is_text]
+    # Inside an article a comment stands before its provision.
+    for before, after in pairwise(texts):
+        if not is_heading(marked[before].text) and marker(marked[after].text):
+            for note in marked[before + 1 : after]:
+                if note.is_note and not _VERSION_LINK.match(note.text):
+                    note.role = Role.NOTE_ON_NEXT
+    return marked
+
+
+def _marked(blocks: list[Block]) -> Iterator[Block]:
     role = Role.TEXT
     note: Block | None = None
     for block in blocks:

@@ -9,7 +9,7 @@ from ingest.structure.markers import is_heading, marker
 _EDGE = 8
 _NEARBY = 4
 # Recognition never reads a whole line twice alike.
-_START = 30
+_START = 24
 _DIGITS = re.compile(r"\d+")
 _PAGE_NUMBER = re.compile(r"[-– ]*\d{1,4}[-– ]*|(?:Страница|Стр\.) +\d+(?: +из +\d+)?|\d+ ?/ ?\d+")
 
@@ -25,14 +25,20 @@ def strip_furniture(pages: list[list[Line]], *, typeset: bool) -> tuple[list[Lin
 
     def key(line: Line) -> _Key:
         words = _DIGITS.sub("0", line.text.replace(" ", ""))
-        return (words, round(line.y)) if typeset else (words[:_START], 0)
+        if typeset:
+            return words, round(line.y)
+        return re.sub("[^А-Яа-я]", "", words)[:_START] or words, 0
 
     def run(lines: list[Line], others: list[set[_Key]]) -> int:
-        for count, line in enumerate(lines):
+        length = 0
+        for place, line in enumerate(lines):
             seen = sum(key(line) in edge for edge in others)
-            if not _is_furniture(line, seen, len(others), outermost=count == 0):
-                return count
-        return len(lines)
+            if _is_furniture(line, seen, len(others), outermost=place == 0):
+                length = place + 1
+            # One misread line may lie between two that repeat.
+            elif typeset or not length or place > length:
+                break
+        return length
 
     edges = [{key(line) for line in (*page[:_EDGE], *page[-_EDGE:])} for page in pages]
     body: list[Line] = []
@@ -54,7 +60,7 @@ def _is_furniture(line: Line, seen: int, nearby: int, *, outermost: bool) -> boo
     if line.cells or is_heading(text) or marker(text) or LABEL.match(text):
         return False
     # In a file of two or three pages, a sentence can repeat by chance.
-    if text.startswith(("(в ред", "См. ")) or (nearby < 3 and re.search(r"[а-яё]{4}[.;:,]$", text)):
+    if text.startswith(("(в ред", "См. ")) or (nearby < 3 and re.search(r"[а-яё]{4}[.;,]$", text)):
         return False
     # Half of the pages, because left and right ones may differ.
     return seen >= max(nearby / 2, min(nearby, 2), 1)

@@ -33,20 +33,21 @@ def recognise(
             f"в PDF {len(numbers)} страниц без читаемого текста, а предел распознавания — "
             f"{MAX_OCR_PAGES}: возьмите файл с текстом или разделите этот"
         )
-    tessdata = _tessdata()
+    folder = tessdata()
     for done, number in enumerate(numbers):
         progress("Распознавание текста", done, len(numbers))
         page = document[number - 1]
         dpi = min(_DPI, int(_MAX_PIXELS * 72 / max(page.rect.width, page.rect.height)))
         picture = page.get_pixmap(dpi=dpi)
-        with pymupdf.open("pdf", picture.pdfocr_tobytes(language="rus", tessdata=tessdata)) as read:
+        with pymupdf.open("pdf", picture.pdfocr_tobytes(language="rus", tessdata=folder)) as read:
             spans = spans_of(read[0], read[0].get_textpage())
         # Tesseract guesses a size for each line, and none of them means a raised number.
         size = median(span.size for span in spans) if spans else 0
         yield number, [Span(span.text + " ", span.left, span.right, span.y, size) for span in spans]
 
 
-def _tessdata() -> str:
+def tessdata() -> str:
+    """The folder that holds Tesseract's Russian model."""
     try:
         folder = str(pymupdf.get_tessdata())
     except RuntimeError:

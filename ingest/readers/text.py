@@ -23,9 +23,9 @@ _LOST_DASH = re.compile(r"(?<=\(далее) (?![-–—]|также|по тек�
 
 def decode(data: bytes) -> str:
     found = from_bytes(data, cp_isolation=["utf_8", "cp1251", "utf_16"], threshold=1.0).best()
-    if found is None or "\0" in str(found):
+    if found is None:
         raise BadInputError("это не текст в UTF-8 или Windows-1251: сохраните его в UTF-8")
-    return re.sub("\r\n?|[\v\x85\u2028\u2029]", "\n", str(found).lstrip("\ufeff"))
+    return re.sub("\r\n?|[\v\x85\u2028\u2029]", "\n", str(found))
 
 
 def read_text(text: str) -> Source:
@@ -38,7 +38,7 @@ def read_text(text: str) -> Source:
     if not is_wrapped([line.text for line in lines]):
         source.blocks = [Block(line.text, line.page) for line in lines]
         return source
-    lines = _with_whole_headings(lines)
+    lines = _with_whole_headings(lines, source)
     layout = Layout.of(lines, tolerance=1)
     source.blocks = paragraphs(_unglued(lines, layout, source), layout)
     spaced = sum(layout.is_spaced(a, b) for a, b in pairwise(lines))
@@ -93,13 +93,14 @@ def _without_page_breaks(lines: list[Line], source: Source) -> list[Line]:
     return kept
 
 
-def _with_whole_headings(lines: list[Line]) -> list[Line]:
+def _with_whole_headings(lines: list[Line], source: Source) -> list[Line]:
     """Copying from a PDF can part the word «Статья» from its number."""
     for place, line in enumerate(lines):
         if line.text == "Статья":
             rest = next((later for later in lines[place : place + 3] if marker(later.text)), None)
             if rest is not None:
                 line.text, rest.text = "", f"Статья {rest.text}"
+                source.doubts.append(f"заголовок собран из разорванных строк: {excerpt(rest.text)}")
     return [line for line in lines if line.text]
 
 

@@ -1,10 +1,12 @@
-"""Notes that a lawyer must see, moved to the provision that they name."""
+"""Publishers' notes, moved to the provision that they name; those a lawyer must see, as cautions."""
 
 import re
 from datetime import date
 
+from ingest.structure.addresses import addresses_in, follow
 from ingest.structure.dates import DATE, dates_in
-from kg.tree import Caution, CautionKind, Statute
+from ingest.structure.headings import REPEALED_DIVISION
+from kg.tree import Article, Caution, CautionKind, Statute, Unit, UnitKind
 
 _COURT = re.compile(
     r"(?:Постановлени|Определени)\w+ (?:КС РФ|Конституционного Суда)|Конституционным Судом .*призна"
@@ -12,38 +14,112 @@ _COURT = re.compile(
     re.IGNORECASE,
 )
 _SUSPENSION = re.compile(
-    r"приостановлен[аоы]?\b|[Дд]ействие (?:настоящ|данн|указанн|положени|ст|ч|п|абз|гл)\S* .*приостан"
-    r"|не (?:применя[ею]тся|действу[ею]т) (?:до|по|с|в период) \d"
+    r"приостановлен[аоы]?\b|[Дд]ействие (?:настоящ|данн|положени|ст|ч|п|абз|гл)\S* .*приостан"
+    r"|не (?:применя[ею]тся|действу[ею]т) (?:до|по|с|в период с) \d"
     rf"|^(?:До|По|С {DATE}(?: г\.| года)? (?:до|по)) \d.* не применя[ею]тся"
 )
 _ANNOUNCED = re.compile(
-    r"будущую редакцию|вносятся изменени|излага[ею]тся в новой|дополня[ею]тся|утрачива[ею]т силу"
-    r"|призна[ею]тся утративш|буд[еу]т (?:внесен|дополнен|изложен|изменен|признан)|утратит силу"
+    r"вносятся изменени|излага[ею]тся в новой|дополня[ею]тся|утрачива[ею]т силу|утратит силу"
+    r"|призна[ею]тся утративш|буд[еу]т (?:внесен|дополнен|изложен|изменен|признан)"
 )
 _NOT_YET = re.compile(rf"(?:вступа[ею]т в силу|применя[ею]тся) с ({DATE})")
-_FROM = re.compile(rf"\b[Сс]о? ({DATE})")
+_FROM = re.compile(rf"\b(?:[Сс]о?|в силу) ({DATE})")
+# No provision that is loaded changes.
+_NEW_ARTICLE = re.compile(r"(?:дополня[ею]тся|дополнен[аоы]?) (?:ст\.|стать|гл|разд|§|параграф)")
+_CHAPTER = re.compile(
+    r"(?:\b[Гг]л\.|[Гг]лав[аы]) (\d+(?:\.\d+)?|[IVXL]+)\b(?! (?:ФЗ|Федерального))"
+)
 
 
 def caution_in(note: str, amended: date) -> Caution | None:
+    starts = next(iter(dates_in(" ".join(_FROM.findall(note)))), None)
+    if "будущую редакцию" in note or (starts and _ANNOUNCED.search(note)):
+        return Caution(CautionKind.CHANGE, note, starts)
     if _COURT.search(note):
         return Caution(CautionKind.COURT_RULING, note)
-    if _ANNOUNCED.search(note):
-        starts = _FROM.search(note)
-        return Caution(
-            CautionKind.CHANGE, note, next(iter(dates_in(starts[1])), None) if starts else None
-        )
     if _SUSPENSION.search(note):
         return Caution(CautionKind.SUSPENSION, note)
-    # The text is already the new one, so the date passing does not make it stale.
+    # The text is already the new one, so it is not stale once that day has passed.
     if any(day > amended for day in dates_in(" ".join(_NOT_YET.findall(note)))):
         return Caution(CautionKind.CHANGE, note)
     return None
 
 
-def place_cautions(statute: Statute) -> None:
-    for article in statute.articles:
-        for unit in article.walk():
-            for note in list(unit.notes):
-                if caution := caution_in(note, statute.amended):
-                    unit.notes.remove(note)
-                    unit.cautions.append(caution)
+def place_notes(statute: Statute) -> None:
+    standing = [
+        (place, unit, unit.notes)
+        for place, article in enumerate(statute.articles)
+        for unit in article.walk()
+    ]
+    for _, unit, _ in standing:
+        unit.notes = []
+    _place_act_notes(statute)
+    for place, unit, notes in standing:
+        for note in notes:
+            _place(note, unit, place, statute)
+
+
+def _place(note: str, unit: Unit, place: int, statute: Statute) -> None:
+    is_repeal = note.startswith(REPEALED_DIVISION) or (unit.repealed and "силу" in note[:40])
+    caution = None if is_repeal else caution_in(note, statute.amended)
+    if caution is None:
+        is_comment = not (is_repeal or unit.repealed or note.startswith("("))
+        (_subject(note, unit, place, statute) if is_comment else unit).notes.append(note)
+    elif caution.kind is CautionKind.CHANGE and _NEW_ARTICLE.search(note):
+        statute.notes.append(note)
+    else:
+        for target in _targets(note, unit, statute.articles[place], statute):
+            _add(caution, target)
+
+
+def _place_act_notes(statute: Statute) -> None:
+    notes, statute.notes = statute.notes, []
+    for note in notes:
+        # The list of amending acts names court rulings too, but no provision.
+        caution = None if note.startswith("(") else caution_in(note, statute.amended)
+        if caution is None or _NEW_ARTICLE.search(note):
+            statute.notes.append(note)
+            continue
+        named = [
+            unit
+            for address in addresses_in(note, statute.act.name)
+            if address[0][0] is statute.articles[0].kind
+            for unit in follow(address, None, statute.articles)
+        ]
+        for unit in named:
+            _add(caution, unit)
+        if not named and caution.kind is CautionKind.COURT_RULING:
+            statute.notes.append(note)
+        elif not named:
+            statute.cautions.append(caution)
+
+
+def _subject(note: str, unit: Unit, place: int, statute: Statute) -> Unit:
+    """A plain comment may cite any article, so only a neighbour is taken for its subject."""
+    addresses = addresses_in(note, statute.act.name)
+    if not addresses or addresses[0][0][0] is not UnitKind.ARTICLE:
+        return unit
+    nearby = statute.articles[max(place - 1, 0) : place + 1]
+    return next(iter(follow(addresses[0], nearby[-1], nearby)), unit)
+
+
+def _targets(note: str, unit: Unit, article: Article, statute: Statute) -> list[Unit]:
+    addresses = addresses_in(note, statute.act.name)
+    if not addresses and (chapter := _CHAPTER.search(note)):
+        heading = re.compile(rf"(?i)глава {re.escape(chapter[1])}(?:\.(?!\d)| |$)")
+        return [a for a in statute.articles if heading.match(a.divisions.chapter)] or [unit]
+    targets: list[Unit] = []
+    for address in addresses:
+        kind, numbers = address[0]
+        # «Пункт 3 изменен» does not say of which part: it is the one that the note stands by.
+        if len(address) == 1 and kind is not UnitKind.ARTICLE and unit.number in numbers:
+            targets.append(unit)
+        found = follow(address, article, statute.articles)
+        if kind is UnitKind.ARTICLE or not targets or len(numbers) > 1:
+            targets += [u for u in found if u is not article or kind is article.kind]
+    return targets or [unit]
+
+
+def _add(caution: Caution, unit: Unit) -> None:
+    if caution not in unit.cautions:
+        unit.cautions.append(caution)

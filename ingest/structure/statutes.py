@@ -6,7 +6,7 @@ from datetime import date
 from ingest.blocks import Block, Role, Source
 from ingest.report import ProblemKind, Report, excerpt
 from ingest.structure.acts import ActText, split_acts
-from ingest.structure.cautions import place_cautions
+from ingest.structure.cautions import place_notes
 from ingest.structure.dates import dates_in
 from ingest.structure.kinds import name_levels
 from ingest.structure.numbers import restore_indices
@@ -82,7 +82,7 @@ def _statute(text: ActText, title: TitleBlock, stated: Stated, report: Report) -
         report.remarks.append(
             "Акт не ссылается на свои части или пункты: они названы по обычаю его времени."
         )
-    place_cautions(statute)
+    place_notes(statute)
     _account_for(title.blocks, report)
     report.set_aside += [block.text for block in (*text.contents, *text.signature)]
     return statute

@@ -185,7 +185,7 @@ class _Builder:
             continues = not repeal.is_part
         elif text.rstrip(".;,") in ("Абзац", "Часть"):
             continues = text.startswith("Абзац")
-        depth = self._owner(place, text, continues)
+        depth = len(self._stack) - 1 if paragraph.quoted else self._owner(place, text, continues)
         units = []
         for _ in repeal.positions if repeal and repeal.positions else [0]:
             unit = self._paragraph(depth, continues)
