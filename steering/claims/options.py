@@ -12,8 +12,9 @@ class VerifierOptions(BaseModel):
         description="Entailment model: a Hugging Face name or a folder. Its labels must include "
         "`entailment` and `contradiction`. It is loaded when a claim first needs it.",
     )
-    device: str | None = Field(
-        None, description="Torch device for the entailment model. Unset: CUDA if present, else CPU."
+    device: str = Field(
+        "auto",
+        description="Where the entailment model runs: `auto` (CUDA if present), `cpu`, `cuda:1`.",
     )
     threshold: float = Field(
         0.5,

@@ -1,34 +1,171 @@
 """Gives each claim its verdict, reading only the ledger."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
-from steering.claims.model import Claim, ClaimType, DraftClaim, Span, Verdict
+from retrieval.context import GAP
+from steering.claims.checks.attribution import check_attributions, without_attributions
+from steering.claims.checks.quote import check_cut, find_quote
+from steering.claims.entailment import EntailmentModel, Judge
+from steering.claims.judging import judge_sentence, refused
+from steering.claims.model import Check, Claim, ClaimType, DraftClaim, Proposition, Span, Verdict
 from steering.claims.options import VerifierOptions
-from steering.ledger import Ledger
+from steering.claims.propositions import Fault, split
+from steering.claims.sentences import Sentence, read_sentences, rules_of
+from steering.claims.words import Word, clean, read_words, spans
+from steering.ledger import Entry, EntryKind, Ledger
+
+# Words and marks. A longer sentence would push its premise out of the entailment model's window.
+MAX_SENTENCE_WORDS = 140
+_QUOTED = re.compile(r'«([^«»]+)»|"([^"]+)"|“([^“”]+)”')
+# Fewer words in quotation marks are a name, not a quotation.
+_SHORTEST_QUOTATION = 5
+_WORST_FIRST = (Verdict.CONTRADICTED, Verdict.UNRESOLVED, Verdict.NOT_STATED, Verdict.UNCHECKED)
 
 
 class Verifier:
-    def __init__(self, options: VerifierOptions) -> None:
-        self._options = options
+    """Safe to share between threads. A claim that fails is never reworded and tried again."""
+
+    def __init__(self, options: VerifierOptions, judge: Judge | None = None) -> None:
+        self.options = options
+        self.judge = judge or EntailmentModel(options)
 
     def verify(self, drafts: Sequence[DraftClaim], ledger: Ledger) -> list[Claim]:
-        return [self._claim(f"c{n}", draft, ledger) for n, draft in enumerate(drafts, 1)]
+        claims = [self._claim(f"c{n}", draft, ledger) for n, draft in enumerate(drafts, 1)]
+        return [_on_premises(claim, claims) for claim in claims]
 
     def _claim(self, id: str, draft: DraftClaim, ledger: Ledger) -> Claim:
-        entries = [entry for label in draft.sources if (entry := ledger.get(label))]
-        law = [entry for entry in entries if entry.source and not entry.source.repealed]
-        spans = [
-            Span(entry=entry.label, start=0, end=len(entry.text))
-            for entry in law
-            if draft.type is ClaimType.QUOTE and draft.text == entry.text
-        ]
-        return Claim(
+        cited = [ledger.get(label) for label in dict.fromkeys(draft.sources)]
+        entries = [entry for entry in cited if entry]
+        law = [entry for entry in entries if entry.source]
+        on_facts = any(entry.kind is EntryKind.FACT for entry in entries)
+        applies_law = draft.type is ClaimType.ASSERTION and on_facts and bool(law)
+        claim = Claim(
             id=id,
-            type=draft.type,
+            type=ClaimType.CONJECTURE if applies_law else draft.type,
             text=draft.text,
-            citations=tuple(entry.heading for entry in law),
-            verdict=Verdict.SUPPORTED if spans else Verdict.UNCHECKED,
-            reason="Цитата дословная." if spans else "Утверждение не проверялось.",
+            citations=tuple(dict.fromkeys(entry.heading for entry in law)),
+            verdict=Verdict.UNCHECKED,
+            reason="",
             sources=tuple(entry.label for entry in entries),
-            spans=tuple(spans),
+            warnings=tuple(dict.fromkeys(w for entry in law for w in _warnings(entry))),
         )
+        if len(entries) < len(cited):
+            return _decided(
+                claim, Verdict.UNRESOLVED, "Источника с такой меткой модели не показывали."
+            )
+        if not all(entry.intact for entry in entries):
+            return _decided(claim, Verdict.UNRESOLVED, "Текст источника изменён после записи.")
+        if claim.type is ClaimType.CONJECTURE:
+            return claim
+        if not law:
+            why = "Слова пользователя и пояснения процедуры не подтверждают утверждение о праве."
+            return _decided(claim, Verdict.UNCITED, why if entries else "Норма не указана.")
+        if repealed := [entry.heading for entry in law if entry.source and entry.source.repealed]:
+            why = f"Норма утратила силу и ничего не подтверждает: {'; '.join(repealed)}."
+            return _decided(claim, Verdict.NOT_STATED, why)
+        return _summed_up(claim, list(self._propositions(claim, law)))
+
+    def _propositions(self, claim: Claim, law: Sequence[Entry]) -> Iterator[Proposition]:
+        if whole := next((entry for entry in law if entry.text == claim.text), None):
+            span = Span(entry=whole.label, start=0, end=len(whole.text))
+            yield _verbatim(claim.text, (span,))
+            return
+        text = clean(claim.text)
+        if claim.type is ClaimType.QUOTE:
+            yield _quotation(text, law)
+            return
+        if fault := next(check_attributions(text, law), None):
+            yield refused(text, fault)
+            return
+        text = without_attributions(text, law)
+        if _QUOTED.fullmatch(text.rstrip(". ")):
+            yield _quotation(text, law)
+            return
+        for found in _QUOTED.finditer(text):
+            quoted = found[0][1:-1]
+            if len(quoted.split()) >= _SHORTEST_QUOTATION and not _places(quoted, law):
+                yield _quotation(quoted, law)
+        rules = [rule for entry in law for rule in rules_of(entry)]
+        titles = " ".join(entry.source.article_title for entry in law if entry.source)
+        for words in read_sentences(text) if rules else ():
+            sentence = Sentence(words)
+            if not any(word.is_content for word in words) and not sentence.quantities:
+                yield refused(
+                    sentence.text, Fault(Check.WORDING, Verdict.NOT_STATED, _SAYS_NOTHING)
+                )
+            elif sentence.predications and _places(sentence.text, law):
+                yield _quotation(sentence.text, law)
+            elif len(words) > MAX_SENTENCE_WORDS:
+                yield refused(sentence.text, Fault(Check.WORDING, Verdict.UNCHECKED, _TOO_LONG))
+            else:
+                parts = split(sentence, rules, read_words(titles))
+                yield from judge_sentence(parts, self.judge, self.options.threshold)
+
+
+_SAYS_NOTHING = "Здесь нет утверждения, которое можно сверить с нормой."
+_TOO_LONG = "Предложение слишком длинное для проверки: разделите его."
+
+
+def _places(quote: str, law: Sequence[Entry]) -> list[tuple[Entry, list[Word]]]:
+    return [
+        (entry, words)
+        for entry in law
+        for words in find_quote(quote, read_words(entry.text, entry.label))
+    ]
+
+
+def _quotation(quote: str, law: Sequence[Entry]) -> Proposition:
+    faults = []
+    for entry, words in _places(quote, law):
+        fault = next(check_cut(words, rules_of(entry)), None)
+        if fault is None:
+            return _verbatim(quote, spans(words))
+        faults.append(fault)
+    absent = Fault(Check.QUOTE, Verdict.NOT_STATED, "Таких слов в норме нет: цитата не дословная.")
+    return refused(quote, faults[0] if faults else absent)
+
+
+def _verbatim(text: str, places: tuple[Span, ...]) -> Proposition:
+    return Proposition(
+        text=text, verdict=Verdict.SUPPORTED, check=Check.QUOTE, reason="Дословно.", spans=places
+    )
+
+
+def _warnings(entry: Entry) -> list[str]:
+    partial = [f"{entry.heading}: приведена не вся норма, опущенное отмечено {GAP}."]
+    return [
+        *(entry.source.warnings if entry.source else ()),
+        *(partial if GAP in entry.text else ()),
+    ]
+
+
+def _decided(claim: Claim, verdict: Verdict, reason: str) -> Claim:
+    return claim.model_copy(update={"verdict": verdict, "reason": reason})
+
+
+def _summed_up(claim: Claim, propositions: list[Proposition]) -> Claim:
+    """A claim is as good as its worst proposition, which the reason names."""
+    if not propositions:
+        return _decided(claim, Verdict.NOT_STATED, _SAYS_NOTHING)
+    failed = [p for verdict in _WORST_FIRST for p in propositions if p.verdict is verdict]
+    shown = failed[:1] or propositions
+    reason = " ".join(dict.fromkeys(p.reason for p in shown))
+    if failed and len(propositions) > 1:
+        reason = f"«{failed[0].text}». {reason}"
+    places = tuple(dict.fromkeys(span for p in shown for span in p.spans))
+    claim = claim.model_copy(update={"propositions": tuple(propositions), "spans": places})
+    return _decided(claim, shown[0].verdict, reason)
+
+
+def _on_premises(claim: Claim, claims: Sequence[Claim]) -> Claim:
+    if claim.type is not ClaimType.CONJECTURE or claim.verdict is not Verdict.UNCHECKED:
+        return claim
+    premises = tuple(c.id for c in claims if c.verified and set(c.citations) & set(claim.citations))
+    basis = (
+        "Подтверждены только нормы, на которые он опирается."
+        if premises
+        else "Подтверждённых утверждений под ним нет."
+    )
+    reason = f"Это вывод, а не текст закона; он не проверяется. {basis}"
+    return claim.model_copy(update={"premises": premises, "reason": reason})

@@ -1,0 +1,1 @@
+"""The checks that need no model. Each takes a proposition and yields its faults."""

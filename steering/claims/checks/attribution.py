@@ -1,0 +1,115 @@
+"""A citation inside a claim's own words must name its source, or something that the source names."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from kg.citations.citation import Address, Citation, Step
+from kg.citations.finding import find_citations, scan
+from kg.citations.mention import ActMention
+from steering.claims.model import Check, Verdict
+from steering.claims.propositions import Fault
+from steering.ledger import Entry, Source
+
+# Stands for a citation while the words around it are matched.
+_CITED = "\ue000"
+_LIST = rf"{_CITED}(?:\s*(?:[,;]|и)?\s*{_CITED})*"
+_ACCORDING = (
+    r"согласно|в соответствии со?|в силу|на основании|исходя из|по смыслу|по правилам|по|см\.?:?"
+    r"|(?:как|что|это) (?:\w+ ){1,2}(?:из|в)|как (?:гласит|устанавливает|предусматривает|требует)"
+    r"|(?:основание|источник):"
+)
+_SAYS = (
+    r"(?:прямо |также )?(?:гласит|говорит(?:ся)?|сказано|указ(?:ано|ывает)|устан(?:авливает|овлено)"
+    r"|предусм(?:атривает|отрено)|закреп(?:ляет|лено)|определ(?:яет|ено)|следует)"
+)
+_ATTRIBUTIONS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"\s*[(\[](?:(?:{_ACCORDING})\s*)?{_LIST}\.?[)\]]",
+        rf"(?:\b(?:в|из) )?{_LIST},? {_SAYS}(?:,? (?:о том, )?что|:)\s*",
+        rf",?\s*\b(?:{_ACCORDING}) {_LIST},?",
+        rf"^{_LIST}\s*[:.—–-]|[,—–-]\s*{_LIST}(?=\W*$)|(?<=[.»\"])\s*{_LIST}\W*$",
+    )
+]
+
+
+def check_attributions(text: str, law: Sequence[Entry]) -> Iterator[Fault]:
+    found = scan(text)
+    strangers = [
+        c.text for c in found.citations if not _is_source(c, law) and not _is_named(c, law)
+    ]
+    strangers += [act.text for act in found.acts if act.known and not _is_act_named(act, law)]
+    for stranger in strangers:
+        reason = f"Утверждение ссылается на «{stranger}», а этого нет среди его источников."
+        yield Fault(Check.SOURCE, Verdict.UNRESOLVED, reason)
+
+
+def without_attributions(text: str, law: Sequence[Entry]) -> str:
+    """«Согласно ст. 80 ТК РФ, …» and «… (ст. 80 ТК РФ)» say where the rule is, not what it is."""
+    text = text.replace(_CITED, "")
+    for citation in reversed(find_citations(text)):
+        if _is_source(citation, law) and not _is_named(citation, law):
+            text = f"{text[: citation.start]}{_CITED}{text[citation.end :]}"
+    for attribution in _ATTRIBUTIONS:
+        text = attribution.sub(" ", text)
+    return " ".join(re.sub(_LIST, "закон", text).split()).lstrip(",: ")
+
+
+def _is_source(citation: Citation, law: Sequence[Entry]) -> bool:
+    own = [(e.source, a) for e in law if e.source for a in _addresses(e.source.citation)]
+    return all(
+        any(_is_act(citation.act, source) and _overlaps(address, known) for source, known in own)
+        for address in citation.addresses
+    )
+
+
+def _is_named(citation: Citation, law: Sequence[Entry]) -> bool:
+    """The source itself refers there: «в соответствии со статьей 200 настоящего Кодекса»."""
+    named = [address for entry in law for address in _addresses(entry.text)]
+    is_known_act = citation.act is None or _is_act_named(citation.act, law)
+    return is_known_act and all(
+        any(address.article == known.article and _overlaps(address, known) for known in named)
+        for address in citation.addresses
+    )
+
+
+def _is_act_named(act: ActMention, law: Sequence[Entry]) -> bool:
+    sources = [entry.source for entry in law if entry.source]
+    if any(_is_act(act, source) for source in sources):
+        return True
+    found = [scan(entry.text) for entry in law]
+    named = [m for f in found for m in (*f.acts, *(c.act for c in f.citations if c.act))]
+    return any(act.name == other.name for other in named)
+
+
+def _is_act(act: ActMention | None, source: Source) -> bool:
+    if act is None or not (act.known or act.number):
+        return True
+    if act.known:
+        return any(known.act.name == source.act for known in act.known)
+    return (
+        re.search(rf"(?<![\d-]){re.escape(act.number)}(?!\d)", source.act, re.IGNORECASE)
+        is not None
+    )
+
+
+@lru_cache(maxsize=256)
+def _addresses(text: str) -> tuple[Address, ...]:
+    return tuple(address for citation in find_citations(text) for address in citation.addresses)
+
+
+def _overlaps(one: Address, other: Address) -> bool:
+    """One is the other or holds it. People call a часть a пункт, so only the numbers count."""
+    ours, theirs = ([step for step in a.steps if step.number] for a in (one, other))
+    if other.article and not one.article:
+        theirs = theirs[1:]
+    return all(_covers(a, b) or _covers(b, a) for a, b in zip(ours, theirs, strict=False))
+
+
+def _covers(step: Step, other: Step) -> bool:
+    first, inner, last = (
+        [int(n) for n in re.findall(r"\d{1,9}", number)]
+        for number in (step.number, other.number, step.last)
+    )
+    return step.number == other.number or bool(last and first <= inner <= last)

@@ -1,0 +1,105 @@
+"""A quotation is the source's words, and is not cut where the cut changes what they say."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from steering.claims.clauses import ClauseKind
+from steering.claims.model import Check, Verdict
+from steering.claims.predications import Force
+from steering.claims.propositions import Fault
+from steering.claims.sentences import Sentence
+from steering.claims.words import Word, printed, read_words
+
+_ELLIPSIS = re.compile(r"[\[<(]?(?:…|\.\.\.)[\]>)]?")
+_NEGATIVE = (Force.BAN, Force.DENIAL, Force.EXEMPTION)
+_RESTRICTIVE = frozenset({"только", "лишь", "исключительно", "без"})
+_CUT_CLAUSES = {
+    ClauseKind.EXCEPTION: "исключение",
+    ClauseKind.CONDITION: "условие",
+    ClauseKind.CONSENT: "условие",
+}
+
+
+def find_quote(quote: str, source: Sequence[Word]) -> list[list[Word]]:
+    """Each place where the source has these words. An ellipsis stands for words left out.
+
+    Case, ё and the shapes of dashes and quotation marks may differ, and so may the marks at the ends.
+    """
+    pieces = [_trimmed(read_words(piece)) for piece in _ELLIPSIS.split(quote)]
+    patterns = [[word.text for word in piece] for piece in pieces if piece]
+    texts = [word.text for word in source]
+    found = []
+    for start in _starts(patterns[0], texts, 0) if patterns else ():
+        words, at = list(source[start : start + len(patterns[0])]), start + len(patterns[0])
+        for pattern in patterns[1:]:
+            following = next(_starts(pattern, texts, at), None)
+            if following is None:
+                return found
+            at = following + len(pattern)
+            words += source[following:at]
+        found.append(words)
+    return found
+
+
+def check_cut(quoted: Sequence[Word], rules: Sequence[Sentence]) -> Iterator[Fault]:
+    starts = {word.start for word in quoted}
+    touched = [r for r in rules if any(w.start in starts for w in r.words[r.own_start :])]
+    # A lead-in alone is judged as a part of its first item's sentence.
+    for rule in touched or [r for r in rules if any(w.start in starts for w in r.words)][:1]:
+        kept = {place for place, word in enumerate(rule.words) if word.start in starts}
+        for what, lost in _losses(rule, kept):
+            reason = f"Цитата дословная, но из неё выпало {what}: «{printed(lost)}»."
+            yield Fault(Check.QUOTE, Verdict.NOT_STATED, reason, lost)
+
+
+def _losses(rule: Sentence, kept: set[int]) -> Iterator[tuple[str, list[Word]]]:
+    first, last = min(kept), max(kept)
+    for place, word in enumerate(rule.words[:last]):
+        if place not in kept and (place + 1 in kept and word.text in ("не", "ни", *_RESTRICTIVE)):
+            yield "слово", [word]
+    for said in rule.predications:
+        governs = said.clause is ClauseKind.MAIN or said.clause is rule.kind_at(first)
+        if said.force in _NEGATIVE and governs and said.place not in kept:
+            start = said.place - (rule.text_at(said.place - 1) == "не")
+            yield "отрицание или запрет", rule.at(range(start, said.place + 1))
+    for quantity in rule.quantities:
+        if kept & set(quantity.extent) and not kept >= set(quantity.extent):
+            yield "окончание или начало величины", rule.at(quantity.extent)
+    yield from _lost_clauses(rule, kept)
+    for place, word in enumerate(rule.words):
+        is_main = rule.kind_at(place) is ClauseKind.MAIN
+        if place not in kept and word.text in _RESTRICTIVE and is_main:
+            yield "ограничение", list(rule.words[place : place + 4])
+    if last + 1 < len(rule.words) and rule.words[last].text == "не":
+        yield "слово", [rule.words[last + 1]]
+
+
+def _lost_clauses(rule: Sentence, kept: set[int]) -> Iterator[tuple[str, list[Word]]]:
+    # An item with no verb states no rule, so it needs none of its lead-in's conditions.
+    is_phrase = min(kept) >= rule.own_start and not any(p.place in kept for p in rule.predications)
+    branches = [branch for branch in rule.branches if kept & set(branch)]
+    for clause in rule.clauses:
+        words = [place for place in clause.places if not rule.words[place].is_mark]
+        if not words or kept.issuperset(words):
+            continue
+        in_branch = any(words[0] in branch for branch in branches) or words[0] < min(kept)
+        if clause.kind is ClauseKind.EXCEPTION:
+            yield "исключение", rule.at(words)
+        elif clause.kind in _CUT_CLAUSES and in_branch:
+            if not (is_phrase and words[0] < rule.own_start):
+                yield _CUT_CLAUSES[clause.kind], rule.at(words)
+        elif clause.kind is ClauseKind.RELATIVE and in_branch:
+            narrows_kept = words[0] - 2 in kept or bool(rule.words[max(words[0] - 2, 0)].party)
+            if narrows_kept and not (is_phrase and words[0] < rule.own_start):
+                yield "ограничение", rule.at(words)
+
+
+def _trimmed(words: list[Word]) -> list[Word]:
+    spoken = [place for place, word in enumerate(words) if not word.is_mark]
+    return words[spoken[0] : spoken[-1] + 1] if spoken else []
+
+
+def _starts(pattern: list[str], texts: list[str], begin: int) -> Iterator[int]:
+    for start in range(begin, len(texts) - len(pattern) + 1):
+        if texts[start] == pattern[0] and texts[start : start + len(pattern)] == pattern:
+            yield start

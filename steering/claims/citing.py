@@ -1,0 +1,41 @@
+"""A user's claim with its citations: they are looked up and written to the ledger, then it is verified."""
+
+from collections.abc import Callable, Sequence
+
+from kg.errors import BadInputError
+from kg.provision import Provision
+from retrieval.context import Passage
+from steering.claims.model import Claim, ClaimType, DraftClaim, Verdict
+from steering.claims.verifier import Verifier
+from steering.ledger import Ledger
+
+# A citation as it is written, and the look-up that finds its provisions or says why it cannot.
+Cited = tuple[str, Callable[[], Sequence[Provision]]]
+
+MAX_PROVISIONS = 30
+
+
+def check_cited(text: str, cited: Sequence[Cited], verifier: Verifier, ledger: Ledger) -> Claim:
+    """One citation that leads nowhere is enough: the claim is then `unresolved`."""
+    provisions: list[Provision] = []
+    for _, look_up in cited:
+        try:
+            provisions += look_up()
+        except BadInputError as error:
+            return _unresolved(text, cited, str(error))
+    if len(set(provisions)) > MAX_PROVISIONS:
+        return _unresolved(text, cited, "Ссылка слишком широкая: укажите статью или её часть.")
+    labels = [ledger.add_passage(Passage(p)).label for p in dict.fromkeys(provisions)]
+    draft = DraftClaim(type=ClaimType.ASSERTION, text=text, sources=tuple(labels))
+    return verifier.verify([draft], ledger)[0]
+
+
+def _unresolved(text: str, cited: Sequence[Cited], reason: str) -> Claim:
+    return Claim(
+        id="c1",
+        type=ClaimType.ASSERTION,
+        text=text,
+        citations=tuple(written for written, _ in cited),
+        verdict=Verdict.UNRESOLVED,
+        reason=reason,
+    )

@@ -1,0 +1,152 @@
+"""One sentence against the rules that it cites: the cheap checks first, then entailment."""
+
+from collections.abc import Sequence
+
+from kg.errors import UnavailableError
+from steering.claims.checks.condition import check_conditions
+from steering.claims.checks.force import check_force
+from steering.claims.checks.quantity import check_quantities, sources_of
+from steering.claims.checks.start import check_start
+from steering.claims.checks.wording import check_additions, check_wording, terms, unknown_words
+from steering.claims.entailment import Judge, Scores
+from steering.claims.model import Check, Proposition, Verdict
+from steering.claims.propositions import Fault, Part
+from steering.claims.sentences import Sentence
+from steering.claims.windows import hypothesis, windows
+from steering.claims.words import Word, printed, spans
+
+_CHECKS = (
+    check_quantities,
+    check_start,
+    check_force,
+    check_wording,
+    check_conditions,
+    check_additions,
+)
+# The model calls much a contradiction that is only put differently, so it must be sure.
+_SURE_OF_CONTRADICTION = 0.9
+
+
+def first_fault(part: Part) -> Fault | None:
+    """A contradiction before a silence."""
+    faults = [fault for check in _CHECKS for fault in check(part)]
+    return min(faults, key=lambda fault: fault.verdict is not Verdict.CONTRADICTED, default=None)
+
+
+def judge_sentence(parts: Sequence[Part], judge: Judge, threshold: float) -> list[Proposition]:
+    faults = [first_fault(part) for part in parts]
+    if any(faults):
+        return [
+            refused(part.text, fault) if fault else _unchecked(part, _NOT_REACHED)
+            for part, fault in zip(parts, faults, strict=True)
+        ]
+    try:
+        return _entailed(parts, judge, threshold)
+    except UnavailableError as error:
+        return [_unchecked(part, str(error)) for part in parts]
+
+
+def refused(text: str, fault: Fault) -> Proposition:
+    return Proposition(
+        text=text,
+        verdict=fault.verdict,
+        check=fault.check,
+        reason=fault.reason,
+        spans=spans(fault.words),
+    )
+
+
+_NOT_REACHED = "Не проверялось: другая часть утверждения уже не подтвердилась."
+
+
+def _entailed(parts: Sequence[Part], judge: Judge, threshold: float) -> list[Proposition]:
+    """A part leans on those before it, so the model reads it with them: the whole sentence first."""
+    whole, rules = _best(parts, judge, threshold)
+    propositions: list[Proposition] = []
+    for count, part in enumerate(parts, 1):
+        scores = whole
+        if whole.entailment < threshold and count < len(parts):
+            scores, _ = _best(parts[:count], judge, threshold)
+        elif whole.entailment >= threshold and len(parts) > 1 and _is_strange(part):
+            # A long true beginning can carry a short invented ending.
+            scores, _ = _best([part], judge, threshold)
+        if scores.entailment < threshold:
+            propositions.append(_not_entailed(part, scores))
+            return propositions + [_unchecked(later, _NOT_REACHED) for later in parts[count:]]
+        propositions.append(_supported(part, rules, scores))
+    return propositions
+
+
+def _best(parts: Sequence[Part], judge: Judge, threshold: float) -> tuple[Scores, list[Sentence]]:
+    claim = hypothesis([word for part in parts for word in part.words], parts[0].sentence)
+    tried = []
+    for rules, premise in windows(parts):
+        tried.append((judge(premise, claim), rules))
+        if tried[-1][0].entailment >= threshold:
+            break
+    return max(tried, key=lambda attempt: attempt[0].entailment)
+
+
+def _is_strange(part: Part) -> bool:
+    unknown = unknown_words(part)
+    return bool(unknown) and 2 * len(unknown) >= len(terms(part))
+
+
+def _supported(part: Part, rules: Sequence[Sentence], scores: Scores) -> Proposition:
+    words = _supporting_words(part)
+    return Proposition(
+        text=part.text,
+        verdict=Verdict.SUPPORTED,
+        check=Check.ENTAILMENT,
+        reason=f"Следует из слов нормы: «{printed(words, 40)}».",
+        spans=spans(words),
+        entailment=round(scores.entailment, 3),
+    )
+
+
+def _supporting_words(part: Part) -> list[Word]:
+    """The stretches of the rule, from comma to comma, that bring the part's words and numbers."""
+    rule = part.rule
+    cuts = [place + 1 for place, word in enumerate(rule.words) if word.text in ",;:"]
+    stretches = [range(a, b) for a, b in zip([0, *cuts], [*cuts, len(rule.words)], strict=True)]
+    numbers = [s for q in part.quantities for s in sources_of(part, q)[:1] if s.sentence is rule]
+    actions = [p.action for p in rule.predications if p.action and p.action.among(part.words)]
+    anchors = {s.quantity.place.start for s in numbers} | {rule.words.index(a) for a in actions[:1]}
+    kept = [stretch for stretch in stretches if anchors.intersection(stretch)]
+    while True:
+        known = [word for stretch in kept for word in rule.at(stretch)]
+        lacking = [word for word in terms(part) if not word.among(known)]
+        gain, best = max(
+            ((sum(word.among(rule.at(s)) for word in lacking), s) for s in stretches),
+            key=lambda pair: pair[0],
+        )
+        if not gain:
+            return rule.at(sorted(place for stretch in kept for place in stretch)) or list(
+                rule.words
+            )
+        kept.append(best)
+
+
+def _not_entailed(part: Part, scores: Scores) -> Proposition:
+    unknown = ", ".join(f"«{word.raw}»" for word in unknown_words(part)[:6])
+    is_contradicted = scores.contradiction >= _SURE_OF_CONTRADICTION
+    if is_contradicted:
+        reason = f"По оценке модели проверки, норма говорит иное: «{printed(part.rule.words, 40)}»."
+    elif unknown:
+        reason = f"Из нормы это не следует: в ней ничего не отвечает словам {unknown}."
+    else:
+        reason = "Модель проверки не нашла, что это следует из нормы: сверьте с её текстом."
+    return Proposition(
+        text=part.text,
+        verdict=Verdict.CONTRADICTED if is_contradicted else Verdict.NOT_STATED,
+        check=Check.ENTAILMENT,
+        reason=reason,
+        spans=spans(part.rule.words) if is_contradicted else (),
+        entailment=round(scores.entailment, 3),
+    )
+
+
+def _unchecked(part: Part, reason: str) -> Proposition:
+    return Proposition(
+        text=part.text, verdict=Verdict.UNCHECKED, check=Check.ENTAILMENT, reason=reason
+    )

@@ -1,0 +1,120 @@
+"""A pasted text as the sentences to check, each with the citations that it gives."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import razdel
+
+from kg.citations.citation import Citation
+from kg.citations.finding import scan
+from kg.citations.mention import ActMention
+from steering.claims.sentences import Sentence
+from steering.claims.words import clean, read_words
+
+_BULLET = re.compile(r"\s*(?:[-–—•*·▪]|\d{1,3}(?:\.\d{1,2})*[.)]|[а-я]\))\s+")
+_MARKDOWN = re.compile(r"^\s*(?:#{1,6}|>)\s+|\*\*|__|`", re.MULTILINE)
+_LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
+_CLOSED = re.compile(r"[.!?:;…»\")]\s*$")
+_POINTS_BACK = re.compile(r"(?:см|основание|источник|так же|также|и)?", re.IGNORECASE)
+_LEADING_ASIDE = re.compile(r"[(\[][^()\[\]]*[)\]]\.?")
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    citations: tuple[Citation, ...]
+
+
+def read_memo(text: str) -> list[Statement]:
+    """Headings and greetings, which have no verb, number or citation, are left out."""
+    sentences = [s for paragraph in _paragraphs(text) for s in _sentences(paragraph)]
+    joined: list[str] = []
+    for sentence in sentences:
+        if joined and _is_only_citations(sentence):
+            joined[-1] += f" {sentence}"
+        else:
+            joined.append(sentence)
+    statements, last_act = [], None
+    for sentence in joined:
+        citations, last_act = citations_in(sentence, last_act)
+        statements.append(Statement(sentence, citations))
+    return [s for s in statements if s.citations or _asserts(s.text)] or statements
+
+
+def citations_in(
+    text: str, last_act: ActMention | None = None
+) -> tuple[tuple[Citation, ...], ActMention | None]:
+    """A bare «ст. 80» is of the act that was named last, which is returned for the next sentence."""
+    found = scan(text)
+    named = [
+        act for act in (*found.acts, *(c.act for c in found.citations)) if act and act.definite
+    ]
+    named.sort(key=lambda act: act.start)
+    citations = []
+    for citation in found.citations:
+        before = [act for act in named if act.start < citation.start]
+        act = citation.act or (before[-1] if before else named[0] if named else last_act)
+        has_article = any(address.article for address in citation.addresses)
+        citations.append(replace(citation, act=act) if has_article else citation)
+    return tuple(citations), named[-1] if named else last_act
+
+
+def _paragraphs(text: str) -> Iterator[str]:
+    """Wrapped lines are joined, and each item of a list is given the words that lead in to it."""
+    blocks: list[tuple[bool, str]] = []
+    is_open = False
+    for line in _MARKDOWN.sub("", _LINK.sub(r"\1", clean(text))).splitlines():
+        bullet = _BULLET.match(line)
+        words = " ".join(line[bullet.end() if bullet else 0 :].split())
+        if words and is_open and not bullet and _continues(blocks[-1][1], words):
+            blocks[-1] = (blocks[-1][0], f"{blocks[-1][1]} {words}")
+        elif words:
+            blocks.append((bool(bullet), words))
+        is_open = bool(words)
+    lead_in = ""
+    for (is_item, words), following in zip(blocks, [*blocks[1:], (False, "")], strict=False):
+        if words.endswith(":") and following[1]:
+            *before, lead_in = _sentences(words)
+            yield from before
+        else:
+            yield f"{lead_in} {words}".strip()
+            lead_in = lead_in if is_item and following[0] else ""
+
+
+def _continues(line: str, following: str) -> bool:
+    if not following[0].isupper():
+        return not line.endswith(":")
+    # A wrap before a name («…ст. 80⏎ТК РФ»), unlike the end of a short heading.
+    return not _CLOSED.search(line) and (len(line) > 55 or following[:2].isupper())
+
+
+def _sentences(paragraph: str) -> list[str]:
+    citations = scan(paragraph).citations
+    ends = [
+        sentence.stop
+        for sentence in razdel.sentenize(paragraph)
+        if not any(c.start < sentence.stop < c.end for c in citations)
+    ]
+    pieces = []
+    for start, stop in zip([0, *ends], ends, strict=False):
+        sentence = paragraph[start:stop].strip()
+        # «…две недели. (ст. 80 ТК РФ) Кроме того…»: the citation is the last sentence's.
+        aside = _LEADING_ASIDE.match(sentence)
+        if pieces and aside and _is_only_citations(aside[0]):
+            pieces += [aside[0], sentence[aside.end() :].strip()]
+        else:
+            pieces.append(sentence)
+    return [piece for piece in pieces if piece]
+
+
+def _is_only_citations(sentence: str) -> bool:
+    citations = scan(sentence).citations
+    for citation in reversed(citations):
+        sentence = sentence[: citation.start] + sentence[citation.end :]
+    return bool(citations) and all(map(_POINTS_BACK.fullmatch, re.findall(r"\w+", sentence)))
+
+
+def _asserts(text: str) -> bool:
+    sentence = Sentence(read_words(text))
+    return bool(sentence.predications or sentence.quantities) or len(sentence.words) > 8

@@ -1,0 +1,17 @@
+"""Numbers that name a provision or an act, and so measure nothing."""
+
+from steering.claims.words import Phrase, marker
+
+_NUMBER = r"\d[\d.]*(?: - \d[\d.]*)?"
+_ORDINAL = r"(?:перв|втор|трет|четверт|пят|шест|седьм|восьм|девят|десят|\w+дцат)(?:[оыаую]\w{1,2}|ь[еяюи]\w{0,2}|ий)"
+_UNIT = r"(?:стат(?:ь\w+|ей)|част(?:ь|и|ью|ей|ям|ями|ях)|(?:под)?пункт\w*|абзац\w*|глав\w{1,3}|раздел\w{0,3})"
+_SHORT = r"(?:ст|ч|чч|п|пп|подп|абз|гл|разд)(?: \.)?"
+_ONE = rf"(?:{_NUMBER}|{_ORDINAL})"
+_REFERENCE = marker(
+    rf"""(?:{_UNIT}|{_SHORT}) {_ONE}(?: (?:,|и|или|-) {_ONE})*(?! - фз| (?:\w+ )?(?:дн|час|месяц|лет|год))|
+    (?:от \d+ \w+ \d{{4}} (?:года|г \.) |от \d+\.\d+\.\d+ )?(?:n|№) \d+(?: - \w+)?|\d+ - фк?з"""
+)
+
+
+def reference_places(phrase: Phrase) -> set[int]:
+    return {place for found in phrase.places(_REFERENCE) for place in found}

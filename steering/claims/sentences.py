@@ -1,0 +1,109 @@
+"""A sentence with its structure, and a ledger entry read as such sentences."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+
+import razdel
+
+from retrieval.context import GAP
+from steering.claims.clauses import Clause, ClauseKind, find_clauses
+from steering.claims.predications import Predication, find_predications
+from steering.claims.quantities import Quantity, find_quantities
+from steering.claims.words import Phrase, Word, marker, printed, read_words
+from steering.ledger import Entry
+
+_NUMBER = re.compile(r"(?:\d[\d.\-]*[.)]|[а-я][\d.]*\)|Примечание[ \d]*\.)\s+")
+_BRANCH = marker(r";|, а(?! также| равно| именно)")
+
+
+class Sentence(Phrase):
+    """An item of a list is read together with its lead-in, which is its first words."""
+
+    def __init__(self, words: Sequence[Word], lead_in: Sequence[Word] = ()) -> None:
+        super().__init__([*lead_in, *words])
+        self.own_start = len(lead_in)
+
+    @cached_property
+    def text(self) -> str:
+        return printed(self.words, len(self.words)) + "."
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        return find_clauses(self)
+
+    @cached_property
+    def quantities(self) -> list[Quantity]:
+        return find_quantities(self)
+
+    @cached_property
+    def predications(self) -> list[Predication]:
+        """Without those whose «не» only bounds a number: «не может быть короче часа»."""
+        spent = {
+            q.negator + step for q in self.quantities if q.negator is not None for step in (0, 1)
+        }
+        return [p for p in find_predications(self, self.clauses) if p.place not in spent]
+
+    @cached_property
+    def branches(self) -> list[range]:
+        """The cases that «, а» and «;» set side by side."""
+        cuts = [found.start for found in self.places(_BRANCH) if found.stop < len(self.words)]
+        return [range(a, b) for a, b in zip([0, *cuts], [*cuts, len(self.words)], strict=True)]
+
+    def kind_at(self, place: int) -> ClauseKind:
+        return next((c.kind for c in self.clauses if place in c.places), ClauseKind.MAIN)
+
+    def words_of(self, *kinds: ClauseKind) -> list[Word]:
+        return self.at(sorted(p for c in self.clauses if c.kind in kinds for p in c.places))
+
+
+def read_sentences(text: str, entry: str = "", offset: int = 0) -> Iterator[list[Word]]:
+    """A question is read with the sentence that answers it."""
+    words: list[Word] = []
+    for sentence in razdel.sentenize(text):
+        words += read_words(sentence.text, entry, offset + sentence.start)
+        if not sentence.text.endswith("?"):
+            yield words
+            words = []
+    if words:
+        yield words
+
+
+@lru_cache(maxsize=256)
+def rules_of(entry: Entry) -> tuple[Sentence, ...]:
+    """Each sentence of the entry. A list gives one for each item, and none for its lead-in."""
+    rules: list[Sentence] = []
+    # The lists that are open: how their items are numbered, and the words that lead in.
+    lists: list[tuple[str | None, list[Word]]] = []
+    for line in re.finditer(r"[^\n]+", entry.text):
+        number = _NUMBER.match(line[0])
+        skipped = number.end() if number else 0
+        own = line[0][skipped:].replace(GAP, " " * len(GAP))
+        sentences = [s for s in read_sentences(own, entry.label, line.start() + skipped) if s]
+        if not sentences:
+            continue
+        lead_in = _lead_in(lists, _style(number[0] if number else "", own))
+        if lead_in and rules and rules[-1].words == tuple(lead_in):
+            rules.pop()
+        rules += [Sentence(sentences[0], lead_in), *map(Sentence, sentences[1:])]
+        if own.rstrip().endswith(":"):
+            lists.append((None, list(rules[-1].words)))
+    return tuple(rules)
+
+
+def _style(number: str, text: str) -> str:
+    if number:
+        return "letter" if number[0].isalpha() else "digit" + number.strip()[-1]
+    return "sentence" if text.lstrip()[:1].isupper() else "item"
+
+
+def _lead_in(lists: list[tuple[str | None, list[Word]]], style: str) -> list[Word]:
+    """The first line after a colon sets its list's style. Another style closes the list."""
+    if lists and lists[-1][0] is None:
+        lists[-1] = (style, lists[-1][1])
+    # An unnumbered line under a numbered item is that item's later абзац.
+    if style in ("sentence", "item") and all(known != style for known, _ in lists):
+        return []
+    while lists and lists[-1][0] != style:
+        lists.pop()
+    return lists[-1][1] if lists else []

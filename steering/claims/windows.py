@@ -1,0 +1,123 @@
+"""What the entailment model reads: the few sentences that a claim is about, never a whole article."""
+
+from collections.abc import Iterator, Sequence
+
+from steering.claims.checks.condition import HEDGE
+from steering.claims.checks.quantity import sources_of
+from steering.claims.clauses import ClauseKind
+from steering.claims.propositions import Part
+from steering.claims.sentences import Sentence
+from steering.claims.thesaurus import root
+from steering.claims.words import Word, content, printed
+
+# Words and marks. With a claim they fit the model's 512 tokens.
+_WINDOW = 190
+_MOST_RULES = 4
+
+
+def windows(parts: Sequence[Part]) -> Iterator[tuple[list[Sentence], str]]:
+    """The parts' own rules, and then those with whatever else the claim draws on."""
+    own = list(dict.fromkeys(part.rule for part in parts))
+    glosses = {word: gloss for part in parts for word, gloss in _glosses(part)}
+    seen = set()
+    for rules in (own, _widened(parts, own), own[:0] + _with_neighbours(parts, own)):
+        ordered = [rule for rule in parts[0].rules if rule in rules]
+        text = _premise(ordered, parts[0].sentence, glosses)
+        if text not in seen:
+            seen.add(text)
+            yield ordered, text
+
+
+def hypothesis(words: Sequence[Word], sentence: Sentence) -> str:
+    """Without «по общему правилу», which the model takes for a fact that the text must state."""
+    hedges = (
+        found for found in sentence.places(HEDGE) if sentence.text_at(found.start) != "исключения"
+    )
+    dropped = {word for found in hedges for word in sentence.at(found)}
+    text = printed([word for word in words if word not in dropped], len(words)).replace(", ,", ",")
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def _widened(parts: Sequence[Part], own: list[Sentence]) -> list[Sentence]:
+    rules = list(own)
+    while len(rules) < _MOST_RULES:
+        known = [word for rule in rules for word in rule.words]
+        lacking = [w for part in parts for w in content(part.words) if not w.among(known)]
+        gains = {
+            r: sum(w.among(r.words) for w in lacking) for r in parts[0].ranked if r not in rules
+        }
+        best = max(gains, key=gains.__getitem__, default=None)
+        if best is None or not gains[best]:
+            break
+        rules.append(best)
+    return rules
+
+
+def _with_neighbours(parts: Sequence[Part], own: list[Sentence]) -> list[Sentence]:
+    """«Указанный срок» and «такое уведомление» lean on the sentence before."""
+    rules = list(parts[0].rules)
+    before = [rules[at - 1] for rule in own if (at := rules.index(rule)) and not rule.own_start]
+    return [*own, *before]
+
+
+def _glosses(part: Part) -> Iterator[tuple[Word, str]]:
+    """The claim's name for a number or a party, to stand beside the source's: «(суток)».
+
+    The model cannot tell that these are equal, and the deterministic checks already have.
+    """
+    for quantity in part.quantities:
+        ours = printed(part.sentence.at(quantity.place))
+        for source in sources_of(part, quantity)[:1]:
+            theirs = source.sentence.at(source.quantity.place)
+            if source.quantity.unit != quantity.unit:
+                yield theirs[-1], ours
+    for word in part.words:
+        same = [w for w in part.rule.words if w.party == word.party and "NOUN" in w.tags]
+        if word.party and same and not any(root(w.lemma) == root(word.lemma) for w in same):
+            yield from ((theirs, word.raw) for theirs in same)
+
+
+def _premise(rules: Sequence[Sentence], claim: Sentence, glosses: dict[Word, str]) -> str:
+    pieces = []
+    for rule in rules:
+        words = _shortened(rule, claim, _WINDOW // len(rules))
+        text, start = [], 0
+        for place, word in enumerate(words):
+            if word in glosses:
+                text += [
+                    printed(words[start : place + 1], _WINDOW, trim=False),
+                    f"({glosses[word]})",
+                ]
+                start = place + 1
+        pieces.append(
+            " ".join([*text, printed(words[start:], _WINDOW, trim=False)])
+            .replace(" ,", ",")
+            .strip()
+        )
+    return " ".join(piece.rstrip(" .;,:") + "." for piece in pieces)
+
+
+def _shortened(rule: Sentence, claim: Sentence, room: int) -> list[Word]:
+    """A long sentence loses the stretches between commas that share least with the claim.
+
+    Those with a main predicate stay, so that no «не» is lost.
+    """
+    if len(rule.words) <= room:
+        return list(rule.words)
+    cuts = [place for place, word in enumerate(rule.words) if word.text in (",", ";", "(", ")")]
+    stretches = [range(a, b) for a, b in zip([0, *cuts], [*cuts, len(rule.words)], strict=True)]
+    predicates = {p.place for p in rule.predications if p.clause is ClauseKind.MAIN}
+    wanted = content(claim.words)
+    kept: set[int] = set()
+
+    def worth(stretch: range) -> tuple[bool, float]:
+        known = rule.at(kept)
+        fresh = sum(w.among(rule.at(stretch)) * (0.2 if w.among(known) else 1) for w in wanted)
+        return not predicates.isdisjoint(stretch), fresh
+
+    while stretches:
+        best = max(stretches, key=worth)
+        stretches.remove(best)
+        if len(kept) + len(best) <= room or not kept:
+            kept.update(best)
+    return [word for word in rule.at(sorted(kept)) if word.text not in "()"]
