@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from kg.citations.resolving import look_up
-
 from kg.act import Edition
 from kg.act_names import select_editions
+from kg.citations.resolving import look_up
 from kg.errors import BadInputError, UnavailableError
 from kg.library import StoredShelf
 from retrieval.context import pack

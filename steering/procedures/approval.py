@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from datetime import date
 
 from kg.citations.resolving import look_up
-
 from kg.errors import BadInputError
 from kg.provision import Provision
 from kg.shelf import Shelf

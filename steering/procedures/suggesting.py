@@ -3,14 +3,15 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
-from kg.morphology import analyzer, lemmas
+from kg.morphology import analyzer, words
 from steering.procedures.model import Procedure
 
 # The share of an example's weight that the question must repeat.
-_MIN_SHARE = 0.45
+_MIN_SHARE = 0.55
 _MIN_TERMS = 2
-_CONTENT_WORDS = {"NOUN", "ADJF", "INFN", None}
+_FUNCTION_WORDS = {"PREP", "CONJ", "PRCL", "NPRO", "ADVB", "PRED", "INTJ"}
 
 
 def best_fit(question: str, procedures: Sequence[Procedure]) -> Procedure | None:
@@ -19,17 +20,26 @@ def best_fit(question: str, procedures: Sequence[Procedure]) -> Procedure | None
     spread = Counter(term for _, term in {(p.id, term) for p, terms in examples for term in terms})
     asked = _terms(question)
 
-    def share(terms: set[str]) -> float:
-        if len(terms & asked) < _MIN_TERMS:
-            return 0
-        return math.fsum(1 / spread[t] for t in terms & asked) / math.fsum(
-            1 / spread[t] for t in terms
-        )
+    def weight(terms: set[str]) -> float:
+        return math.fsum(1 / spread[term] for term in terms)
 
-    best = max(examples, key=lambda example: share(example[1]), default=None)
-    return best[0] if best and share(best[1]) >= _MIN_SHARE else None
+    fits = [
+        (weight(terms & asked), procedure)
+        for procedure, terms in examples
+        if len(terms & asked) >= _MIN_TERMS and weight(terms & asked) >= _MIN_SHARE * weight(terms)
+    ]
+    return max(fits, key=lambda fit: fit[0])[1] if fits else None
 
 
 def _terms(text: str) -> set[str]:
-    tags = ((lemma, analyzer().parse(lemma)[0].tag) for lemma in lemmas(text))
-    return {lemma for lemma, tag in tags if tag.POS in _CONTENT_WORDS and "Apro" not in tag}
+    return {term for word in words(text) if (term := _term(word))}
+
+
+@lru_cache(maxsize=10_000)
+def _term(word: str) -> str | None:
+    readings = analyzer().parse(word)
+    if readings[0].tag.POS in _FUNCTION_WORDS:
+        return None
+    # «Данные» is the noun here, though the participle is the likelier reading elsewhere.
+    reading = next((r for r in readings if r.tag.POS == "NOUN"), readings[0])
+    return None if "Apro" in reading.tag else str(reading.normal_form)

@@ -1,0 +1,98 @@
+"""The adapters against real servers.
+
+llama.cpp is opt-in: start `llama-server` with any chat model, then
+`PRAVOGRAPH_TEST_LLAMA_CPP_URL=http://127.0.0.1:8080 pytest -m optin tests/executor`.
+"""
+
+import json
+import os
+
+import pytest
+
+from steering.claims.gate import admit
+from steering.claims.model import Draft
+from steering.engines.connect import connect
+from steering.engines.engine import RefusedError, Sampling
+from steering.engines.llama_index import EngineLLM
+from steering.engines.options import EngineOptions
+from steering.engines.probe import probe
+from steering.events import ForkTaken, ModelReplied, ReasoningDelta
+from steering.executor.state import Finished, Paused
+
+QUESTION = (
+    "В какой срок оператор должен уведомить уполномоченный орган о неправомерной передаче данных?"
+)
+SMALL = {"word_scale": 0.1, "knowledge_chars": 500, "answer_chars": 500, "answer_tokens": 200}
+
+
+@pytest.fixture(scope="module", params=["vllm", pytest.param("llama.cpp", marks=pytest.mark.optin)])
+def engine(request):
+    if request.param == "vllm":
+        url = request.getfixturevalue("vllm_url")
+    else:
+        url = os.environ["PRAVOGRAPH_TEST_LLAMA_CPP_URL"]
+    return connect(EngineOptions(url=url, kind=request.param, temperature=0))
+
+
+def test_the_server_has_every_needed_feature(engine):
+    features = probe(engine)
+    assert len(features) == 6
+    assert [feature for feature in features if not feature.ok] == []
+
+
+def test_a_batch_streams_stops_and_is_cut_prompt_by_prompt(engine):
+    pieces = ["", ""]
+
+    def collect(place, text):
+        pieces[place] += text
+
+    prompts = ["1, 2, 3, 4, 5,", "a, b, c, d, e,"]
+    counted, spelled = engine.complete(prompts, Sampling(10, stop=("8",)), collect).replies
+    assert (counted.text, counted.cut_off) == (" 6, 7, ", False)
+    assert (spelled.text[:6], spelled.cut_off) == (" f, g,", True)
+    assert pieces == [counted.text, spelled.text]
+
+
+def test_a_choice_follows_its_prompt(engine):
+    replies = engine.choose([f"{letter}\n" * 12 for letter in "CA"], ["A", "B", "C"]).replies
+    assert [reply.text for reply in replies] == ["C", "A"]
+    for reply in replies:
+        assert sum(reply.probabilities.values()) == pytest.approx(1)
+        assert 0 < reply.probabilities["B"] < 0.5
+
+
+def test_an_overlong_prompt_is_refused(engine):
+    with pytest.raises(RefusedError):
+        engine.complete(["1 " * engine.model.window], Sampling(1))
+
+
+def test_llama_index_gets_json_or_is_told_of_a_cut(engine):
+    llm = EngineLLM(engine)
+    schema = {"enum": ["да", "нет"]}
+    replies = llm.complete_batch(["Да?", "Нет?"], json_schema=schema, max_tokens=16)
+    assert [json.loads(reply.text) in schema["enum"] for reply in replies] == [True, True]
+    assert llm.complete("Count to ten.", max_tokens=1).additional_kwargs == {"cut_off": True}
+
+
+def test_the_notice_period_is_steered_through_data_breach(engine, laws, session):
+    run = session("data-breach", engine, QUESTION, SMALL | {"min_confidence": 1}, app=laws)
+    # A tiny model chooses at random, so it is never trusted and the user sets the route.
+    for option in ("breach", "cause-unknown"):
+        assert isinstance(run.run(), Paused)
+        run.state = run.state.choose(option)
+    outcome = run.run()
+    assert isinstance(outcome, Finished)
+    assert isinstance(admit(outcome.answer, outcome.cut_off), Draft)
+    assert run.state.warnings == []
+    steps = {step.step: step for step in run.state.conclusions}
+    assert "двадцати четырех часов" in run.ledger.get(steps["first-notice"].entries[0]).text
+    assert "семидесяти двух часов" in run.ledger.get(steps["second-notice"].entries[0]).text
+    assert run.of_type(ReasoningDelta)
+    for fork in (event for event in run.state.trace if isinstance(event, ForkTaken)):
+        total = fork.missing_fact + sum(option.probability for option in fork.options)
+        assert total == pytest.approx(1)
+    calls = run.of_type(ModelReplied)
+    assert ("first-notice", "second-notice") in [call.steps for call in calls]
+    thought, fork = calls[:2]
+    # vLLM caches whole blocks, of up to 128 tokens.
+    assert fork.usage.cached_tokens > thought.usage.prompt_tokens - 128
