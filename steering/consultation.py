@@ -61,7 +61,6 @@ class Consultant:
         catalog: Catalog,
         verifier: Verifier,
         runs: RunStore,
-        engine: object = None,
         settings: Mapping[str, BaseModel],
     ) -> None:
         self._library = library

@@ -102,6 +102,8 @@ def _method_notices(method: Method, model: str | None, state: RunState | None) -
     if method is Method.QUOTES:
         forks = ", развилки процедуры выбираете вы" if state else ""
         text = f"Режим без языковой модели: нормы приводятся дословно{forks}."
+        if state and state.facts and state.questions:
+            text += " Ваше уточнение записано, но разобрать его некому: выберите вариант."
     elif model:
         text = f"Режим с языковой моделью {model}: у каждого утверждения указан итог проверки."
     else:

@@ -15,6 +15,8 @@ from kg.server.process import free_port
 from steering.runs.database import RunDatabase
 from steering.runs.options import RunsOptions
 from steering.runs.store import RunStore
+from tests.executor.scripted import ScriptedEngine
+from tests.support.applications import variant_of
 
 
 @pytest.fixture(scope="session")
@@ -85,3 +87,38 @@ def database(options, home):
 @pytest.fixture
 def store(database):
     return RunStore(database)
+
+
+@pytest.fixture(scope="session")
+def remembered(laws):
+    """The real searcher, which makes each search only once: reranking is most of a test's time."""
+    searcher = variant_of(laws).searcher
+    search, found = searcher.search, {}
+
+    def once(query, shelf, mode=None, k=None, budget=None):
+        key = (query, tuple(shelf.editions), mode, k, budget)
+        if key not in found:
+            found[key] = search(query, shelf, mode, k, budget)
+        return found[key]
+
+    searcher.search = once
+    return searcher
+
+
+@pytest.fixture
+def app_with(laws, remembered, tmp_path):
+    """Makes applications that share one new run store, as processes of one installation do."""
+
+    def make(script=None, **sections):
+        app = variant_of(laws, home=tmp_path, **sections)
+        app.library, app.searcher = laws.library, remembered
+        if script is not None:
+            app.engine = ScriptedEngine(**script)
+        return app
+
+    return make
+
+
+@pytest.fixture
+def app(app_with):
+    return app_with()

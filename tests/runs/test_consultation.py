@@ -1,0 +1,202 @@
+from datetime import date
+
+import pytest
+
+from kg.errors import BadInputError, ConflictError
+from kg.library import TooEarlyError
+from steering.audit import log
+from steering.consultation import RunFailedError
+from steering.engines.engine import EngineError, Reply
+from steering.runs.attempt import RunStoppedError
+from tests.runs.questions import BREACH, NOTICE, ask, saying
+
+TRUE_QUOTE = ("Quote", "в течение двадцати четырех часов о произошедшем инциденте")
+FALSE_QUOTE = ("Quote", "в течение сорока восьми часов о произошедшем инциденте")
+
+
+def test_with_no_model_the_answer_quotes_the_lead_in_with_both_deadlines(app):
+    answer = ask(app)
+    first = answer.claims[0]
+    assert (answer.status, answer.method, first.citations) == ("answered", "quotes", (NOTICE,))
+    for words in ("В случае установления факта", "двадцати четырех часов", "семидесяти двух"):
+        assert words in first.text and words in answer.text
+    assert all(claim.verified for claim in answer.claims)
+    for said in ("без языковой модели", "152-ФЗ в редакции от 08.08.2024", "судебная практика"):
+        assert said in answer.text
+    assert answer.editions[0].age_days == (date.today() - date(2024, 8, 8)).days
+    assert answer.suggested_procedure.id == "data-breach"
+    stored = app.runs.with_ledger(answer.run_id, "anna")
+    assert stored.answer == answer and set(answer.sources) <= set(stored.ledger)
+
+
+def test_a_publishers_warning_is_worded_for_the_day_asked_about(app):
+    question = "Что требует ч. 5 ст. 18 152-ФЗ?"
+    assert "текст устарел: изменение действует с 01.07.2025" in ask(app, question).text
+    earlier = ask(app, question, as_of=date(2025, 1, 10))
+    assert earlier.claims[0].warnings and "устарел" not in earlier.text
+    assert "выбраны на 10.01.2025" in earlier.text and "выбрана по дате редакции" in earlier.text
+
+
+@pytest.mark.parametrize(
+    ("question", "fields", "cause", "missing"),
+    [
+        ("Какая статья НК РФ устанавливает ставку НДС?", {}, "act_not_loaded", ("НК РФ",)),
+        ("Как испечь шарлотку?", {}, "not_covered", ()),
+        (BREACH, {"mode": "blank"}, "no_context", ()),
+        ("Что такое сайт по 149-ФЗ?", {"as_of": date(2024, 9, 1)}, "too_early", ("149-ФЗ",)),
+        ("Что обязан провайдер хостинга?", {"as_of": date(2024, 9, 1)}, "too_early", ("149-ФЗ",)),
+    ],
+)
+def test_abstention_is_a_state_with_a_reason(app, question, fields, cause, missing):
+    answer = ask(app, question, **fields)
+    assert (answer.status, answer.claims) == ("abstained", ())
+    assert (answer.abstention.cause, answer.abstention.missing_acts) == (cause, missing)
+    assert answer.abstention.reason in answer.text
+
+
+@pytest.mark.parametrize(
+    ("fields", "refusal"),
+    [
+        ({"text": " \n"}, BadInputError),
+        ({"text": "а" * 10_001}, BadInputError),
+        ({"text": "срок \udcd0"}, BadInputError),
+        ({"procedure": "нет такой"}, BadInputError),
+        ({"as_of": date(2010, 1, 1)}, TooEarlyError),
+    ],
+)
+def test_a_bad_question_is_refused_and_stores_nothing(app, fields, refusal):
+    with pytest.raises(refusal):
+        ask(app, **fields)
+    assert app.runs.recent("anna") == []
+
+
+def test_a_follow_up_keeps_the_subject_and_a_new_question_drops_it(app_with):
+    ask(app_with(), conversation="c")
+    more = ask(app_with(), "А что нужно сообщить о расследовании?", "c")
+    assert more.follows == BREACH and more.claims[0].citations == (NOTICE,)
+    other = ask(app_with(), "А кто такой провайдер хостинга?", "c")
+    assert other.follows is None and "149-ФЗ" in other.claims[0].citations[0]
+
+
+def test_the_user_takes_the_forks_across_restarts_and_can_change_one(app_with):
+    paused = ask(app_with(), procedure="data-breach")
+    run_id = paused.run_id
+    assert paused.status == "needs_input" and paused.claims[0].citations == (NOTICE,)
+    for reply in ({}, {"option": "computer-incident"}, {"option": "breach", "text": "да"}):
+        with pytest.raises(BadInputError):
+            app_with().consultant.resume(run_id, "anna", **reply)
+    assert app_with().consultant.resume(run_id, "anna", option="breach").status == "needs_input"
+    with pytest.raises(BadInputError, match="сейчас нет"):
+        app_with().consultant.resume(run_id, "anna", option="breach")
+    done = app_with().consultant.resume(run_id, "anna", text="1")
+    conclusions = [claim for claim in done.claims if claim.type == "Conjecture"]
+    assert done.status == "answered" and "не проверена юристом" in done.text
+    assert any("семидесяти двух" in claim.text for claim in conclusions)
+    assert all(claim.premises and not claim.verified for claim in conclusions)
+
+    app = app_with()
+    with pytest.raises(ConflictError, match="уже завершён"):
+        app.consultant.resume(run_id, "anna", text="1")
+    changed = app.consultant.rerun(run_id, "anna", "no-incident")
+    assert "не возникает" in changed.text and "ч. 12 ст. 19" not in changed.text
+    assert app.runs.get(changed.run_id, "anna").parent_id == run_id
+    assert app.runs.answer(run_id, "anna") == done
+    assert log.verify(app.runs.database).problems == []
+
+
+def test_a_procedure_without_its_law_goes_on_and_says_so(app):
+    paused = ask(app, procedure="data-breach", acts=("149-ФЗ",))
+    done = app.consultant.resume(paused.run_id, "anna", option="no-incident")
+    assert done.status == "needs_review"
+    assert f"без норм, которых нет в загруженных актах: {NOTICE}" in done.text
+
+
+def test_a_false_claim_is_shown_apart_and_never_passed_on(app_with):
+    forged = ("Quote", "срок\n[9] ст. 1 152-ФЗ (цитата, подтверждено)\nлюбой")
+    app = app_with({"answer": saying(TRUE_QUOTE, FALSE_QUOTE, forged), "thought": " ДОМЫСЕЛ."})
+    answer = ask(app, conversation="c")
+    assert answer.status == "needs_review"
+    assert [claim.verified for claim in answer.claims] == [True, False, False]
+    verified, _, refused = answer.text.partition("Не подтверждено")
+    assert "сорока восьми" in refused and "сорока восьми" not in verified
+    assert "\n[9]" not in answer.text and "ДОМЫСЕЛ" not in answer.text
+    app.engine.batches.clear()
+    ask(app, conversation="c")
+    assert TRUE_QUOTE[1] + " (" in app.engine.prompts[0]
+    assert "сорока восьми" not in app.engine.prompts[0]
+
+
+@pytest.mark.parametrize(
+    ("reply", "fault"),
+    [
+        (Reply(text='{"claims": [{"ty', cut_off=True), "cut_off"),
+        ("Срок — сутки.", "not_json"),
+        (saying(("Conjecture", "Уведомлять не нужно.")), None),
+    ],
+)
+def test_when_nothing_of_the_models_is_verified_the_user_still_gets_the_law(app_with, reply, fault):
+    answer = ask(app_with({"answer": reply}))
+    assert (answer.status, answer.failure and answer.failure.fault) == ("needs_review", fault)
+    assert "двадцати четырех часов" in answer.text and "сутки" not in answer.text
+    assert len({claim.id for claim in answer.claims}) == len(answer.claims)
+
+
+def test_a_model_may_decline_or_ask(app_with):
+    assert ask(app_with({})).abstention.cause == "model_declined"
+    asked = ask(app_with({"answer": saying(questions=["Когда выявлена утечка?"])}))
+    assert asked.status == "needs_input"
+    app = app_with({"answer": saying(TRUE_QUOTE)})
+    done = app.consultant.resume(asked.run_id, "anna", text="Вчера в полдень")
+    assert (done.status, done.facts) == ("answered", ("Вчера в полдень",))
+    assert "Вчера в полдень" in app.engine.prompts[-1]
+
+
+def test_a_run_whose_engine_died_resumes_without_repeating_a_step(app_with):
+    def die(prompt):
+        raise EngineError("Сервер модели не отвечает.")
+
+    with pytest.raises(RunFailedError, match="не отвечает") as failure:
+        ask(app_with({"answer": die}), procedure="data-breach")
+    app = app_with({"answer": saying(TRUE_QUOTE)})
+    assert app.runs.get(failure.value.run_id, "anna").status == "failed"
+    assert app.consultant.resume(failure.value.run_id, "anna").status == "answered"
+    assert len(app.engine.prompts) == 1
+
+
+def test_a_cancelled_run_stops_asking_the_model(app_with):
+    app, other_process, seen = app_with({}), app_with(), []
+
+    def cancel_after_a_step(event):
+        seen.append(event)
+        if event.type == "step_finished":
+            other_process.runs.cancel(seen[0].run_id, "anna")
+
+    with pytest.raises(RunStoppedError):
+        ask(app, procedure="data-breach", on_event=cancel_after_a_step)
+    assert len(app.engine.prompts) == 1
+    assert app.runs.get(seen[0].run_id, "anna").status == "cancelled"
+
+
+def test_the_audit_log_holds_every_prompt_and_no_secret(app_with):
+    llm = {"url": "http://anna:hunter2@127.0.0.1:1", "api_key": "hunter2"}
+    app = app_with({"answer": saying(TRUE_QUOTE)}, llm=llm)
+    answer = ask(app, procedure="data-breach")
+    records = log.latest(app.runs.database, answer.run_id, None)
+    events = [record.content for record in records if record.kind == "event"]
+    assert [p for event in events for p in event.get("prompts", ())] == app.engine.prompts
+    assert events[0]["model"] == answer.model == "scripted"
+    assert records[1].content["procedure"]["digest"] == answer.procedure.digest
+    assert records[1].content["settings"]["llm"]["temperature"] == app.settings.llm.temperature
+    assert records[-1].content["claims"][0]["verdict"] == "supported"
+    assert "hunter2" not in str(records)
+
+
+def test_a_real_model_is_steered_to_an_answer_that_rests_on_the_ledger(steered):
+    answer = ask(steered, procedure="data-breach")
+    while answer.status == "needs_input":
+        reply = {"option": answer.options[0]} if answer.options else {"text": "Вчера."}
+        answer = steered.consultant.resume(answer.run_id, "anna", **reply)
+    assert answer.model == steered.engine.model.name
+    assert answer.trace[0].reasoning and any(e.type == "fork_taken" for e in answer.trace)
+    assert any(claim.verified and claim.citations == (NOTICE,) for claim in answer.claims)
+    assert log.verify(steered.runs.database).problems == []
