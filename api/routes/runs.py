@@ -14,6 +14,12 @@ from steering.runs.model import Run, RunWithLedger
 router = APIRouter(tags=["runs"])
 
 
+@router.get("/v1/runs")
+def runs(app: App, user: CurrentUser, limit: Annotated[int, Query(ge=1, le=200)] = 50) -> list[Run]:
+    """Your newest runs, checks of a text among them."""
+    return app.runs.recent(user.name, limit)
+
+
 @router.get("/v1/runs/{run_id}")
 def run(app: App, user: CurrentUser, run_id: str) -> RunWithLedger:
     """The run, its answer if it has one, and every text that it read."""

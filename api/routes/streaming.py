@@ -78,11 +78,14 @@ def _events(coming: Iterator[Update | None]) -> Iterator[str]:
                 yield ": waiting\n\n"
             else:
                 name = "answer" if isinstance(update, Answer) else update.type
-                yield _event(name, update.model_dump(mode="json"))
+                yield event(name, update.model_dump(mode="json"))
     except PravographError as error:
-        yield _event("error", {"detail": str(error)})
+        yield event("error", {"detail": str(error)})
 
 
-def _event(name: str, data: object) -> str:
+def event(name: str, data: object) -> str:
     # ASCII only: some clients break lines at U+2028 too.
     return f"event: {name}\ndata: {json.dumps(data)}\n\n"
+
+
+_event = event

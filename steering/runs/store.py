@@ -164,7 +164,7 @@ class RunStore:
             for id, question, count, updated in rows
         ]
 
-    def _read(self, query: sql.Select) -> list[Run]:
+    def _read(self, query: sql.Executable) -> list[Run]:
         with self.database.reading() as connection:
             return [Run.of(row) for row in connection.execute(query).mappings()]
 

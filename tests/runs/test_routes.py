@@ -62,7 +62,9 @@ def test_not_even_an_administrator_reaches_another_users_run(app):
         *((verb, "/v1/conversations/c", None) for verb in ("GET", "DELETE")),
     ]:
         assert client.request(method, path, json=sent, headers=boris).status_code == 404, path
-    assert client.get("/v1/conversations", headers=boris).json() == []
+    for listing in ("/v1/conversations", "/v1/runs"):
+        assert client.get(listing, headers=boris).json() == []
+        assert len(client.get(listing, headers=anna).json()) == 1
     assert client.get(f"{run}/audit", headers=anna).json()[0]["kind"] == "question"
 
 
