@@ -1,0 +1,122 @@
+"""`bench answers`: the scoring with a scripted model, and the command with a real vLLM."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from evaluation.answers import Answered, Examination, measure_answers
+from evaluation.journal import Journal
+from evaluation.questions import Gold, Question, QuestionSet
+from kg.errors import UnavailableError
+from kg.progress import silent
+from retrieval.options import Mode
+from tests.executor.scripted import ScriptedEngine
+from tests.support.applications import run, variant_of
+
+ASKED = "Что такое персональные данные?"
+
+
+@pytest.fixture
+def question(laws):
+    [definition] = laws.library.look_up("п. 1 ст. 3 152-ФЗ")
+    return Question(id="q", question=ASKED, gold=[Gold.of(definition)], answer=definition.text)
+
+
+def answer_of(*claims):
+    said = [{"type": kind, "sources": sources, "text": text} for kind, sources, text in claims]
+    return json.dumps({"claims": said, "open_questions": []})
+
+
+@pytest.fixture
+def quoting(question):
+    """A model that quotes the right provision and then invents an article."""
+
+    def answer(prompt):
+        label = re.findall(r"\[(L\d+)\]", prompt[: prompt.index(question.answer)])[-1]
+        invented = ("Assertion", [], "Так велит ст. 999 152-ФЗ.")
+        return answer_of(("Quote", [label], question.answer), invented)
+
+    return answer
+
+
+def examination(laws, **script):
+    app = variant_of(laws)
+    app.engine = ScriptedEngine(**script)
+    return Examination(app.consultant, app.embedder, app.library.shelf())
+
+
+def test_the_draft_and_the_verified_claims_are_scored_apart(laws, question, quoting):
+    row = examination(laws, answer=quoting).answered(question, Mode.FULL)
+    assert row.draft.cited == ["ст. 3 152-ФЗ", "ст. 999 152-ФЗ"]
+    assert (row.draft.precision, row.draft.recall) == (0.5, 1)
+    assert (row.verified.text, row.verified.precision) == (question.answer, 1)
+    assert row.draft.similarity < row.verified.similarity == pytest.approx(1, abs=1e-3)
+
+
+def test_in_blank_a_draft_scores_and_nothing_is_verified(laws, question):
+    answer = answer_of(("Assertion", [], f"По ст. 3 152-ФЗ это {question.answer}."))
+    row = examination(laws, answer=answer).answered(question, Mode.BLANK)
+    assert row.draft.similarity > 0.5
+    assert row.draft.recall == 1
+    assert (row.verified.similarity, row.verified.precision, row.verified.recall) == (0, None, 0)
+
+
+def test_the_programs_own_quotes_earn_the_model_nothing(laws, question):
+    row = examination(laws, answer="не JSON").answered(question, Mode.CHUNKS)
+    assert row.refused
+    assert (row.draft.text, row.verified.text, row.verified.recall) == ("", "", 0)
+
+
+def test_a_run_that_asks_for_a_fact_goes_on(laws, question, quoting):
+    wants_a_fact = {"A": 0.1, "B": 0.2, "D": 0.7}
+    row = examination(laws, answer=quoting, fork=wants_a_fact).answered(question, Mode.FULL)
+    assert row.asked
+    assert row.verified.text == question.answer
+
+
+def test_an_interrupted_benchmark_goes_on(laws, question, quoting, tmp_path):
+    def measure(modes, answer):
+        journal = Journal(tmp_path, "answers", "setup", Answered)
+        sets = [QuestionSet("own", [question])]
+        return measure_answers(sets, modes, examination(laws, answer=answer), journal, {}, silent)
+
+    def down(prompt):
+        raise UnavailableError("down")
+
+    measure([Mode.FULL], quoting)
+    with pytest.raises(UnavailableError):
+        measure([Mode.FULL, Mode.BLANK], down)
+    report = measure([Mode.FULL, Mode.BLANK], answer_of())
+    borders = {table.key: table for table in report.tables}["own:verified:border"].rows
+    assert (next(iter(borders)), len(borders)) == ("0.80", 11)
+    assert {mode: cell.value for mode, cell in borders["0.90"].items()} == {"full": 1, "blank": 0}
+
+
+def test_the_command_on_a_real_server(steered, tmp_path):
+    questions = tmp_path / "own.csv"
+    questions.write_text(
+        f"вопрос;акт;статья;ответ\n{ASKED};152-ФЗ;3;любая информация о человеке\n", "utf-8"
+    )
+    done = run(
+        steered,
+        *("bench", "answers", questions, "--mode", "blank", "--out", tmp_path, "--json"),
+        PRAVOGRAPH_LLM_URL=str(steered.settings.llm.url),
+        PRAVOGRAPH_PROCEDURES_WORD_SCALE="0.05",
+        PRAVOGRAPH_PROCEDURES_ANSWER_TOKENS="100",
+    )
+    assert done.returncode == 0, done.stderr
+    report = json.loads(done.stdout)
+    tables = {table["key"]: table["rows"]["blank"] for table in report["tables"][::2]}
+    assert tables["own:draft"]["mean_similarity"]["count"] == 1
+    assert tables["own:verified"]["mean_similarity"]["value"] == 0
+    assert "<img" in Path(report["files"]["html"]).read_text(encoding="utf-8")
+
+
+def test_with_no_model_the_command_says_what_to_set(laws, tmp_path):
+    done = run(laws, "bench", "generate", tmp_path / "own.jsonl")
+    assert (done.returncode, done.stderr) == (
+        2,
+        "Для bench generate нужна модель: задайте llm.url.\n",
+    )
