@@ -1,0 +1,70 @@
+"""Exploring the graph node by node, and what the Cypher console's page needs."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel
+
+from api.routes.cypher import CypherRequest
+from api.routes.dependencies import App
+from api.web.spreadsheet import as_csv
+from kg.browsing import open_edition
+from kg.console import SCHEMA_SUMMARY
+from kg.examples import EXAMPLES, Example
+from kg.exploring import Group, Node, Relation, entities_like, neighbourhood
+
+router = APIRouter(tags=["graph"])
+
+
+class Guide(BaseModel):
+    graph_schema: str
+    examples: list[Example]
+
+
+class NodeOut(BaseModel):
+    node: Node
+    groups: list[Group]
+    # A provision's.
+    warnings: list[str]
+
+
+@router.get("/v1/graph/node")
+def node(
+    app: App,
+    node_id: Annotated[str, Query(alias="id", max_length=1000, examples=["entity:оператор"])],
+    relation: Relation | None = None,
+    offset: Annotated[int, Query(ge=0, le=1_000_000)] = 0,
+) -> NodeOut:
+    """A node's links, 20 of each kind. `id` is a node's `key`, or `entity:NAME`."""
+    found = neighbourhood(app.database, node_id, relation, offset)
+    is_provision = found.node.label not in ("Codex", "Entity")
+    warnings = (
+        open_edition(app.library, node_id).provision(node_id).warnings() if is_provision else []
+    )
+    return NodeOut(node=found.node, groups=found.groups, warnings=warnings)
+
+
+@router.get("/v1/graph/entities")
+def entities(
+    app: App, like: Annotated[str, Query(max_length=200, examples=["операторы"])] = ""
+) -> list[Node]:
+    """Entities whose names hold these words, the most mentioned first."""
+    return entities_like(app.database, like)
+
+
+@router.get("/v1/cypher/guide")
+def guide() -> Guide:
+    """The graph's schema and example queries."""
+    return Guide(graph_schema=SCHEMA_SUMMARY, examples=list(EXAMPLES))
+
+
+@router.post(
+    "/v1/cypher/csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}}
+)
+def csv(app: App, request: CypherRequest) -> Response:
+    """A read-only query's rows for a spreadsheet. Text that could be a formula gets a `'`."""
+    return Response(
+        as_csv(app.console.run(request.query, request.parameters)),
+        media_type="text/csv",
+        headers={"Content-Disposition": 'attachment; filename="cypher.csv"'},
+    )

@@ -1,0 +1,1 @@
+"""The browser application's files, and the JSON that only its pages read."""

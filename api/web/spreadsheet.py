@@ -1,0 +1,44 @@
+"""A query's result as CSV that a spreadsheet opens without running or rewriting anything."""
+
+import csv
+import io
+import json
+import re
+from typing import Any
+
+from kg.console import QueryResult
+
+_STARTS_FORMULA = "[=+\\-@＝＋－＠]"
+# A spreadsheet set to another separator starts a cell after any of these, quoted or not.
+_FORMULA = re.compile(rf'^(?=\s*{_STARTS_FORMULA})|(?<=[,;\t\r\n])(?="*{_STARTS_FORMULA})')
+# Article 10.1 would become 10 January.
+_DATE_LIKE = re.compile(r"\d{1,3}([./-]\d+)+")
+
+
+def as_csv(result: QueryResult) -> bytes:
+    """Semicolons, decimal commas and a byte-order mark: what Excel expects in Russia."""
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=";", quoting=csv.QUOTE_ALL)
+    writer.writerows([_cell(value) for value in row] for row in (result.columns, *result.rows))
+    if result.truncated:
+        writer.writerow(["Результат обрезан: в файле не все строки."])
+    return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return str(value).replace(".", ",")
+    text = _worded(value)
+    return f"'{text}" if _DATE_LIKE.fullmatch(text) else _FORMULA.sub("'", text)
+
+
+def _worded(value: Any) -> str:
+    match value:
+        case None:
+            return ""
+        case str():
+            return value
+        case {"_labels": _, "citation": str(name)} | {"_labels": _, "name": str(name)}:
+            return name
+        case _:
+            return json.dumps(value, ensure_ascii=False)

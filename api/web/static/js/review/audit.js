@@ -1,0 +1,111 @@
+// The user's runs, and one run's audit records.
+
+import { get } from "../core/api.js";
+import { fill, h, table } from "../core/dom.js";
+import { empty } from "../core/feedback.js";
+import { to } from "../core/links.js";
+import { moment } from "../core/words.js";
+import { statusBadge } from "../consult/answer.js";
+import { comparisonOf } from "../consult/compare.js";
+import { claimCard, entryText, entryTitle } from "../law/claim.js";
+import { grantOutcome } from "./tools.js";
+
+const KINDS = {
+  question: "Вопрос",
+  resumption: "Продолжение",
+  setup: "Настройки и редакции",
+  evidence: "Текст занесён в реестр",
+  answer: "Ответ и итоги проверки",
+  failure: "Сбой",
+  cancellation: "Отмена",
+  grant: "Разрешение",
+  tool: "Действие",
+  erasure: "Стирание",
+  procedure_started: "Начата процедура",
+  step_finished: "Шаг",
+  step_skipped: "Шаг пропущен",
+  track_failed: "Шаг не выполнен",
+  fork_taken: "Развилка",
+  fork_paused: "Вопрос пользователю",
+  model_called: "Запрос к модели",
+  model_replied: "Ответ модели, до проверки",
+};
+
+export async function runsView() {
+  const runs = await get("/v1/runs");
+  if (!runs.length) return empty("Запусков пока нет", h("p", "Здесь будут ваши вопросы и проверки текста."));
+  const row = ({ run_id, question, status, created_at }) => [
+    h("a.clamp", { href: to("review", `runs/${run_id}`) }, question.text),
+    statusBadge(status),
+    moment(created_at),
+  ];
+  return table("Ваши последние запуски", ["Вопрос или текст", "Итог", "Когда"], runs.map(row));
+}
+
+export async function auditView(id) {
+  const path = `/v1/runs/${encodeURIComponent(id)}`;
+  const [run, records] = await Promise.all([get(path), get(`${path}/audit`)]);
+  const about =
+    "Каждая запись хранит хеш предыдущей. Целостность всей цепочки проверяет команда ";
+  return [
+    h("h2.clamp", run.question.text),
+    h(
+      "div.actions",
+      statusBadge(run.status),
+      h("span.muted", `${moment(run.created_at)} · запуск ${run.run_id}`),
+      h("a", { href: origin(run) }, "Открыть ответ"),
+    ),
+    h("p.muted", about, h("code", "pravograph audit verify"), "."),
+    h("ol.plain.records", records.map((record) => h("li", recordView(record, run)))),
+  ];
+}
+
+function origin({ kind, run_id, conversation_id }) {
+  const comparison = comparisonOf(conversation_id);
+  if (kind === "verify") return to("check", run_id);
+  return comparison ? to("compare", comparison) : to("ask", conversation_id);
+}
+
+function recordView(record, run) {
+  const { number, at, kind, content } = record;
+  const name = kind === "event" ? content?.type : kind;
+  const body = h("div.stack.tight");
+  const summary = h(
+    "summary",
+    h("small.muted", `№ ${number} · ${new Date(at).toLocaleTimeString("ru")} `),
+    KINDS[name] ?? kind,
+    h("span.muted", ` ${content ? gist(name, content) : "(текст стёрт)"}`),
+  );
+  // Prompts are long, so a record is built when it is opened.
+  const open = () =>
+    fill(
+      body,
+      content && readable(name, content, run),
+      h("details", h("summary", "Запись целиком и хеши"), h("pre", JSON.stringify(record, null, 2))),
+    );
+  return h("details", { ontoggle: open }, summary, body);
+}
+
+function gist(name, content) {
+  if (name === "evidence") return entryTitle(content);
+  if (name === "grant") return grantOutcome(content);
+  if (name === "fork_taken") return content.options.find(({ id }) => id === content.chosen)?.text;
+  return content.title ?? content.steps?.join(", ") ?? "";
+}
+
+function readable(name, content, run) {
+  switch (name) {
+    case "question":
+      return h("p.lines", content.question.text);
+    case "evidence":
+      return entryText(content);
+    case "model_called":
+      return content.prompts.map((prompt) => h("pre", prompt));
+    case "model_replied":
+      return content.replies.map((reply) => h("pre", reply.text));
+    case "answer":
+      return h("ul.claims", content.claims.map((claim) => claimCard(claim, run.ledger)));
+    default:
+      return h("pre", JSON.stringify(content, null, 2));
+  }
+}
