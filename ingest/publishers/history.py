@@ -16,7 +16,7 @@ _EVENT = (
 )
 _OPENING = re.compile(
     rf"\( ?(?:(?:{_UNIT}[^()]{{0,70}}? )?{_EVENT}|с уч[её]том|особенности применения"
-    r"|(?:действие|положения) [^()]{0,80}приостановлен|ведомости верх|см\. постановлени)",
+    r"|(?:действие|положения) [^()]{0,80}приостановлен|см\. постановлени)",
     re.IGNORECASE,
 )
 _SOURCE = re.compile(r"[N№] ?\d|\d{4} г")
@@ -46,9 +46,10 @@ def _without_history(text: str) -> tuple[str, list[str]]:
     for start, end in reversed(list(_candidates(text))):
         note, before, after = text[start:end], text[:start].rstrip(), text[end:]
         at_end = not after.strip(_PUNCTUATION + " |")
-        stands_alone = not before or before[-1] in ".;:-)|" or not after
-        if note[1].isupper() or (at_end and stands_alone) or _TELLTALE.search(note):
-            closed = at_end and before[-1:] in _PUNCTUATION
+        # The law's own bracket is inside a sentence, so that something follows it.
+        stands_alone = not after.strip(" |") or (at_end and not before)
+        if note[1].isupper() or stands_alone or _TELLTALE.search(note):
+            closed = at_end and before[-1:] in _PUNCTUATION and "|" not in after
             text = before if closed else (before + after).strip()
             notes.insert(0, note)
     return text, notes

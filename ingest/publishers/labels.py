@@ -24,4 +24,4 @@ _STAMPS = (
     r"ИС [«\"](?:Кодекс|Техэксперт).{0,60}",
     r"Документ сохранен с портала docs\.cntd\.ru.{0,120}",
 )
-STAMP = re.compile(rf"(?:(?:{'|'.join(_STAMPS)}) *)+")
+STAMP = re.compile(rf"(?:(?:{'|'.join(_STAMPS)}) *){{1,4}}")

@@ -1,15 +1,14 @@
 """Running headers, footers and page numbers: the lines that repeat at the edges of pages."""
 
 import re
+from collections.abc import Callable
 
 from ingest.publishers.labels import LABEL, STAMP
-from ingest.readers.lines import Line
+from ingest.readers.layout import Line
 from ingest.structure.markers import is_heading, marker
 
 _EDGE = 8
 _NEARBY = 4
-# Recognition never reads a whole line twice alike.
-_START = 24
 _DIGITS = re.compile(r"\d+")
 _PAGE_NUMBER = re.compile(r"[-– ]*\d{1,4}[-– ]*|(?:Страница|Стр\.) +\d+(?: +из +\d+)?|\d+ ?/ ?\d+")
 
@@ -17,17 +16,24 @@ _PAGE_NUMBER = re.compile(r"[-– ]*\d{1,4}[-– ]*|(?:Страница|Стр\.
 _Key = tuple[str, int]
 
 
-def strip_furniture(pages: list[list[Line]], *, typeset: bool) -> tuple[list[Line], list[str]]:
-    """The body's lines, and one example of each line that was taken out.
+def by_words(line: Line) -> _Key:
+    return _DIGITS.sub("0", line.text.replace(" ", "")), 0
 
-    Only in a typeset file does a header stand at the very same height on every page.
-    """
 
-    def key(line: Line) -> _Key:
-        words = _DIGITS.sub("0", line.text.replace(" ", ""))
-        if typeset:
-            return words, round(line.y)
-        return re.sub("[^А-Яа-я]", "", words)[:_START] or words, 0
+def by_words_and_height(line: Line) -> _Key:
+    """In a typeset file a header stands at the very same height on every page."""
+    return by_words(line)[0], round(line.y)
+
+
+def by_first_letters(line: Line) -> _Key:
+    """Recognition never reads a whole line twice alike."""
+    return re.sub("[^А-Яа-я]", "", line.text)[:24] or by_words(line)[0], 0
+
+
+def strip_furniture(
+    pages: list[list[Line]], key: Callable[[Line], _Key]
+) -> tuple[list[Line], list[str]]:
+    """The body's lines, and one example of each line that was taken out."""
 
     def run(lines: list[Line], others: list[set[_Key]]) -> int:
         length = 0
@@ -36,7 +42,7 @@ def strip_furniture(pages: list[list[Line]], *, typeset: bool) -> tuple[list[Lin
             if _is_furniture(line, seen, len(others), outermost=place == 0):
                 length = place + 1
             # One misread line may lie between two that repeat.
-            elif typeset or not length or place > length:
+            elif key is not by_first_letters or not length or place > length:
                 break
         return length
 

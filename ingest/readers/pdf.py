@@ -9,9 +9,10 @@ import pymupdf
 from ingest.blocks import Source
 from ingest.readers import ocr
 from ingest.readers.colours import is_link
-from ingest.readers.furniture import strip_furniture
+from ingest.readers.furniture import by_first_letters, by_words_and_height, strip_furniture
+from ingest.readers.layout import Layout, Line
 from ingest.readers.limits import MAX_PAGES
-from ingest.readers.lines import Layout, Line, paragraphs
+from ingest.readers.lines import paragraphs
 from ingest.readers.pdf_spans import Span, join_spans, rows_of, spans_of
 from ingest.readers.pdf_tables import cut_tables, join_split_rows
 from kg.errors import BadInputError
@@ -68,7 +69,8 @@ def _read(document: pymupdf.Document, progress: Progress) -> Source:
     _mark_tints(pages)
     _align(pages)
     lines, source.furniture = strip_furniture(
-        [page.lines for page in pages], typeset=not source.ocr_pages
+        [page.lines for page in pages],
+        by_first_letters if source.ocr_pages else by_words_and_height,
     )
     if lines:
         layout = Layout.of(lines, _OCR_TOLERANCE if source.ocr_pages else _TOLERANCE)

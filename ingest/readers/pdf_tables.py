@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pymupdf
 
-from ingest.readers.lines import Line
+from ingest.readers.layout import Line
 from ingest.readers.pdf_spans import Span, join_spans, rows_of
 
 _THIN = 2.0

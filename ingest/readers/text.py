@@ -7,8 +7,9 @@ from charset_normalizer import from_bytes
 
 from ingest.blocks import Block, Source
 from ingest.publishers.labels import STAMP
-from ingest.readers.furniture import strip_furniture
-from ingest.readers.lines import Layout, Line, paragraphs
+from ingest.readers.furniture import by_words, strip_furniture
+from ingest.readers.layout import Layout, Line
+from ingest.readers.lines import paragraphs
 from ingest.report import excerpt
 from ingest.structure.markers import marker
 from kg.errors import BadInputError
@@ -32,7 +33,7 @@ def read_text(text: str) -> Source:
     sheets = text.split("\f")
     paged = len(sheets) > 1
     pages = [_lines(sheet, number if paged else None) for number, sheet in enumerate(sheets, 1)]
-    lines, furniture = strip_furniture(pages, typeset=False) if paged else (pages[0], [])
+    lines, furniture = strip_furniture(pages, by_words) if paged else (pages[0], [])
     source = Source([], len(sheets) if paged else None, furniture=furniture)
     lines = _without_page_breaks(lines, source)
     if not is_wrapped([line.text for line in lines]):
@@ -41,8 +42,7 @@ def read_text(text: str) -> Source:
     lines = _with_whole_headings(lines, source)
     layout = Layout.of(lines, tolerance=1)
     source.blocks = paragraphs(_unglued(lines, layout, source), layout)
-    spaced = sum(layout.is_spaced(a, b) for a, b in pairwise(lines))
-    if layout.indent is None and spaced < len(source.blocks) / 2:
+    if layout.indent is None and not layout.spaced:
         source.doubts.append(
             "строки перенесены, а отступов нет: границы ненумерованных абзацев определены "
             "по длине строк"
@@ -75,7 +75,7 @@ def _without_page_breaks(lines: list[Line], source: Source) -> list[Line]:
     header = lines[0].text if lines else ""
     for place in (n for n, line in enumerate(lines) if STAMP.fullmatch(line.text)):
         dropped.add(place)
-        for side in (range(place - 1, -1, -1), range(place + 1, len(lines))):
+        for side in (range(place - 1, 0, -1), range(place + 1, len(lines))):
             dropped.update(
                 takewhile(
                     lambda n: _DIGITS.fullmatch(lines[n].text) or lines[n].text == header, side

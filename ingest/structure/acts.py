@@ -78,14 +78,13 @@ def is_approval(block: Block) -> bool:
 
 def _read_act(blocks: list[Block], start: int) -> tuple[ActText, int]:
     contents = _contents(blocks, start)
-    first = next(
-        (n for n in range(start, len(blocks)) if n not in contents and _opens_body(blocks, n)),
-        len(blocks),
-    )
     signed = _signature(blocks, start)
-    first = min(first, signed.start)
-    act = ActText([blocks[n] for n in range(start, first) if n not in contents])
-    act.contents = [blocks[n] for n in contents]
+    places = [n for n in range(start, signed.start) if n not in contents]
+    # Above an act's first article, a numbered line is a web page's menu or another article's tail.
+    has_articles = any(blocks[n].is_text and article_heading(blocks[n].text) for n in places)
+    opening = (n for n in places if _opens_body(blocks, n, points=not has_articles))
+    first = _with_heading(blocks, next(opening, signed.start), start)
+    act = ActText([blocks[n] for n in places if n < first], contents=[blocks[n] for n in contents])
     end = _next_act(blocks, first, signed)
     act.body = blocks[first : min(signed.start, end)]
     if end > signed.start:
@@ -93,7 +92,26 @@ def _read_act(blocks: list[Block], start: int) -> tuple[ActText, int]:
     return act, max(end, start + 1)
 
 
-def _opens_body(blocks: list[Block], place: int) -> bool:
+def _with_heading(blocks: list[Block], first: int, start: int) -> int:
+    """An unnumbered heading between the preamble and the first point belongs to the body."""
+    for place in range(first, max(first - 4, start), -1):
+        before = blocks[place - 1]
+        if not before.is_text:
+            break
+        if is_punctuated(before.text):
+            is_preamble = before.text.endswith(":") or len(before.text) > 150
+            return (
+                place
+                if is_preamble
+                and not (before.displayed or before.tinted or "зменени" in before.text[:30])
+                else first
+            )
+        if re.search(DATE, before.text) or before.text.startswith(("Принят", "Одобрен")):
+            break
+    return first
+
+
+def _opens_body(blocks: list[Block], place: int, *, points: bool = False) -> bool:
     block = blocks[place]
     if not block.is_text:
         return False
@@ -102,7 +120,7 @@ def _opens_body(blocks: list[Block], place: int) -> bool:
         later = [b.text for b in blocks[place + 1 : place + 4] if b.is_text]
         return not (later and later[0].startswith(("Принят", "от ")))
     found = marker(block.text)
-    is_point = found is not None and found.style is Style.DOT
+    is_point = points and found is not None and found.style is Style.DOT
     return bool(level or is_point or article_heading(block.text) or ROMAN_HEADING.match(block.text))
 
 
@@ -112,7 +130,7 @@ def _contents(blocks: list[Block], start: int) -> range:
     if first is None:
         return range(0)
     numbers: list[str] = []
-    last = first
+    last, prose = first, 0
     for place in range(first, len(blocks)):
         block = blocks[place]
         if heading := article_heading(block.text):
@@ -120,7 +138,7 @@ def _contents(blocks: list[Block], start: int) -> range:
                 return range(first, last + 1) if len(numbers) > 1 else range(0)
             numbers += heading.numbers
             last = place
-        elif place - last > 40 or (place == last + 1 and len(numbers) < 3 and _is_prose(block)):
+        elif place - last > 40 or (prose := prose + _is_prose(block)) > len(numbers) // 10:
             break
     return range(0)
 

@@ -26,6 +26,7 @@ _NOT_YET = re.compile(rf"(?:вступа[ею]т в силу|применя[ею
 _FROM = re.compile(rf"\b(?:[Сс]о?|в силу) ({DATE})")
 # No provision that is loaded changes.
 _NEW_ARTICLE = re.compile(r"(?:дополня[ею]тся|дополнен[аоы]?) (?:ст\.|стать|гл|разд|§|параграф)")
+_LISTS = ("(", "Документ с изменениями", "В документе учтен")
 _CHAPTER = re.compile(
     r"(?:\b[Гг]л\.|[Гг]лав[аы]) (\d+(?:\.\d+)?|[IVXL]+)\b(?! (?:ФЗ|Федерального))"
 )
@@ -76,7 +77,7 @@ def _place_act_notes(statute: Statute) -> None:
     notes, statute.notes = statute.notes, []
     for note in notes:
         # The list of amending acts names court rulings too, but no provision.
-        caution = None if note.startswith("(") else caution_in(note, statute.amended)
+        caution = None if note.startswith(_LISTS) else caution_in(note, statute.amended)
         if caution is None or _NEW_ARTICLE.search(note):
             statute.notes.append(note)
             continue

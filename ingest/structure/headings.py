@@ -14,6 +14,7 @@ from ingest.structure.markers import (
     article_heading,
     division_level,
     is_finished,
+    is_heading,
     is_punctuated,
     is_repeal,
     marker,
@@ -128,7 +129,9 @@ class Headings:
         text = block.text
         if is_punctuated(text) or len(text) > _LONGEST or not ahead:
             return False
-        above_article = article_heading(ahead[0].text) or is_repeal(ahead[0].text)
+        # The heading may go on in a paragraph or two.
+        below = next((b.text for b in ahead[:3] if not _is_bare(b.text)), "")
+        above_article = article_heading(below) or is_repeal(below)
         found = marker(text)
         if found and (found.style is not Style.DOT or is_repeal(found.rest)):
             return False
@@ -150,10 +153,10 @@ class Headings:
         if label:
             begins = self._signed or block.displayed or len(block.text) < 20
         else:
-            is_title = block.bold or not (is_punctuated(block.text) or marker(block.text))
+            is_title = block.bold or _is_bare(block.text)
             run = [
                 block,
-                *takewhile(lambda b: not (is_punctuated(b.text) or marker(b.text)), ahead[:3]),
+                *takewhile(lambda b: _is_bare(b.text), ahead[:3]),
             ]
             begins = self._signed and is_title and any(map(is_approval, run))
         if not begins:
@@ -172,6 +175,10 @@ class Headings:
             self._extend(block)
         else:
             self._report.set_aside.append(block.text)
+
+
+def _is_bare(text: str) -> bool:
+    return not (is_punctuated(text) or marker(text) or is_heading(text))
 
 
 def _is_shown(block: Block) -> bool:

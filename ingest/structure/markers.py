@@ -44,6 +44,8 @@ _REPEAL = re.compile(
     r"| со? (?:\d|дня)| по истечении| (?:на основании|в соответствии с|согласно) [А-ЯЁ]"
     r"| (?:поправкой|Федеральным|Законом|Указом))"
 )
+_AUTHORITY = re.compile(r"[N№] ?\d|\d{4}|поправк|редакцию")
+_UNIT_WORD = re.compile(r"^(?i:(?:под)?пункт|часть|статья|примечание|абзац(?: первый)?) ")
 _POSITION = rf"(?:{ORDINAL}|\d{{1,2}})"
 _COUNTED_REPEAL = re.compile(
     rf"(?i:(?P<word>абзацы?|част[ьи]))"
@@ -123,7 +125,14 @@ def marker(text: str) -> Marker | None:
 
 def is_repeal(text: str) -> bool:
     """Whether these words stand in the place of a provision that is gone."""
-    return bool(_REPEAL.match(text)) and len(text) < 500
+    if not _REPEAL.match(text) or len(text) > 500:
+        return False
+    return len(text) < 60 or bool(_AUTHORITY.search(text))
+
+
+def is_own_repeal(text: str) -> bool:
+    """The same after a unit's number, where some publishers repeat its name: «3) пункт утратил…»."""
+    return is_repeal(_UNIT_WORD.sub("", text))
 
 
 def counted_repeal(text: str) -> CountedRepeal | None:

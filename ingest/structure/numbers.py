@@ -2,7 +2,7 @@
 
 import re
 
-NUMBER = r"\d{1,4}(?:[.-]\d{1,3}){0,4}"
+NUMBER = r"(?>\d{1,4}(?:[.-]\d{1,3}){0,4})"
 LETTERS = "абвгдеёжзийклмнопрстуфхцчшщъыьэюя"
 # Drafters may pass over these when they letter a list.
 _OPTIONAL_LETTERS = set("ёйъыь")

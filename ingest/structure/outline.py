@@ -13,6 +13,7 @@ from ingest.structure.markers import (
     Style,
     article_heading,
     is_finished,
+    is_own_repeal,
     is_punctuated,
     is_repeal,
     marker,
@@ -42,6 +43,19 @@ def read_preamble(blocks: list[Block]) -> Article | None:
     preamble.notes = [block.text for block in blocks if block.is_note]
     fill(preamble, [Paragraph(block) for block in blocks[1:] if block.is_text])
     return preamble
+
+
+def read_paragraphs(blocks: list[Block]) -> list[Article]:
+    paragraphs: list[Article] = []
+    for block in blocks:
+        if block.is_text:
+            number = str(len(paragraphs) + 1)
+            paragraphs.append(
+                Article(UnitKind.PARAGRAPH, number, block.text, True, page=block.page)
+            )
+        else:
+            paragraphs[-1].notes.append(block.text)
+    return paragraphs
 
 
 class _Outline:
@@ -123,19 +137,17 @@ class _Outline:
         if (
             article.kind is UnitKind.ARTICLE
             and len(paragraphs) == 1
-            and is_repeal(first.block.text)
+            and _is_article_repeal(first.block.text)
         ):
             article.repealed = True
             article.notes += [*first.before, first.block.text, *first.after]
             return
         fill(article, paragraphs)
-        # With words left under it, the repeal was only of its opening.
-        article.repealed &= not any(unit.text for unit in article.walk())
 
     def _article(self, heading: Heading, block: Block) -> None:
         for number in heading.numbers:
             article = self._begin(UnitKind.ARTICLE, number, block)
-            if is_repeal(heading.rest):
+            if is_own_repeal(heading.rest):
                 article.repealed = True
                 article.notes.append(heading.rest)
             elif not block.bold and _is_sentence(heading.rest):
@@ -205,3 +217,7 @@ class _Outline:
 def _is_sentence(text: str) -> bool:
     """In some acts the text follows the article's number on the same line."""
     return text.endswith(":") or (is_finished(text) and len(text) > 250) or bool(marker(text))
+
+
+def _is_article_repeal(text: str) -> bool:
+    return is_repeal(text.removeprefix("Статья "))

@@ -10,7 +10,7 @@ from ingest.structure.cautions import place_notes
 from ingest.structure.dates import dates_in
 from ingest.structure.kinds import name_levels
 from ingest.structure.numbers import restore_indices
-from ingest.structure.outline import read_articles, read_preamble
+from ingest.structure.outline import read_articles, read_paragraphs, read_preamble
 from ingest.structure.title import TitleBlock, read_title
 from kg.act import Act, ActKind
 from kg.act_names import make_act, parse_act
@@ -48,6 +48,14 @@ def build_statutes(source: Source, stated: Stated) -> list[tuple[Statute, Report
                 title, kind=previous.kind, title=previous.title, amended=previous.amended
             )
             report.remarks.append("Дата редакции в файле одна на все части кодекса.")
+        elif title.kind is None and len(texts) == 1:
+            # Pages from the middle of an act still name it in their header.
+            header = read_title(ActText([Block(line, displayed=True) for line in source.furniture]))
+            title = (
+                replace(header, blocks=title.blocks, preamble=title.preamble)
+                if header.kind
+                else title
+            )
         statute = _statute(text, title, stated, report)
         statute.ocr = bool(source.ocr_pages)
         built.append((statute, report))
@@ -62,6 +70,18 @@ def check_single(acts: int, stated: Stated) -> None:
 
 def _statute(text: ActText, title: TitleBlock, stated: Stated, report: Report) -> Statute:
     articles, last_notes = read_articles(text, report)
+    if not articles and title.kind and title.number:
+        # A short decree has no numbered points.
+        articles, title.preamble = read_paragraphs(title.preamble), []
+    if title.kind is None:
+        # With no title above it, this is the tail of an article that the excerpt has cut.
+        for block in filter(lambda block: block.is_text, title.preamble):
+            report.add(
+                ProblemKind.UNPLACED,
+                f"до первого заголовка, не загружено: {excerpt(block.text)}",
+                block.page,
+            )
+        title.preamble = []
     if not articles:
         raise BadInputError(
             "текст не похож на нормативный акт, в нём нет ни статей, ни нумерованных пунктов: "
@@ -175,7 +195,7 @@ def _mend_numbers(units: list[Article] | list[Unit], report: Report) -> None:
 
 def _account_for(title_blocks: list[Block], report: Report) -> None:
     for block in title_blocks:
-        is_prose = block.text.endswith(".") and len(block.text) > 200 and not block.tinted
+        is_prose = block.text.endswith((".", ";", ":")) and len(block.text) > 120
         if block.is_text and is_prose and len(dates_in(block.text)) < 2:
             message = f"над заголовком акта, не загружено: {excerpt(block.text)}"
             report.add(ProblemKind.UNPLACED, message, block.page)

@@ -28,18 +28,20 @@ _KIND_PATTERNS = [
 _NUMBER = r"(?:[N№]|No\.?) ?(?P<number>\d[\w/]*(?: ?- ?[\wА-Я]+)*)"
 _DATED = re.compile(rf"(?P<date>{DATE})(?: ?г\.?| года?)?[ ,|]*{_NUMBER}", re.IGNORECASE)
 _BRACKETS = re.compile(r"\((?!часть )[^()]*(?:\([^()]*\)[^()]*)*\)?", re.IGNORECASE)
+_KIND_ALONE = re.compile(r"(?i)российская федерация|федеральный закон|указ|приказ|постановление")
 _SUBJECT = re.compile(r"(?:О|Об|Обо|ОБ|ОБО) ")
 _PASSED = re.compile(
     r"(?:Принят|Одобрен|Зарегистрирован)[аоы]?\b|Государственной Думой|Советом Фед"
 )
 _ABOUT_EDITION = re.compile(
     r"Список изменяющих|С изменениями и дополнениями|По состоянию на|Источник:|Скачано:"
-    r"|\(?[Сс] изменениями(?: на|,)|\((?:ред\.|редакция|с изм)|Оглавление|Содержание|ОГЛАВЛЕНИЕ"
+    r"|\(?[Сс] изменениями(?: на|,)|\((?:ред\.|редакция|с изм)|Информация об изменяющих|Оглавление|Содержание|ОГЛАВЛЕНИЕ"
 )
 _REPEALED = re.compile(
     r"(?:^|\()(?:Документ |Фактически )?(?:утратил[ао]? силу|отмен[её]н[ао]?\b|не действует)",
     re.IGNORECASE,
 )
+_DECLARED_REPEALED = re.compile(r"[Нн]астоящ(?:ий|ее) [\w ]{3,40} признано? утратившим силу")
 _STATED = re.compile(
     rf"\((?:ред\. от|с изменениями на|редакция от) (?P<date>{DATE})|^Редакция от (?P<line>{DATE})"
 )
@@ -75,11 +77,11 @@ def read_title(act: ActText) -> TitleBlock:
     if result.kind is not None:
         result.title = _title(bare, place)
         result.issuer = _issuer(bare, place)
-    result.adopted, result.number = _date_and_number(bare, act.signature)
+    result.adopted, result.number = _date_and_number(bare[max(place - 4, 0) :], act.signature)
     everything = [block.text for block in result.blocks]
-    result.amended = _edition(everything)
+    result.amended = _stated_edition(lines) or _last_amendment(everything)
     result.effective = next(iter(dates_in(" ".join(_EFFECTIVE.findall(" ".join(lines))))), None)
-    result.repealed = any(_REPEALED.search(text) for text in everything)
+    result.repealed = any(map(_says_repealed, result.blocks))
     return result
 
 
@@ -109,22 +111,35 @@ def _is_title_line(block: Block) -> bool:
     )
 
 
+def _says_repealed(block: Block) -> bool:
+    if declared := _DECLARED_REPEALED.search(block.text):
+        # Garant words a repeal that is still to come in the same way.
+        return all(day <= date.today() for day in dates_in(block.text[declared.end() :][:30]))
+    # A list of amending acts may say that one of them is repealed.
+    is_list = block.is_note or len(dates_in(block.text)) > 3
+    return bool((_REPEALED.match if is_list else _REPEALED.search)(block.text))
+
+
 def _closed_up(text: str) -> str:
     """П Р И К А З."""
     return re.sub(r"\b(?:[А-Я] ){3,}[А-Я]\b", lambda word: word[0].replace(" ", ""), text)
 
 
 def _kind(lines: list[str]) -> tuple[ActKind | None, int]:
-    """The first line that names a kind; a bare «ПОСТАНОВЛЕНИЕ» takes it from its issuer."""
-    for place, line in enumerate(lines):
-        if _REPEALED.match(line) or line.startswith("-"):
-            continue
-        line = _DATED.sub("", line).strip() if line[0].isdigit() else line
-        for kind, pattern in _KIND_PATTERNS:
-            if pattern.match(line) and not line[0].islower():
-                joined = f"{line} {' '.join(lines[place + 1 : place + 2])}"
-                return next(k for k, p in _KIND_PATTERNS if p.match(joined) or k is kind), place
-    return None, 0
+    """The line that names the act. A web page's menu names other acts, with no requisites."""
+    named = [(kind, place) for place in range(len(lines)) if (kind := _kind_at(lines, place))]
+    sure = [(k, n) for k, n in named if lines[n].isupper() or _DATED.search(lines[n])]
+    return (sure or named or [(None, 0)])[0]
+
+
+def _kind_at(lines: list[str], place: int) -> ActKind | None:
+    line = lines[place]
+    line = _DATED.sub("", line).strip() if line[0].isdigit() else line
+    if not line or line[0].islower() or not any(p.match(line) for _, p in _KIND_PATTERNS):
+        return None
+    # A bare «ПОСТАНОВЛЕНИЕ» is told by the issuer under it.
+    joined = " ".join([line, *lines[place + 1 : place + 2]])
+    return next(kind for kind, p in _KIND_PATTERNS if p.match(joined) or p.match(line))
 
 
 def _title(lines: list[str], place: int) -> str:
@@ -143,13 +158,15 @@ def _title(lines: list[str], place: int) -> str:
     )
     if quoted:
         return _balanced(quoted[1])
-    start = next((n for n, text in enumerate(lines) if _SUBJECT.match(text)), None)
+    subjects = [n for n, text in enumerate(lines) if _SUBJECT.match(text)]
+    start = next((n for n in subjects if n > place), subjects[-1] if subjects else None)
     if start is None:
         return _balanced(own[0]) if (own := re.search(r"\b(?:О|Об|ОБ) .*", line)) else ""
     words = [lines[start]]
     for text in lines[start + 1 :]:
-        same_case = text.isupper() if words[0].isupper() else text[0].islower()
-        if not same_case or _PASSED.match(text) or _kind([text])[0] or _DATED.search(text[:40]):
+        same_case = text.isupper() if words[0].isupper() else not is_finished(text)
+        is_other = _PASSED.match(text) or _ABOUT_EDITION.match(text) or re.search(DATE, text[:40])
+        if not same_case or is_other or division_level(text) or _KIND_ALONE.fullmatch(text):
             break
         words.append(text)
     return " ".join(words)
@@ -181,10 +198,12 @@ def _date_and_number(lines: list[str], signature: list[Block]) -> tuple[date | N
     return next(iter(dates_in(signed)), None), ""
 
 
-def _edition(lines: list[str]) -> date | None:
-    for line in lines:
-        if stated := _STATED.search(line):
-            return next(iter(dates_in(stated["date"] or stated["line"])), None)
+def _stated_edition(lines: list[str]) -> date | None:
+    stated = next(filter(None, map(_STATED.search, lines)), None)
+    return next(iter(dates_in(stated["date"] or stated["line"])), None) if stated else None
+
+
+def _last_amendment(lines: list[str]) -> date | None:
     days = []
     for place, line in enumerate(lines):
         if listed := _AMENDED_BY.search(line):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from ingest.blocks import Block
-from ingest.structure.markers import Marker, Style, counted_repeal, is_repeal, marker
+from ingest.structure.markers import Marker, Style, counted_repeal, is_own_repeal, is_repeal, marker
 from ingest.structure.numbers import follows, is_first, sort_key
 from kg.tree import Article, Unit, UnitKind
 
@@ -38,10 +38,13 @@ class _Open:
 def fill(article: Article, paragraphs: list[Paragraph]) -> None:
     """Gives the article its children. Its numbered parts are all called части for now."""
     _Builder(article, paragraphs).build()
+    for unit in article.walk():
+        # With words left under it, the repeal was only of its first абзац.
+        unit.repealed = unit.repealed and not any(inner.text for inner in unit.walk())
 
 
 def set_text(unit: Unit, text: str) -> None:
-    if is_repeal(text):
+    if is_own_repeal(text):
         unit.repealed = True
         unit.notes.append(text)
     else:
