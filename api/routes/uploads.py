@@ -19,7 +19,7 @@ from api import schemas
 from api.access.user import Admin
 from api.loading import FileResult, load_file
 from api.routes.dependencies import App
-from api.routes.streaming import _event as event
+from api.routes.streaming import event
 from api.wiring import Application
 from ingest.convert import MAX_BYTES, SUFFIXES
 from kg.errors import BadInputError, PravographError

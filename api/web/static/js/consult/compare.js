@@ -3,8 +3,9 @@
 import { get, newId } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { empty, load } from "../core/feedback.js";
-import { go, to } from "../core/links.js";
+import { currentRoute, go, to } from "../core/links.js";
 import { MODES, questionSettings } from "./composer.js";
+import { eraseButton } from "./erasing.js";
 import { Turn } from "./turn.js";
 
 const COMPARED = ["blank", "chunks", "triplets", "full"];
@@ -23,7 +24,11 @@ export function compare(question) {
 export function mount(root) {
   const body = h("div.stack");
   const back = h("a", { href: to("ask") }, "← К консультации");
-  fill(root, h("div.page.wide.stack", h("p", back), h("h1", "Сравнение режимов"), body));
+  const erase = eraseButton("Удалить это сравнение", async () =>
+    (await runsOf(currentRoute().path)).map((run) => run.conversation_id),
+  );
+  const head = h("div.actions", h("p.grow", back), erase);
+  fill(root, h("div.page.wide.stack", head, h("h1", "Сравнение режимов"), body));
   return ({ path, isReturn }) =>
     isReturn || load(body, () => (unasked.has(path) ? started(path) : stored(path)));
 }
@@ -38,13 +43,17 @@ function started(id) {
   });
 }
 
-async function stored(id) {
+async function runsOf(id) {
   const read = (mode) =>
     get(`/v1/conversations/${encodeURIComponent(conversationOf(id, mode))}`).catch((error) => {
       if (error.status === 404) return [];
       throw error;
     });
-  const runs = (await Promise.all(COMPARED.map(read))).flat();
+  return (await Promise.all(COMPARED.map(read))).flat();
+}
+
+async function stored(id) {
+  const runs = await runsOf(id);
   if (!runs.length) return empty("Такого сравнения нет", h("p", "Начните его из консультации."));
   return columns(runs[0].question, (turn, mode) => {
     const run = runs.find(({ question }) => question.mode === mode);

@@ -6,14 +6,18 @@ import { action, load } from "../core/feedback.js";
 import { to } from "../core/links.js";
 import { moment } from "../core/words.js";
 import { comparisonOf } from "./compare.js";
+import { eraseButton } from "./erasing.js";
 
 const PAGE = 50;
 const MOST = 500;
 
 export function conversationList() {
   const list = h("div");
-  const history = h("details.history", { open: !isNarrow() }, h("summary", "Беседы"), list);
+  const erase = eraseButton("Удалить эту беседу", () => [current]);
+  const history = h("details.history", { open: !isNarrow() }, h("summary", "Беседы"), list, erase);
   let limit = PAGE;
+  let current;
+  erase.hidden = true;
 
   async function refresh(currentId) {
     await load(list, async () => {
@@ -22,6 +26,8 @@ export function conversationList() {
         limit += PAGE;
         return refresh(currentId);
       };
+      erase.hidden = !found.some(({ id }) => id === currentId);
+      current = currentId;
       return [
         found.length ? h("ul.side-list", items(found, currentId)) : h("p.muted", "Бесед пока нет."),
         found.length === limit && limit < MOST && action("Более ранние", more, ".quiet"),

@@ -2,10 +2,12 @@
 
 import cytoscape from "../../vendor/cytoscape/cytoscape.esm.min.js";
 import { button, h } from "../core/dom.js";
+import { labelWidth, layOut } from "./layout.js";
 
 const LINKS = { REFERS_TO: "ссылается", DEFINES: "определяет", NEXT: "далее" };
 const LEGEND = { codex: "акт", provision: "норма", entity: "понятие", refers: "ссылка" };
-const LONGEST_LABEL = 60;
+const LONGEST_LABEL = 64;
+const READABLE = 0.7;
 
 export class Canvas {
   #cy;
@@ -39,13 +41,25 @@ export class Canvas {
     for (const node of [...nodes, ...links.flatMap(({ source, target }) => [source, target])]) {
       if (!cy.hasElementWithId(node.id)) cy.add({ data: { ...node, shown: shortened(node.name) } });
     }
-    for (const { source, target, type, predicate } of links) {
-      const id = JSON.stringify([source.id, type, predicate, target.id]);
-      const shown = shortened(predicate ?? LINKS[type] ?? "");
-      if (!cy.hasElementWithId(id)) cy.add({ data: { id, source: source.id, target: target.id, type, shown } });
-    }
+    links.forEach((link) => this.#link(link));
     this.#container.ariaLabel = `Рисунок графа. Узлов: ${cy.nodes().length}, связей: ${cy.edges().length}`;
-    if (cy.elements().length > size) this.#arrange();
+    if (cy.elements().length === size) return;
+    layOut(cy.resize());
+    this.#fit();
+    // Rather than shrink past reading, show the part where the work is.
+    if (cy.zoom() < READABLE) {
+      const current = cy.nodes(".current");
+      cy.zoom(READABLE).center(current.nonempty() ? current.closedNeighborhood() : cy.nodes());
+    }
+  }
+
+  /** Several statements about one pair are one line, or their words would cover each other. */
+  #link({ source, target, type, predicate }) {
+    const id = JSON.stringify([source.id, type, target.id]);
+    const data = { id, source: source.id, target: target.id, type, said: [] };
+    const edge = this.#cy.hasElementWithId(id) ? this.#cy.getElementById(id) : this.#cy.add({ data });
+    const said = [...new Set([...edge.data("said"), `${predicate ?? LINKS[type] ?? ""}`])];
+    edge.data({ said, shown: shortened(said[0]) + (said.length > 1 ? ` (и ещё ${said.length - 1})` : "") });
   }
 
   highlight(id) {
@@ -64,24 +78,8 @@ export class Canvas {
     return this.#cy;
   }
 
-  #arrange() {
-    const cy = this.#cy.resize();
-    // Rings around the busiest node are a start from which the forces settle the same way each time.
-    cy.layout({ name: "concentric", minNodeSpacing: 30, levelWidth: () => 2, fit: false }).run();
-    cy.layout({
-      name: "cose",
-      animate: false,
-      fit: false,
-      nodeDimensionsIncludeLabels: true,
-      idealEdgeLength: (edge) => (edge.data("shown") ? 130 : 50),
-      nodeOverlap: 30,
-      componentSpacing: 50,
-    }).run();
-    this.#fit();
-  }
-
   #fit() {
-    this.#graph.resize().fit(undefined, 45);
+    this.#graph.resize().fit(undefined, 35);
     if (this.#cy.zoom() > 1.1) this.#cy.zoom(1.1).center();
   }
 
@@ -99,21 +97,22 @@ function style() {
   const text = { label: "data(shown)", "font-family": "Golos Text, sans-serif", "text-wrap": "wrap" };
   const line = (name) => ({ "line-color": colour(name), "target-arrow-color": colour(name) });
   const box = (fill, border) => ({ "background-color": colour(fill), "border-color": colour(border) });
+  const words = (edge) => labelWidth(edge) / 2 + 16;
   const rules = {
     node: {
       ...text,
       ...box("accent-soft", "accent"),
       color: colour("ink"),
       shape: "round-rectangle",
-      width: (node) => Math.min(node.data("shown").length * 7.5, 125) + 18,
-      height: (node) => Math.ceil(node.data("shown").length / 16) * 14 + 16,
+      width: (node) => Math.min(node.data("shown").length * 7.5, 260) + 18,
+      height: (node) => (node.data("shown").length > 34 ? 34 : 26),
       "border-width": 1,
       "font-size": 13,
-      "text-max-width": 130,
+      "text-max-width": 265,
       "text-valign": "center",
     },
     'node[label = "Codex"]': { ...box("accent", "accent"), color: colour("on-accent") },
-    'node[label = "Entity"]': { ...box("shade", "edge"), "corner-radius": 16 },
+    'node[label = "Entity"]': { ...box("shade", "edge"), "corner-radius": 13 },
     "node.current": { "border-width": 3, "border-color": colour("ink") },
     edge: {
       ...text,
@@ -122,11 +121,15 @@ function style() {
       width: 1,
       "curve-style": "bezier",
       "target-arrow-shape": "triangle",
-      "font-size": 11,
-      "text-max-width": 110,
+      "font-size": 12,
+      "text-max-width": 220,
       "text-background-color": colour("card"),
       "text-background-opacity": 0.9,
     },
+    // A branch has its words on its own last stretch, next to the node that it leads out to.
+    "edge.branch": { "curve-style": "round-taxi", "taxi-direction": "horizontal", label: "" },
+    "edge.outward": { "taxi-turn": 15, "target-label": "data(shown)", "target-text-offset": words },
+    "edge.inward": { "taxi-turn": -15, "source-label": "data(shown)", "source-text-offset": words },
     'edge[type = "REFERS_TO"]': { ...line("care"), width: 1.5 },
     'edge[type = "MENTIONS"]': { "line-style": "dashed" },
   };

@@ -8,12 +8,12 @@ import { counted } from "../core/words.js";
 import { openProvision } from "../law/provision.js";
 import { Canvas } from "./canvas.js";
 
-// The layout takes time as the square of this.
+// More could not be read.
 const MOST_DRAWN = 150;
 
 export function mount(root) {
   const code = { spellcheck: "false", autocapitalize: "off", onkeydown: submitOnCtrlEnter };
-  const query = h("textarea", { ...code, rows: 6, required: true });
+  const query = h("textarea", { ...code, rows: 5, required: true });
   const parameters = h("textarea", { ...code, rows: 2, placeholder: '{"акт": "152-ФЗ"}' });
   const result = h("section.stack", { "aria-label": "Результат" });
   const examples = h("div");
@@ -37,9 +37,12 @@ export function mount(root) {
     ".stack.tight",
     run,
     field("Запрос: только чтение", query),
-    h("div.actions", h("button.primary", "Выполнить"), h("small.muted", "Ctrl + Enter")),
-    h("details", h("summary", "Параметры"), field("Объект JSON; в запросе пишите $акт", parameters)),
-    h("details", h("summary", "Схема графа"), schema),
+    h(
+      "div.actions.helps",
+      h("button.primary", { title: "Ctrl + Enter" }, "Выполнить"),
+      h("details", h("summary", "Параметры"), field("Объект JSON; в запросе пишите $акт", parameters)),
+      h("details", h("summary", "Схема графа"), schema),
+    ),
   );
   const chooser = h("details", { open: !isNarrow() }, h("summary", "Примеры запросов"), examples);
   const page = h("div.page.wide.stack", h("h1", "Консоль Cypher"), editor, result);

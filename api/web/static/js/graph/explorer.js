@@ -68,8 +68,9 @@ export function mount(root) {
     await load(details, async () => {
       const { node, groups, warnings: cautions } = await get("/v1/graph/node", { id });
       const isDrawn = ({ relation }) => expand && !CROWDED.includes(relation);
-      canvas.add([node], groups.filter(isDrawn).flatMap(({ links }) => links));
+      canvas.add([node], []);
       canvas.highlight(node.id);
+      canvas.add([], groups.filter(isDrawn).flatMap(({ links }) => links));
       return [
         h("h2", node.name),
         node.title && h("p", node.title),

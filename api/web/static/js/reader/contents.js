@@ -5,7 +5,7 @@ import { go, to } from "../core/links.js";
 import { actName, editionName, folded } from "../core/words.js";
 
 export function contentsView({ edition, editions, entries }) {
-  const list = h("div");
+  const list = h("div.contents");
   const filter = h("input", { type: "search", "aria-label": "Найти в оглавлении", placeholder: "Номер или слова заголовка" });
   const details = h("details", { open: !isNarrow() }, h("summary", "Оглавление"), h("div.stack.tight", filter, list));
   let currentKey = "";
@@ -13,10 +13,10 @@ export function contentsView({ edition, editions, entries }) {
   const link = ({ key, heading, repealed, warned }) =>
     h(
       `a${repealed ? ".muted" : ""}`,
-      { href: to("read", key), "aria-current": key === currentKey ? "true" : null },
-      heading,
-      repealed && h("small", " — утратила силу"),
-      warned && !repealed && h("small.warned", " — есть предупреждение"),
+      { href: to("read", key), "aria-current": key === currentKey ? "true" : null, title: heading },
+      h("span.clamp", heading),
+      repealed && h("small", "утратила силу"),
+      warned && !repealed && h("small.warned", "есть предупреждение"),
     );
 
   function draw() {
@@ -56,7 +56,7 @@ export function contentsView({ edition, editions, entries }) {
       const current = [...list.querySelectorAll("a")].find(({ hash }) => hash === to("read", key));
       current?.setAttribute("aria-current", "true");
       if (isNarrow()) details.open = false;
-      else if (current) reveal(current, element);
+      else if (current) reveal(current, list);
     },
   };
 }

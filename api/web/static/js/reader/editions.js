@@ -56,7 +56,7 @@ export async function comparisonView({ edition, editions }, query) {
   return [
     h("div.actions", field("Сравнить с редакцией", select(rivals, other, { onchange: choose }))),
     h("h2", changes.length ? counted(changes.length, "отличие", "отличия", "отличий") : "Текст редакций совпадает"),
-    h("p", h("del", `Было: ${was}`), " ", h("ins", `Стало: ${now}`)),
+    h("p.muted", `Было: ${was}. Стало: ${now}. Отмечены слова `, h("del", "убранные"), " и ", h("ins", "новые"), "."),
     changeList(changes),
   ];
 }

@@ -6,7 +6,7 @@ import { action, confirmed, toast } from "../core/feedback.js";
 import { may } from "../core/session.js";
 import { moment } from "../core/words.js";
 import { claimCard, entryText, entryTitle } from "../law/claim.js";
-import { draftList } from "../procedures/drafts.js";
+import { draftAddress, draftList } from "../procedures/drafts.js";
 import { GRANT_STATUSES, grantOutcome } from "./tools.js";
 
 export async function queueView({ refresh }) {
@@ -40,6 +40,7 @@ function grantCard(grant, refresh) {
     h("h3", grant.summary),
     h("div.actions", h("span.badge.attention", GRANT_STATUSES[grant.status]), h("span.muted", `${grant.owner}, ${moment(grant.created_at)}`)),
     grant.error && h("p.warning", grant.error),
+    grant.arguments.draft && h("p", h("a", { href: draftAddress(grant.arguments.draft) }, "Прочитать черновик")),
     grant.doubts.map(doubt),
     mayDecide
       ? h(

@@ -18,20 +18,23 @@ export const grantOutcome = ({ status, error, comment }) =>
 
 const ask = async (tool, given) => (await post(`/v1/tools/${tool}`, { arguments: given })).grant;
 
-/** Ask for a grant and give it, for a user whose role may. */
-async function perform(tool, given) {
-  const asked = await ask(tool, given);
+/** Give a grant that one has just asked for. */
+async function perform(asked) {
   const grant = asked.status === "done" ? asked : await post(`/v1/grants/${asked.id}/approve`);
   if (grant.status !== "done") throw new ApiError(grantOutcome(grant));
 }
 
 export async function removeAct({ key }) {
-  await perform("remove_act", { act: key });
+  await perform(await ask("remove_act", { act: key }));
   toast("Редакция удалена.");
 }
 
-export async function publish(draft) {
-  await perform("publish_procedure", { draft });
+export async function publish({ id, digest }) {
+  const asked = await ask("publish_procedure", { draft: id });
+  if (asked.target !== digest) {
+    throw new ApiError("Черновик изменился, пока вы его читали: обновите страницу.");
+  }
+  await perform(asked);
   toast("Процедура опубликована.");
 }
 
