@@ -30,7 +30,7 @@ from tests.support.applications import client_of
         "CALL db.stats.retrieve('GRAPH COUNTS')",
         "RETURN [i IN [1] | COUNT { CALL db.stats.retrieve('GRAPH COUNTS') YIELD data RETURN 1 }]",
         f"RETURN [i IN [1] | {'i + ' * 150}COUNT {{ load/**/csv from 'file:///n' AS r RETURN r }}]",
-        "RETURN CASE WHEN rand() < 1 THEN EXISTS { call `db` . stats.retrieve('META') YIELD data } END",
+        "RETURN [i IN [1] | EXISTS { call `db` . stats.retrieve('META') YIELD data }]",
         "MATCH (c:Codex) CALL db.create.setNodeVectorProperty(c, 'v', [1.0]) RETURN 1",
     ],
 )
@@ -79,9 +79,12 @@ def test_a_long_result_is_cut(laws, limit, kept):
     assert (len(result.rows), result.truncated) == (kept, True)
 
 
-def test_one_enormous_row_is_refused(laws):
-    with pytest.raises(BadInputError, match=r"велика|памяти"):
-        Console(laws.database, CypherOptions(timeout=60)).run("RETURN range(1, 1000000000)")
+def test_one_enormous_row_is_refused(laws, monkeypatch):
+    monkeypatch.setattr("kg.console._WORKER_MEMORY", 200 * 2**20)
+    console = Console(laws.database, CypherOptions(timeout=60))
+    assert console.run("RETURN 1").rows == [[1]]
+    with pytest.raises(BadInputError, match="велика"):
+        console.run("RETURN [i IN range(1, 1000) | $text]", {"text": "a" * 100_000})
 
 
 def test_a_query_that_cannot_be_interrupted_keeps_its_slot_and_nothing_else(laws):
