@@ -5,8 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from kg.citations.finding import find_citations
-from kg.citations.resolving import resolve
 from llama_index.core.embeddings import BaseEmbedding
 from pydantic import BaseModel
 
@@ -14,6 +12,8 @@ from evaluation.estimates import mean, percentile
 from evaluation.journal import Journal
 from evaluation.questions import Gold, Question, QuestionSet
 from evaluation.reports.model import Cell, Column, Report, Table
+from kg.citations.finding import find_citations
+from kg.citations.resolving import resolve
 from kg.errors import BadInputError
 from kg.progress import Progress
 from kg.shelf import Shelf
@@ -126,7 +126,8 @@ class Examination:
     def _similarity(self, text: str, reference: str) -> float:
         if not text:
             return 0.0
-        return self.embedder.similarity(*self.embedder.get_text_embedding_batch([text, reference]))
+        own, expected = self.embedder.get_text_embedding_batch([text, reference])
+        return float(self.embedder.similarity(own, expected))
 
     def _named_in(self, text: str) -> Iterable[str]:
         for citation in find_citations(text):

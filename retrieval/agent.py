@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from llama_index.core.llms import LLM
 from pydantic import BaseModel, ConfigDict, Field, create_model
@@ -109,7 +109,8 @@ class AgentRetriever(ProvisionRetriever):
             question=question,
             history="\n\n".join(done.seen for done in rounds),
         )
-        shape = create_model("Choice", __base__=_Choice, tool=(Literal[tuple(tools)], ...))
+        offered_names: Any = Literal[tuple(tools)]
+        shape = create_model("Choice", __base__=_Choice, tool=(offered_names, ...))
         return ask_for(shape, self._llm, prompt)
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from api.commands.common import JsonFlag, application, emit, progress_display
+from api.commands.common import JsonFlag, application, emit, note, progress_display
 from kg.errors import BadInputError, ConflictError
 from retrieval.options import Mode
 
@@ -59,6 +59,8 @@ def answers(
     journal = Journal(folder, "answers", [facts, shelf.editions, sections], Answered)
     if fresh:
         journal.discard()
+    if journal.resumed:
+        note(f"Продолжаю прерванный замер; готовых ответов: {journal.resumed}.")
     # A benchmark's runs are not consultations, and stay out of the audit log.
     with TemporaryDirectory() as scratch, progress_display() as progress:
         app.runs = RunStore(RunDatabase.in_file(Path(scratch) / "runs.sqlite"))

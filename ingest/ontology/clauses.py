@@ -36,6 +36,11 @@ class Chunk:
         return self.kind is Kind.CONJUNCTION or self.text in (",", ";")
 
     @property
+    def is_lone_attribute(self) -> bool:
+        """An adjective or a participle that is parted from its noun."""
+        return bool(self.text and self.word.attributes)
+
+    @property
     def narrows(self) -> bool:
         """Whether it may restrict the noun before it."""
         if self.aside:

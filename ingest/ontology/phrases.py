@@ -8,6 +8,7 @@ from ingest.ontology import lexicon
 from ingest.ontology.words import Kind, Reading, Word, inflected, read_words
 
 MAX_NAME_WORDS = 10
+_MAX_GROUP_WORDS = 20
 # Stands in a name for «настоящий Кодекс», which is another thing in each act.
 THIS_ACT = "\0"
 
@@ -133,7 +134,7 @@ def group_at(words: Sequence[Word], start: int) -> Group | None:
     """The longest run of attributes and a noun that agree."""
     found = None
     attributes: list[Word] = []
-    for place in range(start, len(words)):
+    for place in range(start, min(start + _MAX_GROUP_WORDS, len(words))):
         word = words[place]
         readings = word.nouns
         for attribute in attributes:

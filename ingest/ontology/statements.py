@@ -2,17 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 from ingest.ontology import lexicon
-from ingest.ontology.arguments import (
-    Argument,
-    addressees_before,
-    objects_of,
-    subjects_after,
-    subjects_before,
-)
+from ingest.ontology.arguments import Argument
 from ingest.ontology.clauses import PREDICATES, Chunk, main_clause
+from ingest.ontology.objects import objects_of
 from ingest.ontology.phrases import THIS_ACT
+from ingest.ontology.subjects import addressees_before, subjects_after, subjects_before
 from ingest.ontology.verbs import Verb, verbs_of
 from ingest.ontology.words import ITEM_BREAK, Kind, Word, read_words
 
@@ -40,16 +37,15 @@ def statements_in(words: Sequence[Word]) -> Iterator[Statement]:
         return
     conditional = has_condition(words)
     for verb, subjects, objects in _relations(chunks, item):
-        is_sanction = verb.main.lemma in lexicon.SANCTIONS
-        for subject in subjects:
-            for target in objects:
-                is_narrow = (subject and subject.narrowed) or (
-                    _denies(verb) and _goes_on(chunks, verb, target)
-                )
-                if max(subject.place if subject else 0, target.place) > item:
-                    yield from _statement(
-                        subject, verb, target, bool(conditional or is_narrow or is_sanction)
-                    )
+        for subject, target in product(subjects, objects):
+            qualified = (
+                conditional
+                or verb.main.lemma in lexicon.SANCTIONS
+                or (subject is not None and subject.narrowed)
+                or (_denies(verb) and _goes_on(chunks, target))
+            )
+            if max(subject.place if subject else 0, target.place) > item:
+                yield from _statement(subject, verb, target, qualified)
 
 
 def has_condition(words: Sequence[Word]) -> bool:
@@ -162,7 +158,7 @@ def _denies(verb: Verb) -> bool:
     return verb.negated or verb.finite.lemma in lexicon.IMPERSONAL
 
 
-def _goes_on(chunks: Sequence[Chunk], verb: Verb, target: Argument) -> bool:
+def _goes_on(chunks: Sequence[Chunk], target: Argument) -> bool:
     """Under a denial, any word left out makes the ban look wider than it is."""
     return target.narrowed or any(
         c.aside or c.preposition for c in chunks if c is not chunks[target.place]

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ingest.ontology import lexicon
-from ingest.ontology.arguments import subjects_after
 from ingest.ontology.clauses import Chunk, main_clause
 from ingest.ontology.phrases import entity_name, group_at, phrase_at
+from ingest.ontology.subjects import subjects_after
 from ingest.ontology.verbs import verbs_of
 from ingest.ontology.words import Kind, Word, plain, read_words
 from kg.morphology import lemmas

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from ingest.ontology.phrases import entity_name
 from ingest.ontology.rules import extract
-from ingest.ontology.statements import QUALIFIED
+from ingest.ontology.statements import QUALIFIED, statements_in
+from ingest.ontology.words import read_words
 
 
 def said(ontology):
@@ -179,6 +180,11 @@ def test_an_abbreviation_is_the_entity_that_it_stands_for(article):
 
 def test_a_repealed_provision_says_nothing(article):
     assert not extract(article("Арендатор обязан:", "вернуть лодку.", repealed=True)).entities
+
+
+def test_two_long_lists_give_a_bounded_graph():
+    sentence = "Арендатор и " * 300 + "суд хранят " + "книги, " * 300
+    assert len(list(statements_in(read_words(sentence)))) == 900
 
 
 WORDS = "арендатор лодку не вправе обязан продавать и или , ; - ( ) « если который в на 3 далее ¶"
