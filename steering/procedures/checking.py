@@ -1,0 +1,92 @@
+"""A procedure file checked against its own graph and against the loaded law."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from kg.act_names import select_editions
+from kg.citations.errors import ActNotLoadedError
+from kg.citations.resolving import look_up
+from kg.errors import BadInputError, NotFoundError
+from kg.shelf import Shelf
+from steering.procedures.approval import has_changed
+from steering.procedures.catalog import Catalog
+from steering.procedures.loading import ProcedureFile, read
+from steering.procedures.model import Procedure
+from steering.procedures.problems import InvalidProcedureError
+
+Severity = Literal["error", "warning"]
+
+
+@dataclass(frozen=True, order=True)
+class Finding:
+    line: int
+    # A procedure with warnings can still run, and its answer says what it lacked.
+    severity: Severity
+    message: str
+
+
+@dataclass(frozen=True)
+class Checked:
+    id: str
+    file: str
+    ok: bool
+    findings: list[Finding]
+
+
+def check(path: Path, catalog: Catalog, shelf: Shelf) -> Checked:
+    try:
+        file = read(path)
+        procedure_id, findings = file.written.id, _findings(file, catalog.link(file), shelf)
+    except InvalidProcedureError as error:
+        procedure_id = error.procedure_id
+        findings = (Finding(problem.line, "error", problem.message) for problem in error.problems)
+    found = sorted(set(findings))
+    return Checked(procedure_id, str(path), all(f.severity != "error" for f in found), found)
+
+
+def _findings(file: ProcedureFile, procedure: Procedure, shelf: Shelf) -> Iterator[Finding]:
+    for place, act in enumerate(procedure.acts):
+        yield from _act_findings(act, file.line(None, "acts", place), shelf)
+    for step in procedure.walk():
+        for place, act in enumerate(step.knowledge.acts):
+            if act not in procedure.acts:
+                yield from _act_findings(act, file.line(step.id, "knowledge", "acts", place), shelf)
+        for place, citation in enumerate(step.knowledge.cite):
+            line = file.line(step.id, "knowledge", "cite", place)
+            for severity, fault in _citation_faults(citation, procedure, shelf):
+                yield Finding(line, severity, f"шаг «{step.id}», {citation}: {fault}")
+    for place, asked in enumerate(procedure.expert_questions):
+        line = file.line(None, "expert_questions", place)
+        yield Finding(line, "warning", f"вопрос к эксперту: {asked.question}")
+    if procedure.approval and procedure.status == "draft":
+        yield Finding(file.line(None, "approval"), "warning", procedure.notice)
+
+
+def _act_findings(act: str, line: int, shelf: Shelf) -> Iterator[Finding]:
+    try:
+        select_editions(act, shelf.editions)
+    except NotFoundError:
+        yield Finding(line, "warning", f"нужный акт не загружен: {act}.")
+    except BadInputError as error:
+        yield Finding(line, "error", str(error))
+
+
+def _citation_faults(
+    citation: str, procedure: Procedure, shelf: Shelf
+) -> Iterator[tuple[Severity, str]]:
+    try:
+        found = look_up(citation, shelf)
+    except ActNotLoadedError:
+        yield "warning", "акт не загружен, шаг пойдёт без этой нормы."
+        return
+    except BadInputError as error:
+        yield "error", str(error)
+        return
+    if has_changed(procedure, citation, found):
+        yield "warning", "норма изменилась после утверждения процедуры, перечитайте шаг."
+    if all(provision.repealed for provision in found):
+        yield "error", "норма утратила силу."
+    else:
+        yield from (("warning", warning) for p in found for warning in p.warnings())
