@@ -1,0 +1,190 @@
+"""Whether a procedure reaches the right outcome by the right route, beside TG-RAG's ablations."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
+
+import data
+from evaluation.estimates import mean
+from evaluation.journal import Journal
+from evaluation.reports.model import Cell, Column, Report, Table
+from kg.errors import BadInputError, UnavailableError
+from kg.library import StoredShelf
+from kg.progress import Progress
+from steering.engines.llama_index import EngineLLM
+from steering.events import Event, ForkTaken, ModelReplied
+from steering.executor.executor import Executor
+from steering.executor.state import Failed, RunState
+from steering.executor.task import Task, Variant
+from steering.ledger import Ledger
+
+SHIPPED_CASES = Path(data.__file__).parent / "cases" / "procedures.jsonl"
+
+_COLUMNS = (
+    Column("outcome", "исход", plotted=True),
+    Column("strict", "маршрут: strict", plotted=True),
+    Column("unordered", "unordered"),
+    Column("subset", "subset"),
+    Column("superset", "superset"),
+    Column("open_branch", "открытых ветвей"),
+    Column("calls", "вызовов", 1),
+    Column("seconds", "секунд", 1, plotted=True),
+)
+_LEGEND = (
+    "Исход: после рассуждения та же модель выбирает один из исходов случая. Маршрут: ветви, "
+    "выбранные на развилках. strict: те же и в том же порядке; unordered: те же; subset: нет "
+    "лишних; superset: нет пропущенных. У вариантов без развилок маршрута нет."
+)
+_PROMPT = (
+    "Вопрос: {question}\n\nРассуждение:\n{reasoning}\n\nКакой вывод из него следует?\n{options}"
+)
+
+
+def _cells(value: object) -> object:
+    """A table has no lists."""
+    return [part.strip() for part in value.split(";")] if isinstance(value, str) else value
+
+
+Listed = Annotated[tuple[str, ...], BeforeValidator(_cells)]
+
+
+class Case(BaseModel):
+    id: str
+    procedure: str
+    question: str = Field(min_length=1)
+    # The branches that are right, in the procedure's order.
+    route: Listed = ()
+    outcome: str
+    outcomes: Listed = Field(min_length=2)
+
+    @model_validator(mode="after")
+    def _outcome_is_offered(self) -> Self:
+        if self.outcome not in self.outcomes:
+            raise ValueError("outcome должен быть одним из outcomes")
+        return self
+
+
+class Tried(BaseModel):
+    case: str
+    procedure: str
+    variant: Variant
+    # None if the run did not fit the model's window, or the choice was cut off.
+    outcome: str | None
+    right: bool
+    expected: tuple[str, ...]
+    # None for a variant that has no forks.
+    route: tuple[str, ...] | None
+    open_branches: int
+    calls: int
+    seconds: float
+    warnings: list[str]
+
+
+def route_matches(taken: Sequence[str], expected: Sequence[str]) -> dict[str, bool]:
+    return {
+        "strict": list(taken) == list(expected),
+        "unordered": set(taken) == set(expected),
+        "subset": set(taken) <= set(expected),
+        "superset": set(taken) >= set(expected),
+    }
+
+
+def measure_procedures(
+    cases: Sequence[Case],
+    variants: Sequence[Variant],
+    executor: Executor,
+    llm: EngineLLM,
+    shelf: StoredShelf,
+    journal: Journal[Tried],
+    progress: Progress,
+) -> Report:
+    for case in cases:
+        _require_branches(case, executor.start(case.procedure))
+    results = []
+    for done, case in enumerate(cases):
+        progress("Случаи", done, len(cases))
+        digest = executor.start(case.procedure).procedure.digest
+        for variant in variants:
+            task = Task(case.question, shelf, variant=variant, unattended=True, with_answer=False)
+            attempt = partial(_try, case, task, executor, llm)
+            results.append(journal.result([case, variant, digest], attempt))
+    groups = {"all": results} | {
+        name: [result for result in results if result.procedure == name]
+        for name in dict.fromkeys(case.procedure for case in cases)
+    }
+    tables = [
+        Table(
+            name,
+            f"{'Все процедуры' if name == 'all' else name} (случаев: {len(rows) // len(variants)})",
+            _COLUMNS,
+            {v.value: _figures([row for row in rows if row.variant is v]) for v in variants},
+        )
+        for name, rows in groups.items()
+    ]
+    lacking = sum(bool(result.warnings) for result in results)
+    notes = [_LEGEND, f"Запусков с предупреждениями (см. JSON): {lacking} из {len(results)}."]
+    facts = {"Модель": llm.metadata.model_name}
+    return Report(
+        "procedures", "Процедуры", tables, facts, notes, [r.model_dump() for r in results]
+    )
+
+
+def _require_branches(case: Case, state: RunState) -> None:
+    """A misspelt branch would otherwise read as the model's mistake."""
+    branches = {choice.id for step in state.procedure.walk() for choice in step.choices}
+    if unknown := [branch for branch in case.route if branch not in branches]:
+        raise BadInputError(f"Случай {case.id}: в {case.procedure} нет ветви «{unknown[0]}».")
+
+
+def _try(case: Case, task: Task, executor: Executor, llm: EngineLLM) -> Tried:
+    events: list[Event] = []
+    began = time.perf_counter()
+    ended = executor.run(task, executor.start(case.procedure), Ledger(), events.append)
+    seconds = time.perf_counter() - began
+    if isinstance(ended, Failed) and ended.cause != "too_long":
+        raise UnavailableError(f"{ended.reason} Повторите команду: готовые случаи сохранены.")
+    forks = [event for event in ended.state.trace if isinstance(event, ForkTaken)]
+    has_forks = any(step.choices for step in ended.state.procedure.walk())
+    outcome = None if isinstance(ended, Failed) else _outcome(case, ended.state, llm)
+    return Tried(
+        case=case.id,
+        procedure=case.procedure,
+        variant=task.variant,
+        outcome=outcome,
+        right=outcome == case.outcome,
+        expected=case.route,
+        route=tuple(fork.chosen for fork in forks) if has_forks else None,
+        open_branches=sum(fork.open_branch for fork in forks),
+        calls=sum(isinstance(event, ModelReplied) for event in events),
+        seconds=seconds,
+        warnings=[*ended.state.warnings, *([ended.reason] if isinstance(ended, Failed) else [])],
+    )
+
+
+def _outcome(case: Case, state: RunState, llm: EngineLLM) -> str | None:
+    """Asked in the same way of every variant, since some have no conclusions to read it from."""
+    thoughts = (f"{s.directive} {s.reasoning} {s.conclusion}".strip() for s in state.steps)
+    numbered = {str(number): outcome for number, outcome in enumerate(case.outcomes, 1)}
+    prompt = _PROMPT.format(
+        question=case.question,
+        reasoning="\n".join(filter(None, thoughts)),
+        options="\n".join(f"{number}. {outcome}" for number, outcome in numbered.items()),
+    )
+    schema = {"type": "integer", "enum": list(map(int, numbered))}
+    return numbered.get(llm.complete(prompt, json_schema=schema, max_tokens=8).text.strip())
+
+
+def _figures(rows: Sequence[Tried]) -> dict[str, Cell]:
+    routed = [row for row in rows if row.route is not None and row.expected]
+    matches = [route_matches(row.route or (), row.expected) for row in routed]
+    return {
+        "outcome": mean(row.right for row in rows),
+        **{kind: mean(match[kind] for match in matches) for kind in route_matches((), ())},
+        "open_branch": mean(row.open_branches for row in routed),
+        "calls": mean(row.calls for row in rows),
+        "seconds": mean(row.seconds for row in rows),
+    }
