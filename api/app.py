@@ -9,11 +9,13 @@ from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
+from mcp.server.transport_security import TransportSecuritySettings
 from pydantic import BaseModel, Field
 
 import api.routes
 from api.access.gate import Gate
 from api.access.identity import Identity
+from api.mcp_server import create_mcp
 from api.modules import modules_with
 from api.observing import Observer
 from api.wiring import Application
@@ -47,11 +49,19 @@ def create_app(application: Application, exposed: bool = False) -> FastAPI:
     """`exposed` is true when it will listen beyond loopback."""
     access = application.settings.access
 
+    # The gate has checked Host and Origin. With no session state, any process can answer.
+    mcp = create_mcp(application).streamable_http_app(
+        json_response=True,
+        stateless_http=True,
+        transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
+    )
+
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         # A thread for each admitted request, and some for the pages and the gate itself.
         current_default_thread_limiter().total_tokens = 2 * access.at_once + 16
-        yield
+        async with mcp.router.lifespan_context(mcp):
+            yield
 
     app = FastAPI(
         title="Pravograph",
@@ -73,6 +83,7 @@ def create_app(application: Application, exposed: bool = False) -> FastAPI:
     documented = [Depends(HTTPBearer(auto_error=False))]
     for module in modules_with("router", api.routes):
         app.include_router(module.router, dependencies=documented)
+    app.router.routes.extend(mcp.routes)
     return app
 
 

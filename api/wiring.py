@@ -7,11 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from api.settings import Settings
 from kg.errors import BadInputError
 from kg.progress import Progress, silent
+from steering.runs.options import RunsOptions
+from steering.tools.options import ToolsOptions
 
 if TYPE_CHECKING:
     from ingest.loader import Loader
@@ -125,10 +128,14 @@ class Application:
 
     @cached_property
     def runs(self) -> RunStore:
+        from steering.audit.erasure import keep_expiring
         from steering.runs.database import RunDatabase
         from steering.runs.store import RunStore
 
-        return RunStore(RunDatabase.open(self.settings.runs, self.settings.home))
+        database = RunDatabase.open(self.settings.runs, self.settings.home)
+        if days := self.settings.runs.retention_days:
+            keep_expiring(database, days)
+        return RunStore(database)
 
     @cached_property
     def consultant(self) -> Consultant:
@@ -164,6 +171,16 @@ class Application:
         from steering.runs.keys import KeyStore
 
         return KeyStore(self.runs.database)
+
+    def apart(self, home: Path) -> Application:
+        """The same models with a graph and runs of its own, whatever servers are configured."""
+        own = {
+            "home": home,
+            "neo4j": self.settings.neo4j.model_copy(update={"uri": None}),
+            "runs": RunsOptions(),
+            "tools": ToolsOptions(),
+        }
+        return Application(self.settings.model_copy(update=own), self.progress)
 
     def warm_up(self) -> None:
         """Build the parts and read the models now, so that no request waits or races for them."""
