@@ -1,7 +1,7 @@
 """Tries each feature that steering needs on the configured server."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from steering.engines.engine import Engine, EngineError, Message, Sampling
@@ -39,7 +39,7 @@ def probe(engine: Engine) -> list[Feature]:
 
 
 def _probe(
-    engine: Engine, title: str, checks: dict[str, Callable[[Engine], None]]
+    engine: Engine, title: str, checks: Mapping[str, Callable[[Engine], None]]
 ) -> list[Feature]:
     try:
         model = engine.model

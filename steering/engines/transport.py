@@ -40,7 +40,7 @@ class Transport:
     @classmethod
     def to(cls, replicas: Sequence[str], key: str, timeout: float, retries: int) -> "Transport":
         client = httpx.Client(
-            headers={"Authorization": f"Bearer {key}".encode()} if key else {},
+            headers={b"Authorization": f"Bearer {key}".encode()} if key else {},
             timeout=httpx.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS)),
             # Naming the transport turns off the environment's proxies: questions go straight there.
             transport=httpx.HTTPTransport(),

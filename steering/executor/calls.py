@@ -136,5 +136,7 @@ def _first_words(text: str, count: int | None) -> str:
 
 
 def _trimmed(reply: Reply, words: int | None) -> Reply:
-    text = _first_words(reply.text, words)
+    # The token limit may fall inside a word, and «24» must not go on as «2».
+    whole = re.sub(r"\s+\w+\Z", "", reply.text) if words and reply.cut_off else reply.text
+    text = _first_words(whole, words)
     return reply if text == reply.text else Reply(text=text, cut_off=True)

@@ -186,5 +186,6 @@ class Walk:
     def _record(self, event: TraceEvent) -> None:
         if event not in self.state.trace:
             self.state = self.state.record(event)
-            self._on_state(self.state)
+            # In this order a killed process may log a step twice, but never leaves one unlogged.
             self._emit(event)
+            self._on_state(self.state)

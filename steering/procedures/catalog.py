@@ -31,8 +31,8 @@ class Catalog:
         self._drafts_dir = user_dir / "drafts"
 
     def paths(self) -> list[Path]:
-        """Every procedure file, shipped ones first, broken ones too."""
-        return [*_paths(SHIPPED), *_paths(self._user_dir)]
+        """Every procedure file, broken ones too: shipped, the user's, then drafts."""
+        return [*_paths(SHIPPED), *_paths(self._user_dir), *_paths(self._drafts_dir)]
 
     def all(self) -> list[Procedure]:
         """Those that load and link. `errors` tells about the others."""
@@ -46,14 +46,9 @@ class Catalog:
 
     def file(self, procedure_id: str) -> ProcedureFile:
         files = self._files()
-        found = files.get(procedure_id)
-        if isinstance(found, BadInputError):
-            raise found
-        if found is None:
-            known = ", ".join(name for name, f in files.items() if isinstance(f, ProcedureFile))
-            broken = next((f" {f}" for f in files.values() if isinstance(f, BadInputError)), "")
-            raise NotFoundError(f"Процедуры «{procedure_id}» нет. Есть: {known}.{broken}")
-        return found
+        if procedure_id not in files and procedure_id in _files_in(self._drafts_dir):
+            raise NotFoundError(f"Процедура «{procedure_id}» — черновик: сначала утвердите её.")
+        return _picked(files, procedure_id, "Процедуры")
 
     def link(self, file: ProcedureFile) -> Procedure:
         """The file's procedure with every `use` expanded. The file need not be in the catalog."""
@@ -64,6 +59,9 @@ class Catalog:
 
     def drafts(self) -> list[ProcedureFile]:
         return [f for f in _files_in(self._drafts_dir).values() if isinstance(f, ProcedureFile)]
+
+    def draft(self, procedure_id: str) -> ProcedureFile:
+        return _picked(_files_in(self._drafts_dir), procedure_id, "Черновика")
 
     def save_draft(self, file: ProcedureFile) -> Path:
         path = self._drafts_dir / f"{self.link(file).id}.yaml"
@@ -103,6 +101,19 @@ class Catalog:
             except InvalidProcedureError as error:
                 linked.append(error)
         return linked
+
+
+def _picked(files: _Files, procedure_id: str, kind: str) -> ProcedureFile:
+    found = files.get(procedure_id)
+    if isinstance(found, BadInputError):
+        raise found
+    if found is None:
+        known = ", ".join(name for name, f in files.items() if isinstance(f, ProcedureFile))
+        # A file too broken to tell its id may be the one that is meant.
+        broken = next((f" {f}" for f in files.values() if isinstance(f, BadInputError)), "")
+        others = f" Есть: {known}." if known else ""
+        raise NotFoundError(f"{kind} «{procedure_id}» нет.{others}{broken}")
+    return found
 
 
 def _finder(files: _Files) -> Callable[[str], Procedure | None]:

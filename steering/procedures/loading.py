@@ -68,6 +68,7 @@ class ProcedureFile:
     def text_with(self, approval: Approval) -> str:
         """The file with this approval in place of any other, and the author's comments kept."""
         root = yaml.compose(self.text, yaml.SafeLoader)
+        assert isinstance(root, yaml.MappingNode)
         last_key = root.value[-1][0]
         body = self.text[: last_key.start_mark.index] if last_key.value == "approval" else self.text
         is_plain = not root.flow_style and root.start_mark.column == 0 and "\n..." not in body

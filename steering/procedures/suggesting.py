@@ -9,7 +9,7 @@ from kg.morphology import analyzer, words
 from steering.procedures.model import Procedure
 
 # The share of an example's weight that the question must repeat.
-_MIN_SHARE = 0.55
+_MIN_SHARE = 0.6
 _MIN_TERMS = 2
 _FUNCTION_WORDS = {"PREP", "CONJ", "PRCL", "NPRO", "ADVB", "PRED", "INTJ"}
 
@@ -21,7 +21,7 @@ def best_fit(question: str, procedures: Sequence[Procedure]) -> Procedure | None
     asked = _terms(question)
 
     def weight(terms: set[str]) -> float:
-        return math.fsum(1 / spread[term] for term in terms)
+        return math.fsum(spread[term] ** -2 for term in terms)
 
     fits = [
         (weight(terms & asked), procedure)

@@ -167,9 +167,11 @@ def test_a_draft_runs_only_once_it_is_approved(catalog, written, shelf):
     catalog.save_draft(written(PLAIN))
     with pytest.raises(ConflictError):
         catalog.save_draft(written(FORK))
-    with pytest.raises(NotFoundError, match="consultation"):
+    with pytest.raises(NotFoundError, match="сначала утвердите"):
         catalog.get("test")
-    catalog.publish(catalog.drafts()[0], "Юрист: Иванова", shelf)
+    with pytest.raises(NotFoundError, match="consultation"):
+        catalog.get("other")
+    catalog.publish(catalog.draft("test"), "Юрист: Иванова", shelf)
     assert catalog.get("test").status == "approved"
     assert "Юрист: Иванова" in catalog.get("test").notice
     assert catalog.drafts() == []

@@ -12,7 +12,7 @@ import pytest
 from steering.claims.gate import admit
 from steering.claims.model import Draft
 from steering.engines.connect import connect
-from steering.engines.engine import RefusedError, Sampling
+from steering.engines.engine import Message, RefusedError, Sampling
 from steering.engines.llama_index import EngineLLM
 from steering.engines.options import EngineOptions
 from steering.engines.probe import probe
@@ -61,9 +61,11 @@ def test_a_choice_follows_its_prompt(engine):
         assert 0 < reply.probabilities["B"] < 0.5
 
 
-def test_an_overlong_prompt_is_refused(engine):
+def test_an_overlong_prompt_can_be_measured_and_is_refused(engine):
+    prompt = engine.render([Message("user", "1 " * engine.model.window)])
+    assert engine.count(prompt) > engine.model.window
     with pytest.raises(RefusedError):
-        engine.complete(["1 " * engine.model.window], Sampling(1))
+        engine.complete([prompt], Sampling(1))
 
 
 def test_llama_index_gets_json_or_is_told_of_a_cut(engine):

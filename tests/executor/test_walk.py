@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from kg.errors import BadInputError, ConflictError, UnavailableError
-from steering.engines.engine import EngineError, RefusedError
+from steering.engines.engine import EngineError, RefusedError, Reply
 from steering.events import (
     EVENT,
     ForkTaken,
@@ -210,6 +210,11 @@ def test_each_prompt_of_a_batch_keeps_its_own_word_budget(session):
     steps = {step.step: (step.reasoning, step.cut_off) for step in run.state.steps}
     assert (steps["hull"], steps["term"]) == ((" раз два", True), (" раз два три", False))
     assert [e.text for e in run.of_type(ReasoningDelta) if e.step == "hull"] == [" раз два"]
+
+
+def test_a_thought_cut_at_the_token_limit_keeps_no_half_word(session):
+    run = session(BOAT, ScriptedEngine(Reply(text=" Срок равен 2", cut_off=True)))
+    assert run.run().state.steps[1].reasoning == " Срок равен"
 
 
 def test_a_paused_or_changed_track_costs_the_others_nothing(session):
