@@ -16,7 +16,6 @@ class IndexText:
     embedded: list[str]
     # Of its own words, its lead-ins and its article's title.
     lemmas: str
-    context_lemmas: str = ""
 
 
 def index_text(provision: Provision) -> IndexText:

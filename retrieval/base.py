@@ -21,8 +21,9 @@ class Findings:
     hits: list[Hit] = field(default_factory=list)
     triplets: list[Relation] = field(default_factory=list)
     steps: tuple[str, ...] = ()
-    # The provisions that answer best, where these are not simply the first hits.
+    # What to quote and what to put in the context, where these are not simply the hits.
     closest: list[Provision] = field(default_factory=list)
+    reading: list[Provision] = field(default_factory=list)
     # The reranker's best score, where it ran.
     confidence: float | None = None
 

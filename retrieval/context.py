@@ -108,15 +108,8 @@ class Packing:
                     break
 
     def context(self) -> Context:
-        """Articles come best first, and the passages of one article in reading order."""
-        places: dict[Provision, int] = {}
-        for opener in self._passages:
-            places.setdefault(opener.article, len(places))
-        passages = sorted(
-            self._passages.values(),
-            key=lambda passage: (places[passage.provision.article], passage.provision.order),
-        )
-        return Context(tuple(passages), _BETWEEN.join(passage.shown for passage in passages))
+        passages = tuple(self._passages.values())
+        return Context(passages, _BETWEEN.join(passage.shown for passage in passages))
 
     def _take(self, provisions: Sequence[Provision]) -> bool:
         chosen = {

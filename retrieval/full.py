@@ -1,15 +1,33 @@
-"""The default mode."""
+"""The default mode: words and vectors fused, the best reread by the reranker."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from math import fsum
 
 from llama_index.core.embeddings import BaseEmbedding
 
 from kg.library import StoredShelf
-from kg.terms import terms
+from kg.links import references_from
+from kg.provision import Provision
+from kg.terms import stems
 from retrieval.base import Findings
-from retrieval.context import Passage
+from retrieval.context import Context, Packing, best_sentences
+from retrieval.fusion import Signs, candidates
 from retrieval.models.reranker import Reranker
-from retrieval.options import RetrievalOptions
-from retrieval.paper import VectorRetriever
+from retrieval.paper import TripletsRetriever, VectorRetriever
+from retrieval.question import Question
 from retrieval.result import Hit
+from retrieval.walks import page_rank
+from retrieval.weights import Weights
+
+# So many first places go to different articles.
+_ARTICLES_FIRST = 3
+_PAIRS_PER_ARTICLE = 2
+# A provision further than this below the best is not worth quoting, or even reading.
+_QUOTING_MARGIN = 2.5
+_READING_MARGIN = 9.0
+_HITS_BEFORE_SUPPORT = 8
+_SHORT_CHARS = 900
 
 
 class FullRetriever(VectorRetriever):
@@ -19,26 +37,140 @@ class FullRetriever(VectorRetriever):
         k: int,
         embedder: BaseEmbedding,
         reranker: Reranker,
-        options: RetrievalOptions,
+        pairs: int,
+        weights: Weights,
     ) -> None:
+        """The reranker reads `pairs` provisions; at 0 it is not loaded."""
         super().__init__(shelf, k, embedder)
         self._reranker = reranker
-        self._options = options
+        self._pairs = pairs
+        self._weights = weights
 
     def find(self, query: str) -> Findings:
-        vector = self.embedder.get_query_embedding(query)
-        words = self.graph.matching(dict.fromkeys(terms(query), 1.0), 100)
-        cosines = self.graph.cosines(vector, words) | self.graph.nearest(vector, 50)
-        best = max(words.values(), default=1.0)
-        hits = self.hits_of({key: c + words.get(key, 0) / best for key, c in cosines.items()})
-        confidence = None
-        if self._options.rerank and hits:
-            head = hits[: self._options.rerank_pairs]
-            logits = self._reranker.score(query, [Passage(hit.provision).text for hit in head])
-            confidence = max(logits)
-            head = [
-                Hit(h.provision, h.score + (x + 12) / 10) for h, x in zip(head, logits, strict=True)
-            ]
-            hits[: len(head)] = sorted(head, key=lambda hit: -hit.score)
-        stated = self.graph.stated_in(hit.provision.key for hit in hits[: self.k])
-        return Findings(hits, self.relations_of(stated), confidence=confidence)
+        question = Question(query, self.shelf, self._weights.lexicon)
+        if question.cited and not question.terms and self._weights.cited:
+            return self._findings([Hit(p, self._weights.cited) for p in question.cited])
+        scores = {
+            provision: fsum(getattr(self._weights, name) * sign for name, sign in signs.items())
+            for provision, signs in self.signs(question).items()
+        }
+        if self._weights.pagerank:
+            ranks = page_rank(self.graph, _ranked(scores))
+            top = max(ranks.values(), default=1.0)
+            scores = {
+                p: s + self._weights.pagerank * ranks.get(p, 0) / top for p, s in scores.items()
+            }
+        logits = self._reread(question, _ranked(scores))
+        for provision, logit in logits.items():
+            # What was not reread counts as the worst that was.
+            scores[provision] += self._weights.reranker * (logit - min(logits.values()))
+        return self._findings(_ranked(scores), max(logits.values(), default=None))
+
+    def signs(self, question: Question) -> dict[Provision, Signs]:
+        vector = self.embedder.get_query_embedding(question.text)
+        if not self._weights.triplets:
+            return candidates(question, vector, self.shelf, self.k)
+        stating = TripletsRetriever(self.shelf, 3, self.embedder).find(question.text).hits
+        closeness = {hit.provision.key: hit.score for hit in stating}
+        found = candidates(question, vector, self.shelf, self.k, closeness)
+        return {p: signs | {"triplets": closeness.get(p.key, 0.0)} for p, signs in found.items()}
+
+    def context(self, query: str, found: Findings, budget: int) -> Context:
+        """The best provisions; what they refer to and the terms that they use; then the rest."""
+        packing = Packing(budget, query)
+        for provision in found.reading[:1]:
+            packing.add(provision)
+            packing.add(_short_list_of(provision))
+        for provision in found.reading[1:_HITS_BEFORE_SUPPORT]:
+            packing.add(provision)
+        for provision in self._support(query, found.closest):
+            packing.add(provision)
+        for provision in found.reading[_HITS_BEFORE_SUPPORT:]:
+            packing.add(provision)
+        return packing.context()
+
+    def _findings(self, ranked: list[Hit], confidence: float | None = None) -> Findings:
+        if not ranked:
+            return Findings()
+        best = ranked[0].score
+        closest = [hit.provision for hit in ranked[: self.k] if hit.score >= best - _QUOTING_MARGIN]
+        reading = [hit.provision for hit in ranked if hit.score >= best - _READING_MARGIN]
+        hits = _by_article(ranked)
+        stated = self.relations_of(
+            self.graph.stated_in(hit.provision.key for hit in hits[: self.k])
+        )
+        places = {hit.provision: place for place, hit in enumerate(hits)}
+        stated.sort(key=lambda relation: places[relation.provision])
+        return Findings(hits, stated, closest=closest, reading=reading, confidence=confidence)
+
+    def _reread(self, question: Question, ranked: Sequence[Hit]) -> dict[Provision, float]:
+        taken: Counter[Provision] = Counter()
+        chosen = []
+        for hit in ranked:
+            taken[hit.provision.article] += 1
+            if taken[hit.provision.article] <= _PAIRS_PER_ARTICLE:
+                chosen.append(hit.provision)
+        chosen = chosen[: self._pairs]
+        return reread(self._reranker, question, chosen) if chosen else {}
+
+    def _support(self, query: str, closest: Sequence[Provision]) -> list[Provision]:
+        if not closest:
+            return []
+        asked = set(stems(query))
+        defining = [
+            self.shelf.provision(key)
+            for term, key in self.graph.definitions(provision.key for provision in closest)
+            if asked.issuperset(stems(term))
+        ]
+        referred = references_from(self.shelf, closest)
+        return [
+            provision
+            for provision in (*referred, *defining)
+            if provision and not provision.repealed and len(provision.full_text) <= _SHORT_CHARS
+        ]
+
+
+def reread(
+    reranker: Reranker, question: Question, provisions: Sequence[Provision]
+) -> dict[Provision, float]:
+    """The reranker does not know that «утечка» is a «неправомерная передача», so it is told."""
+    texts = [_digest(provision, question.text) for provision in provisions]
+    glossed = f"{question.text} ({'; '.join(question.synonyms)})".removesuffix(" ()")
+    return dict(zip(provisions, reranker.score(glossed, texts), strict=True))
+
+
+def _digest(provision: Provision, query: str) -> str:
+    """What the reranker reads of a provision: it has room for about 700 characters."""
+    lead_in = " ".join(p.text for p in provision.lead_ins[-1:])
+    if len(lead_in) > 200:
+        lead_in = f"{_start(lead_in, 100)} … {lead_in[-100:].partition(' ')[2]}"
+    own = provision.full_text
+    if len(provision.text) > 2 * _SHORT_CHARS:
+        own = best_sentences(provision.text, query, _SHORT_CHARS // 2) or own
+    title = provision.article.title and _start(provision.article.title, 120) + "."
+    return " ".join(piece for piece in (title, lead_in, own[:_SHORT_CHARS]) if piece)
+
+
+def _start(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[:limit].rpartition(" ")[0]
+
+
+def _short_list_of(item: Provision) -> Provision:
+    """The whole list that an item stands in, if it is short; else the item."""
+    owner = item.parent if item.lead_ins else None
+    return owner if owner and len(owner.full_text) <= 2 * _SHORT_CHARS else item
+
+
+def _ranked(scores: Mapping[Provision, float]) -> list[Hit]:
+    order = sorted(scores, key=lambda p: (-scores[p], p.edition.key, p.order))
+    return [Hit(provision, scores[provision]) for provision in order]
+
+
+def _by_article(ranked: Sequence[Hit]) -> list[Hit]:
+    """The best provisions of the best articles first; what they pass takes the last one's score."""
+    best: dict[Provision, Hit] = {}
+    for hit in ranked:
+        best.setdefault(hit.provision.article, hit)
+    first = list(best.values())[:_ARTICLES_FIRST]
+    rest = (hit for hit in ranked if hit not in first)
+    return [*first, *(Hit(hit.provision, min(hit.score, first[-1].score)) for hit in rest)]

@@ -6,7 +6,8 @@ from importlib.resources import files
 
 import yaml
 
-from kg.morphology import lemmas
+from kg.morphology import words
+from kg.terms import stems
 
 _LONGEST_PHRASE = 4
 
@@ -24,14 +25,19 @@ def subject_acts(query: str) -> list[str]:
 
 
 def _meanings(query: str, phrases: Phrases) -> Iterator[str]:
-    said = lemmas(query)
+    said = _key(query)
     runs = (
-        tuple(said[start:end])
+        said[start:end]
         for start in range(len(said))
         for end in range(start + 1, start + _LONGEST_PHRASE + 1)
     )
     for run in dict.fromkeys(runs):
         yield from phrases.get(run, ())
+
+
+def _key(text: str) -> tuple[str, ...]:
+    """Function words stay: «за границу» is not any «граница»."""
+    return tuple("".join(stems(word)) or word for word in words(text))
 
 
 @cache
@@ -40,5 +46,5 @@ def _section(name: str) -> Phrases:
     phrases: dict[tuple[str, ...], list[str]] = {}
     for meaning, wordings in yaml.safe_load(source)[name].items():
         for wording in wordings:
-            phrases.setdefault(tuple(lemmas(wording)), []).append(meaning)
+            phrases.setdefault(_key(wording), []).append(meaning)
     return phrases

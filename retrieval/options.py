@@ -21,6 +21,10 @@ class Mode(StrEnum):
     CYPHER = "cypher"
     AGENT = "agent"
 
+    @property
+    def needs_model(self) -> bool:
+        return self in (Mode.CYPHER, Mode.AGENT)
+
 
 class EmbeddingOptions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -56,6 +60,6 @@ class RetrievalOptions(BaseModel):
         description="A cross-encoder: its name on Hugging Face, or a folder. It runs on the "
         "embedder's device, at the embedder's precision.",
     )
-    rerank_pairs: int = Field(12, ge=1, le=200, description="How many hits the reranker reads.")
+    rerank_pairs: int = Field(6, ge=1, le=200, description="How many hits the reranker reads.")
     walk_depth: int = Field(2, ge=1, le=5, description="How many edges `walk` goes from a hit.")
     agent_rounds: int = Field(3, ge=1, le=10, description="The most searches that `agent` makes.")

@@ -10,17 +10,22 @@ from kg.console import Console
 from kg.errors import BadInputError
 from kg.library import StoredShelf
 from kg.vectors import require_model
+from retrieval.agent import AgentRetriever
 from retrieval.base import Findings, ProvisionRetriever
-from retrieval.context import Passage
-from retrieval.full import FullRetriever
+from retrieval.cypher import CypherRetriever
+from retrieval.full import FullRetriever, reread
 from retrieval.models.reranker import Reranker
 from retrieval.options import MAX_K, MAX_QUERY_CHARS, Mode, RetrievalOptions
 from retrieval.paper import BlankRetriever, ChunksRetriever, TripletsRetriever
+from retrieval.question import Question
 from retrieval.relevance import Relevance, assess
 from retrieval.result import SearchResult
+from retrieval.walks import PageRankRetriever, WalkRetriever
+from retrieval.weights import Weights
 
 # Soft hyphens, zero-width marks and stress accents come with text copied from pages.
 _INVISIBLE = re.compile("[\u00ad\u0301\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
+_AGENT_TOOLS = (Mode.FULL, Mode.CHUNKS, Mode.TRIPLETS, Mode.WALK, Mode.PAGERANK, Mode.CYPHER)
 
 
 class Searcher:
@@ -31,12 +36,19 @@ class Searcher:
         options: RetrievalOptions,
         console: Console,
         llm: LLM | None,
+        weights: Weights | None = None,
     ) -> None:
         self.embedder = embedder
         self.reranker = reranker
         self.options = options
         self._console = console
         self._llm = llm
+        self._weights = weights or Weights()
+
+    def varied(self, weights: Weights, *, rerank: bool) -> "Searcher":
+        """The same models with `full` set otherwise, for a benchmark to compare."""
+        options = self.options.model_copy(update={"rerank": rerank})
+        return Searcher(self.embedder, self.reranker, options, self._console, self._llm, weights)
 
     def search(
         self,
@@ -72,11 +84,12 @@ class Searcher:
         return self._retriever(shelf, mode, k)
 
     def relevance(self, result: SearchResult, shelf: StoredShelf) -> Relevance:
-        confidence = result.confidence
-        if confidence is None:
-            texts = [Passage(provision).text for provision in result.closest]
-            confidence = max(self.reranker.score(result.query, texts), default=0.0)
-        return assess(result, shelf, confidence)
+        """Where the search did not rerank, the reranker reads its first hits now."""
+        question = Question(result.query, shelf)
+        logit = result.confidence
+        if logit is None and result.closest:
+            logit = max(reread(self.reranker, question, result.closest[:3]).values())
+        return assess(question, result.closest, logit or 0.0)
 
     def warm_up(self, shelf: StoredShelf) -> None:
         """Load the models and the acts, so that the first question does not wait for them."""
@@ -85,12 +98,28 @@ class Searcher:
         self.search("срок действия закона", shelf, Mode.FULL)
 
     def _retriever(self, shelf: StoredShelf, mode: Mode, k: int) -> ProvisionRetriever:
+        options = self.options
         match mode:
             case Mode.CHUNKS:
                 return ChunksRetriever(shelf, k, self.embedder)
             case Mode.TRIPLETS:
                 return TripletsRetriever(shelf, k, self.embedder)
-        return FullRetriever(shelf, k, self.embedder, self.reranker, self.options)
+            case Mode.WALK:
+                return WalkRetriever(shelf, k, self.embedder, options.walk_depth)
+            case Mode.PAGERANK:
+                return PageRankRetriever(shelf, k, self.embedder)
+            case Mode.CYPHER:
+                return CypherRetriever(shelf, k, self._console, self._chat_model(mode))
+            case Mode.AGENT:
+                tools = {tool: self._retriever(shelf, tool, k) for tool in _AGENT_TOOLS}
+                return AgentRetriever(shelf, k, self._chat_model(mode), tools, options.agent_rounds)
+        pairs = options.rerank_pairs if options.rerank else 0
+        return FullRetriever(shelf, k, self.embedder, self.reranker, pairs, self._weights)
+
+    def _chat_model(self, mode: Mode) -> LLM:
+        if self._llm is None:
+            raise BadInputError(f"Режиму {mode} нужна языковая модель: задайте llm.url.")
+        return self._llm
 
 
 def _cleaned(query: str) -> str:

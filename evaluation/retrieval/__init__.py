@@ -1,0 +1,1 @@
+"""How well and how fast each mode finds the law, beside two baselines."""

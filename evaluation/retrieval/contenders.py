@@ -1,0 +1,88 @@
+"""What the benchmark compares: the modes, variants of `full`, and the baselines."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from evaluation.questions import Gold
+from evaluation.retrieval.baselines import VectorBaseline, WordBaseline
+from evaluation.retrieval.benchmark import Contender
+from evaluation.retrieval.metrics import Retrieved
+from kg.library import StoredShelf
+from kg.progress import Progress
+from retrieval.cypher import UnusableQueryError
+from retrieval.options import Mode
+from retrieval.searcher import Searcher
+from retrieval.weights import Weights
+
+_DEFAULT = Weights()
+_UNRANKED = "full без реранкера"
+_ABLATIONS = {
+    "− векторы": replace(_DEFAULT, cosine=0, article_cosine=0),
+    "− BM25": replace(_DEFAULT, bm25=0),
+    "− охват слов": replace(_DEFAULT, pairs=0, forms=0, article_terms=0),
+    "− сведения всей статьи": replace(_DEFAULT, article_cosine=0, article_terms=0),
+    "− место в акте": replace(_DEFAULT, earliness=0),
+    "− названный акт и ссылка": replace(_DEFAULT, named_act=0, cited=0),
+    "− словарь": replace(_DEFAULT, lexicon=False),
+    "+ триплеты": replace(_DEFAULT, triplets=1),
+    "+ PageRank": replace(_DEFAULT, pagerank=1),
+}
+
+
+def of_modes(
+    searcher: Searcher, shelf: StoredShelf, modes: Sequence[Mode], k: int
+) -> dict[str, Contender]:
+    field: dict[str, Contender] = {
+        str(mode): partial(_search, searcher, shelf, mode, k) for mode in modes
+    }
+    if Mode.FULL in modes and searcher.options.rerank:
+        field[_UNRANKED] = _unranked(searcher, shelf, k, _DEFAULT)
+    return field
+
+
+def of_ablations(searcher: Searcher, shelf: StoredShelf, k: int) -> dict[str, Contender]:
+    """All without the reranker, which would take most of the time and blur the differences."""
+    variants = {_UNRANKED: _DEFAULT, **_ABLATIONS}
+    return {name: _unranked(searcher, shelf, k, weights) for name, weights in variants.items()}
+
+
+def of_baselines(
+    searcher: Searcher, shelf: StoredShelf, k: int, cache: Path, progress: Progress
+) -> dict[str, Contender]:
+    baselines: dict[str, VectorBaseline | WordBaseline] = {
+        "VectorStoreIndex": VectorBaseline(shelf, searcher.embedder, cache, progress),
+        "BM25": WordBaseline(shelf),
+    }
+    budget = searcher.options.budget
+    return {name: partial(b.search, k=k, budget=budget) for name, b in baselines.items()}
+
+
+def facts(searcher: Searcher, shelf: StoredShelf, k: int) -> dict[str, str]:
+    options = searcher.options
+    reranker = f"{options.reranker}, пар: {options.rerank_pairs}" if options.rerank else "выключен"
+    return {
+        "Акты": "; ".join(f"{e.act.name} (ред. от {e.amended:%d.%m.%Y})" for e in shelf.editions),
+        "Векторы": searcher.embedder.model_name,
+        "Реранкер": reranker,
+        "Поиск": f"k = {k}, контекст до {options.budget} знаков",
+    }
+
+
+def _unranked(searcher: Searcher, shelf: StoredShelf, k: int, weights: Weights) -> Contender:
+    return partial(_search, searcher.varied(weights, rerank=False), shelf, Mode.FULL, k)
+
+
+def _search(searcher: Searcher, shelf: StoredShelf, mode: Mode, k: int, query: str) -> Retrieved:
+    try:
+        result = searcher.search(query, shelf, mode, k)
+    except UnusableQueryError:
+        # A model that writes no query that runs has missed this question; the run goes on.
+        return Retrieved([], "")
+    is_judged = result.confidence is not None
+    return Retrieved(
+        [Gold.of(hit.provision) for hit in result.hits],
+        result.context.text,
+        declined=not searcher.relevance(result, shelf).answered if is_judged else None,
+    )

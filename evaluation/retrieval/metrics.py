@@ -1,0 +1,61 @@
+"""One search, scored against its question."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from evaluation.questions import Gold, Question
+from kg.morphology import words
+
+_LEADING_NUMBER = re.compile(r"^(?:\d[\d.\-]*[.)]|\w\))\s")
+
+
+@dataclass(frozen=True)
+class Retrieved:
+    # The article of each hit, best first.
+    articles: Sequence[Gold]
+    context: str
+    # Whether `ask` with no model would decline; None where that was not assessed.
+    declined: bool | None = None
+
+
+class Scored(BaseModel):
+    question: str
+    # Among the distinct articles of the hits, counted from 1. None if no gold one is there.
+    rank: int | None
+    has_gold: bool
+    evidence: bool | None
+    declined: bool | None
+    context_chars: int
+    seconds: float
+    articles: list[str]
+
+    def within(self, places: int) -> float | None:
+        return float(self.rank is not None and self.rank <= places) if self.has_gold else None
+
+    @property
+    def reciprocal_rank(self) -> float | None:
+        return (1 / self.rank if self.rank else 0.0) if self.has_gold else None
+
+
+def score(question: Question, retrieved: Retrieved, seconds: float) -> Scored:
+    distinct = list(dict.fromkeys(retrieved.articles))
+    ranks = (rank for rank, article in enumerate(distinct, 1) if article in question.gold)
+    return Scored(
+        question=question.id,
+        rank=next(ranks, None),
+        has_gold=bool(question.gold),
+        evidence=contains(retrieved.context, question.evidence) if question.evidence else None,
+        declined=retrieved.declined,
+        context_chars=len(retrieved.context),
+        seconds=seconds,
+        articles=[f"ст. {article.article} {article.act}" for article in distinct[:5]],
+    )
+
+
+def contains(context: str, evidence: str) -> bool:
+    """Every word, in order and unbroken; case, punctuation and the passage's number aside."""
+    wanted = " ".join(words(_LEADING_NUMBER.sub("", evidence)))
+    return f" {wanted} " in f" {' '.join(words(context))} "

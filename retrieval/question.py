@@ -1,0 +1,107 @@
+"""A question read for searching: its words, their legal synonyms, and the law that it names."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from kg.act import Edition
+from kg.act_names import find_acts
+from kg.citations.citation import Citation
+from kg.citations.errors import ActNotLoadedError
+from kg.citations.finding import find_citations
+from kg.citations.mention import ActMention
+from kg.citations.resolving import resolve
+from kg.errors import BadInputError
+from kg.provision import Provision
+from kg.shelf import Shelf
+from kg.terms import root, stems
+from retrieval.lexicon import legal_terms
+
+# These only make a sentence a question.
+_ASKING = "какой каков когда где куда который чей сколько почему зачем ответь нет статья согласно"
+# These say what kind of answer is wanted, and statutes use them of everything.
+_FRAMING = (
+    "действие предпринять сделать делать происходить процедура аспект необходимо нужно можно "
+    "должен может быть являться существовать конкретный текст определенный подразумевать означать "
+    "образ касаться упомянуть упоминаться роль вопрос ситуация случай отношение предъявляться "
+    "регулировать регулироваться устанавливать норма закреплять РФ"
+)
+_FRAMING_WEIGHT = 0.3
+_SYNONYM_WEIGHT = 0.6
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    shelf: Shelf
+    use_lexicon: bool = True
+
+    @cached_property
+    def mentions(self) -> list[ActMention]:
+        return find_acts(self.text, self.shelf.editions)
+
+    @cached_property
+    def named(self) -> list[Edition]:
+        """The editions of the loaded acts that it names."""
+        return list(dict.fromkeys(e for m in self.mentions for e in m.among(self.shelf.editions)))
+
+    @cached_property
+    def cited(self) -> list[Provision]:
+        found: list[Provision] = []
+        for citation in self._citations:
+            # A citation that is unknown or ambiguous leaves the question's words to search by.
+            with suppress(BadInputError):
+                found += resolve(citation, self.shelf)
+        return list(dict.fromkeys(found))
+
+    @cached_property
+    def missing(self) -> list[str]:
+        """The acts that it names and the shelf lacks; «ст. 506 ГК РФ» names the code's part two."""
+        names = [m.name for m in self.mentions if not m.among(self.shelf.editions)]
+        for citation in self._citations:
+            if citation.act and citation.act.among(self.shelf.editions):
+                with suppress(BadInputError):
+                    try:
+                        resolve(citation, self.shelf)
+                    except ActNotLoadedError as error:
+                        names.append(error.act)
+        return list(dict.fromkeys(names))
+
+    @cached_property
+    def _citations(self) -> list[Citation]:
+        return find_citations(self.text)
+
+    @cached_property
+    def wording(self) -> str:
+        """The text less the names of loaded acts and the citations, which say where to look."""
+        spans = [(m.start, m.end) for m in self.mentions if m.among(self.shelf.editions)]
+        spans += [(c.start, c.end) for c in self._citations] if self.cited else []
+        letters = list(self.text)
+        for start, end in spans:
+            letters[start:end] = " " * (end - start)
+        return "".join(letters)
+
+    @cached_property
+    def synonyms(self) -> list[str]:
+        return legal_terms(self.text) if self.use_lexicon else []
+
+    @cached_property
+    def phrases(self) -> list[tuple[list[str], float]]:
+        """Runs of stems with their weights: the legal synonyms, and last its own words."""
+        own = [stem for stem in stems(self.wording) if stem not in _stems_of(_ASKING)]
+        return [*((stems(term), _SYNONYM_WEIGHT) for term in self.synonyms), (own, 1.0)]
+
+    @cached_property
+    def terms(self) -> dict[str, float]:
+        """Index terms with their weights."""
+        return {
+            term: _FRAMING_WEIGHT if stem in _stems_of(_FRAMING) else weight
+            for phrase, weight in self.phrases
+            for stem in phrase
+            for term in (stem, root(stem))
+        }
+
+
+@cache
+def _stems_of(text: str) -> frozenset[str]:
+    return frozenset(stems(text))

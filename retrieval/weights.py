@@ -1,0 +1,28 @@
+"""What each sign of relevance adds to a provision's score in `full`."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Fitted by softmax regression and rounded; `bench retrieval --ablations` turns each off.
+
+    A difference of 1 in the sum makes one candidate e times as likely to be the answer.
+    """
+
+    cosine: float = 6.5
+    # The best cosine anywhere in its article, the heading included.
+    article_cosine: float = 4.5
+    bm25: float = 4.5
+    pairs: float = 2.0
+    forms: float = 3.0
+    article_terms: float = 2.0
+    # Acts state the general rule first and the special cases later.
+    earliness: float = 1.2
+    named_act: float = 2.0
+    cited: float = 10.0
+    reranker: float = 0.45
+    lexicon: bool = True
+    # These two did not help on the benchmark, and are here for it to measure.
+    triplets: float = 0.0
+    pagerank: float = 0.0
