@@ -1,5 +1,6 @@
 """A procedure's YAML file, read with its line numbers and written back."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -90,6 +91,8 @@ def read(path: Path) -> ProcedureFile:
 
 
 def parse(text: str, origin: str = "процедура") -> ProcedureFile:
+    # Text pasted from a word processor looks the same, so it must mean and hash the same.
+    text = unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")
     reader = _Reader(origin)
     data = reader.read(text)
     stated_id = data["id"] if isinstance(data.get("id"), str) else ""

@@ -10,6 +10,8 @@ from steering.procedures.model import Procedure
 
 # The share of an example's weight that the question must repeat.
 _MIN_SHARE = 0.6
+# More than two words that no other procedure has is enough, however long the example.
+_ENOUGH_WEIGHT = 2.1
 _MIN_TERMS = 2
 _FUNCTION_WORDS = {"PREP", "CONJ", "PRCL", "NPRO", "ADVB", "PRED", "INTJ"}
 
@@ -26,7 +28,8 @@ def best_fit(question: str, procedures: Sequence[Procedure]) -> Procedure | None
     fits = [
         (weight(terms & asked), procedure)
         for procedure, terms in examples
-        if len(terms & asked) >= _MIN_TERMS and weight(terms & asked) >= _MIN_SHARE * weight(terms)
+        if len(terms & asked) >= _MIN_TERMS
+        and weight(terms & asked) >= min(_MIN_SHARE * weight(terms), _ENOUGH_WEIGHT)
     ]
     return max(fits, key=lambda fit: fit[0])[1] if fits else None
 

@@ -110,7 +110,8 @@ def test_yes_and_no_are_words_and_signs_tell_conditions_apart(written):
 def test_the_hash_follows_content_and_not_layout(written, tmp_path):
     plain = written(PLAIN)
     saved_on_windows = tmp_path / "any name.yml"
-    saved_on_windows.write_bytes(plain.text.replace("\n", "\r\n").encode("utf-8-sig"))
+    pasted = plain.text.replace(" ", "\u00a0").replace("\n", "\r\n")
+    saved_on_windows.write_bytes(pasted.encode("utf-8-sig"))
     assert read(saved_on_windows).written.digest == plain.written.digest
     assert parse(dump(plain.written)).written == plain.written
     assert written(PLAIN.replace("нужно", "не нужно")).written.digest != plain.written.digest
