@@ -15,7 +15,6 @@ from ingest.report import ProblemKind, Report
 from ingest.structure.checks import check, check_bookmarks
 from ingest.structure.statutes import Stated, build_statutes, check_single
 from kg.act_names import parse_act
-from kg.errors import BadInputError
 from kg.progress import Progress, silent
 from kg.tree import Statute
 
@@ -39,22 +38,14 @@ def convert(
     progress: Progress = silent,
 ) -> list[Conversion]:
     """One conversion for each act in the file. `act` and `edition` override its title block."""
-    try:
-        built = _read(path, Stated(act, edition, effective), progress)
+    stated = Stated(act, edition, effective)
+    with formats.naming(path):
+        content = formats.load(path)
+        if isinstance(content, str) and is_ours(content):
+            built = _from_markdown(content, stated)
+        else:
+            built = _from_source(formats.parse(content, path, progress), stated)
         return [_conversion(statute, report) for statute, report in built]
-    except BadInputError as error:
-        raise BadInputError(f"{path.name}: {str(error).rstrip('.')}.") from error
-
-
-def _read(path: Path, stated: Stated, progress: Progress) -> list[tuple[Statute, Report]]:
-    suffix = path.suffix.lower()
-    source = formats.open_source(formats.load(path), suffix, progress)
-    if isinstance(source, str):
-        if is_ours(source):
-            formats.check_length(len(source))
-            return _from_markdown(source, stated)
-        source = formats.read_characters(source, suffix)
-    return _from_source(formats.tidy(source), stated)
 
 
 def _from_source(source: Source, stated: Stated) -> list[tuple[Statute, Report]]:

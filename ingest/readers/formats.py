@@ -1,6 +1,8 @@
 """Which reader a file needs. Its first bytes decide: people rename files."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ingest.blocks import Source
@@ -17,65 +19,90 @@ from kg.progress import Progress
 
 _MARKDOWN = (".md", ".markdown")
 SUFFIXES = frozenset({".pdf", ".docx", ".rtf", ".html", ".htm", ".txt", *_MARKDOWN})
+_RTF = re.compile(rb"\s*\{\\rtf")
 _HTML = re.compile(r"\s*<(?:!doctype|\?xml|!--|html|head|body|meta|div|p|pre|h\d)\b", re.IGNORECASE)
 
 
-def load(path: Path) -> bytes:
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Puts the file's name before whatever is found wrong with it."""
     try:
-        if path.is_dir():
-            raise BadInputError("это папка: укажите файл")
-        with path.open("rb") as file:
-            data = b"" if path.stat().st_size > MAX_BYTES else file.read(MAX_BYTES + 1)
-            too_large = max(path.stat().st_size, len(data)) > MAX_BYTES
-    except FileNotFoundError as error:
-        raise BadInputError("файл не найден: проверьте путь") from error
-    except OSError as error:
-        raise BadInputError(f"файл не открывается ({error.strerror}): проверьте права") from error
-    if too_large:
-        raise BadInputError(f"файл больше предела в {MAX_BYTES >> 20} МБ: разделите его на части")
-    if not data.strip():
-        raise BadInputError("файл пуст: скачайте или сохраните его заново")
-    return data
+        yield
+    except BadInputError as error:
+        raise BadInputError(f"{path.name or path}: {str(error).rstrip('.')}.") from error
 
 
-def open_source(data: bytes, suffix: str, progress: Progress) -> Source | str:
-    """The file's paragraphs or, for text that may be our own Markdown, the text itself."""
-    if b"%PDF-" in data[:1024]:
-        return read_pdf(data, progress)
-    if data.startswith(b"PK"):
-        return read_docx(data)
-    if data.lstrip().startswith(b"{\\rtf"):
-        return read_rtf(data.lstrip())
+def load(path: Path) -> bytes | str:
+    """A PDF, DOCX or RTF file's bytes, or any other's text."""
+    data = _bytes(path)
+    if data.startswith(b"PK\x03\x04") or _RTF.match(data) or b"%PDF-" in data[:1024]:
+        return data
+    suffix = path.suffix.lower()
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise BadInputError(
             "это старый формат Word (DOC) или документ, зашифрованный паролем: "
             "сохраните его как DOCX без пароля"
         )
-    if suffix in (".pdf", ".docx", ".rtf") and not _HTML.match(data[:200].decode("latin-1")):
-        raise BadInputError(f"файл повреждён или это не {suffix[1:].upper()}: скачайте его заново")
-    if suffix and suffix not in SUFFIXES and not _HTML.match(data[:200].decode("latin-1")):
-        raise BadInputError(
-            f"формат {suffix} не поддерживается: нужен PDF, DOCX, RTF, HTML, TXT или Markdown"
-        )
-    return decode(data)
+    # A reference system's «DOC» or «RTF» may be a web page.
+    if not _HTML.match(data[:200].decode("latin-1")):
+        if suffix in (".pdf", ".docx", ".rtf"):
+            raise BadInputError(
+                f"файл повреждён или это не {suffix[1:].upper()}: скачайте его заново"
+            )
+        if suffix and suffix not in SUFFIXES:
+            raise BadInputError(
+                f"формат {suffix} не поддерживается: нужен PDF, DOCX, RTF, HTML, TXT или Markdown"
+            )
+    text = decode(data)
+    _check_length(len(text))
+    return text
 
 
-def read_characters(text: str, suffix: str) -> Source:
-    if suffix in _MARKDOWN:
-        return read_markdown(text)
-    return read_html(text) if suffix in (".html", ".htm") or _HTML.match(text) else read_text(text)
-
-
-def tidy(source: Source) -> Source:
-    check_length(sum(len(block.text) for block in source.blocks))
+def parse(content: bytes | str, path: Path, progress: Progress) -> Source:
+    suffix = path.suffix.lower()
+    if isinstance(content, bytes):
+        source = _read_binary(content, progress)
+    elif suffix in _MARKDOWN:
+        source = read_markdown(content)
+    elif suffix in (".html", ".htm") or _HTML.match(content):
+        source = read_html(content)
+    else:
+        source = read_text(content)
+    _check_length(sum(len(block.text) for block in source.blocks))
     for block in source.blocks:
-        block.cells = tuple(map(respell, block.cells))
         block.text = respell(block.text)
     source.blocks = [block for block in source.blocks if block.text]
     return source
 
 
-def check_length(characters: int) -> None:
+def _bytes(path: Path) -> bytes:
+    too_large = BadInputError(f"файл больше предела в {MAX_BYTES >> 20} МБ: разделите его на части")
+    try:
+        if path.is_dir():
+            raise BadInputError("это папка: укажите файл")
+        if path.stat().st_size > MAX_BYTES:
+            raise too_large
+        with path.open("rb") as file:
+            # A pipe has no size.
+            data = file.read(MAX_BYTES + 1)
+    except FileNotFoundError as error:
+        raise BadInputError("файл не найден: проверьте путь") from error
+    except OSError as error:
+        raise BadInputError(f"файл не открывается ({error.strerror}): проверьте права") from error
+    if len(data) > MAX_BYTES:
+        raise too_large
+    if not data.strip():
+        raise BadInputError("файл пуст: скачайте или сохраните его заново")
+    return data
+
+
+def _read_binary(data: bytes, progress: Progress) -> Source:
+    if data.startswith(b"PK"):
+        return read_docx(data)
+    return read_rtf(data) if _RTF.match(data) else read_pdf(data, progress)
+
+
+def _check_length(characters: int) -> None:
     if characters > MAX_CHARACTERS:
         raise BadInputError(
             f"в тексте больше {MAX_CHARACTERS // 10**6} млн знаков, это предел: разделите его"
