@@ -20,7 +20,7 @@ class Check:
     detail: str
 
 
-def examine(app: Application) -> Iterator[Check]:
+def examine(app: Application, all_models: bool = False) -> Iterator[Check]:
     yield Check(
         "Настройки", True, f"{settings_file() or 'по умолчанию'}; данные: {app.settings.home}"
     )
@@ -31,6 +31,8 @@ def examine(app: Application) -> Iterator[Check]:
         "Процедуры": _procedures,
         "Распознавание сканов": _ocr,
     }
+    if all_models:
+        checks |= {"Реранкер": _reranker, "Модель следования": _entailment}
     for name, check in checks.items():
         yield _tried(name, partial(check, app))
     if app.engine is None:
@@ -60,6 +62,16 @@ def _runs(app: Application) -> str:
 
 def _embedder(app: Application) -> str:
     return f"{app.embedder.model_name}, размерность {app.embedder.dimensions}"
+
+
+def _reranker(app: Application) -> str:
+    app.reranker.score("срок", ["срок"])
+    return app.settings.retrieval.reranker
+
+
+def _entailment(app: Application) -> str:
+    app.verifier.judge("срок", "срок")
+    return app.settings.verifier.model
 
 
 def _procedures(app: Application) -> str:
