@@ -34,6 +34,7 @@ export function answerBody(answer) {
     answer.abstention && abstention(answer.abstention),
     answer.failure && h("p.warning", `${answer.failure.reason} Он не показан.`),
     noticesOf(...CAUTIONS).map(({ text }) => h("p.warning", text)),
+    noticesOf("procedure").map(({ text }) => h("p.muted", text)),
     claimGroups(answer),
   ];
 }
@@ -60,7 +61,7 @@ function abstention({ reason, cause }) {
 
 /** The editions, and the notices that `answerBody` does not show. */
 export function finePrint({ editions, notices }) {
-  const shownElsewhere = [...CAUTIONS, "follow_up", "action", "suggestion"];
+  const shownElsewhere = [...CAUTIONS, "follow_up", "action", "procedure", "suggestion"];
   const lines = [...editions, ...notices.filter(({ kind }) => !shownElsewhere.includes(kind))];
   return h("ul.fine-print", lines.map(({ text }) => h("li", text)));
 }

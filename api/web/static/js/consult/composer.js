@@ -17,8 +17,8 @@ export const MODES = {
 };
 
 export function dateField() {
-  const input = h("input", { type: "date", min: "1900-01-01", max: "2999-12-31" });
-  return [field("На дату (иначе сегодня)", input), input];
+  const input = h("input", { type: "date", min: "1900-01-01", max: "2999-12-31", title: "Если не указана, то на сегодня" });
+  return [field("На дату", input), input];
 }
 
 /** What a question was asked with, beyond the defaults. */
@@ -71,8 +71,9 @@ export function composer({ onAsk, onCompare }) {
     async refresh() {
       const [names, procedures] = await Promise.all([get("/v1/reader/acts"), get("/v1/procedures")]);
       acts.offer(names);
-      const listed = [["", "Без процедуры"], ...procedures.map(({ id, title }) => [id, title])];
-      fill(procedure, [...select(listed, procedure.value).children]);
+      const chosen = procedure.value;
+      fill(procedure, procedure.options[0], procedures.map(({ id, title }) => new Option(title, id)));
+      procedure.value = procedures.some(({ id }) => id === chosen) ? chosen : "";
       return { names, procedures };
     },
     /** A follow-up keeps the date and the acts of the question before it. */

@@ -15,7 +15,10 @@ import { Turn } from "./turn.js";
 export function mount(root) {
   const list = conversationList();
   const box = composer({ onAsk: askTyped, onCompare: compare });
-  const thread = h("div.thread");
+  // Apart, so that a question asked while the stored ones are still loading is not wiped out.
+  const past = h("div");
+  const fresh = h("div.fresh");
+  const thread = h("div.thread", past, fresh);
   let conversationId = "";
   const heading = h("h1.unseen", "Консультация");
   fill(root, h("div.with-side.consultation", list.element, h("div.column", heading, thread, box.element)));
@@ -37,14 +40,14 @@ export function mount(root) {
 
   function append(question, isRerun) {
     const { turn, element } = exchange(question, isRerun);
-    thread.querySelector(".welcome")?.remove();
-    thread.append(element);
+    fresh.append(element);
     element.scrollIntoView({ block: "start" });
     box.text.placeholder = "Уточняющий вопрос…";
     return turn;
   }
 
   function ask({ text, ...settings }) {
+    if (!conversationId) load(past, () => null);
     conversationId ||= newId();
     rename(to("ask", conversationId));
     const request = { question: text, ...settings, conversation_id: conversationId };
@@ -73,7 +76,6 @@ export function mount(root) {
 
   async function welcome() {
     const { names, procedures } = await box.refresh();
-    if (conversationId) return [...thread.children];
     if (!names.length) return h("div.welcome", emptyLibrary());
     const choose = (id) => {
       box.procedure.value = id;
@@ -96,15 +98,16 @@ export function mount(root) {
     if (path && isReturn) return;
     closePanel();
     conversationId = path;
+    fill(past);
+    fill(fresh);
     box.text.placeholder = path ? "Уточняющий вопрос…" : "Опишите ситуацию или задайте вопрос…";
     if (path) {
-      if (await load(thread, () => earlier(path))) thread.lastElementChild.scrollIntoView();
+      if (await load(past, () => earlier(path))) past.lastElementChild.scrollIntoView();
       return;
     }
     if (!isReturn) box.continueFrom(null);
-    fill(thread);
     if (!isNarrow()) box.text.focus();
-    await load(thread, welcome);
+    await load(past, welcome);
     if (query.has("procedure")) box.procedure.value = query.get("procedure");
   };
 }

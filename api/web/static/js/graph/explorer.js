@@ -2,7 +2,7 @@
 
 import { get } from "../core/api.js";
 import { button, fill, form, h } from "../core/dom.js";
-import { action, load, toast } from "../core/feedback.js";
+import { action, load } from "../core/feedback.js";
 import { go, to } from "../core/links.js";
 import { actName } from "../core/words.js";
 import { warnings } from "../law/citing.js";
@@ -94,8 +94,7 @@ export function mount(root) {
       const added = next.groups[0]?.links ?? [];
       list.append(...added.map((link) => item(node, link)));
       canvas.add([], added);
-      more.hidden = list.children.length >= total;
-      if (!added.length) toast("Больше связей нет.");
+      more.hidden = !added.length || list.children.length >= total;
     }, ".quiet.small", { hidden: links.length >= total });
     const draw = ({ target }) => target.open && canvas.add([], links);
     return h("details", { open: isOpen, ontoggle: draw }, h("summary", `${RELATIONS[relation]}: ${total}`), list, more);

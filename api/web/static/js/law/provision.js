@@ -14,7 +14,7 @@ export const openProvision = (key) => open("Норма", { key });
 export const openCitation = (cite, asOf) => open(cite, { cite, as_of: asOf });
 
 /** Several provisions, as a reference to a range names them. */
-export function openList(title, provisions) {
+function openList(title, provisions) {
   if (provisions.length === 1) return openProvision(provisions[0].key);
   return openPanel(title, () => provisionList(provisions));
 }
