@@ -2,7 +2,7 @@
 # loads and is cited all the same: by its number, its date or the words of its title.
 #
 # A code is found by `name`, `title` and `aliases`, in any grammatical case, with or without «РФ».
-#   acts      the separately adopted parts, in order, with their first and last articles
+#   acts      the separately adopted parts, in order, with their first and last numbers
 #   earlier   repealed codes of the same name. They are named with their year
 #   repealed  no code of this name is in force
 #   homonym   the abbreviation has another everyday meaning (УК, ЖК), so alone it names no act
@@ -14,15 +14,15 @@ codes:
   - name: ГК РФ
     title: Гражданский кодекс Российской Федерации
     acts:
-      - {adopted: 1994-11-30, number: 51-ФЗ, articles: [1, 453]}
-      - {adopted: 1996-01-26, number: 14-ФЗ, articles: [454, 1109]}
-      - {adopted: 2001-11-26, number: 146-ФЗ, articles: [1110, 1224]}
-      - {adopted: 2006-12-18, number: 230-ФЗ, articles: [1225, 1551]}
+      - {adopted: 1994-11-30, number: 51-ФЗ, articles: [1, 453], sections: [1, 3], chapters: [1, 29]}
+      - {adopted: 1996-01-26, number: 14-ФЗ, articles: [454, 1109], sections: [4, 4], chapters: [30, 60]}
+      - {adopted: 2001-11-26, number: 146-ФЗ, articles: [1110, 1224], sections: [5, 6], chapters: [61, 68]}
+      - {adopted: 2006-12-18, number: 230-ФЗ, articles: [1225, 1551], sections: [7, 7], chapters: [69, 77]}
   - name: НК РФ
     title: Налоговый кодекс Российской Федерации
     acts:
-      - {adopted: 1998-07-31, number: 146-ФЗ, articles: [1, 142]}
-      - {adopted: 2000-08-05, number: 117-ФЗ, articles: [143]}
+      - {adopted: 1998-07-31, number: 146-ФЗ, articles: [1, 142], sections: [1, 7], chapters: [1, 20]}
+      - {adopted: 2000-08-05, number: 117-ФЗ, articles: [143], sections: [8], chapters: [21]}
   - name: ТК РФ
     title: Трудовой кодекс Российской Федерации
     acts: [{adopted: 2001-12-30, number: 197-ФЗ}]

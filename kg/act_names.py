@@ -96,6 +96,10 @@ def read_name(text: str) -> ActMention:
         and not mention.title
     ):
         return replace(mention, title=name[mention.end :].strip(" ,."))
+    if mention and mention.kinds and mention.text.endswith(mention.title or "\n"):
+        # A listed title is only the beginning of this one.
+        title = name[mention.end - len(mention.title) :]
+        return replace(mention, text=name, end=len(name), title=title, known=())
     if re.fullmatch(r"\d[\w-]*", name):
         return ActMention(name, 0, len(name), number=act_number(name))
     return ActMention(name, 0, len(name), title=name)

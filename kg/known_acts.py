@@ -9,9 +9,10 @@ from typing import Any
 import yaml
 
 from kg.act import Act, ActKind
-from kg.citations.spelling import title_stems
+from kg.citations.spelling import title_stems, whole_number
 
-PART_WORDS = ("первая", "вторая", "третья", "четвертая")
+_LEVELS = {"articles": "статья", "chapters": "глава", "sections": "раздел"}
+_PART_WORDS = ("первая", "вторая", "третья", "четвертая")
 
 
 @dataclass(frozen=True)
@@ -21,15 +22,16 @@ class KnownAct:
     code: str = ""
     repealed: bool = False
     homonym: bool = False
-    # The first and the last article of a code's part; the last part may still grow.
-    articles: tuple[int, ...] = ()
+    # Of a code's part: a level with its first and last number. The last part may still grow.
+    extents: tuple[tuple[str, tuple[int, ...]], ...] = ()
 
-    def may_hold(self, article: str) -> bool:
-        whole = article.replace("-", ".").partition(".")[0]
-        if not self.articles or not whole.isdecimal():
+    def may_hold(self, level: str, first: str, last: str) -> bool:
+        extent = dict(self.extents).get(level)
+        # With no spaces, 453-455 is a range too.
+        low, high = whole_number(first), whole_number(last or first.rpartition("-")[2])
+        if extent is None or low is None or high is None:
             return True
-        first, *last = self.articles
-        return first <= int(whole) and all(int(whole) <= end for end in last)
+        return extent[0] <= max(low, high) and all(low <= end for end in extent[1:])
 
     def is_act(self, act: Act) -> bool:
         # A code that was loaded with no date has only its name to go by.
@@ -89,13 +91,13 @@ def _code(row: dict[str, Any]) -> list[KnownAct]:
     def entry(act: dict[str, Any], name: str, part: int | None, repealed: bool) -> KnownAct:
         number = act.get("number", "")
         kind = ActKind(row["kind"]) if "kind" in row else law_kind(number)
-        title = f"{row['title']} (часть {PART_WORDS[part - 1]})" if part else row["title"]
+        title = f"{row['title']} (часть {_PART_WORDS[part - 1]})" if part else row["title"]
         return KnownAct(
             Act(kind, act["adopted"], number, title, name, part),
             code=row["name"],
             repealed=repealed,
             homonym=row.get("homonym", False),
-            articles=tuple(act.get("articles", ())),
+            extents=tuple((level, tuple(act[key])) for key, level in _LEVELS.items() if key in act),
         )
 
     acts = row.get("acts", ())

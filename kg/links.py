@@ -17,6 +17,7 @@ from kg.act import Act, Edition
 from kg.act_names import read_name
 from kg.citations.mention import ActMention
 from kg.citations.references import linked, other_acts
+from kg.citations.spelling import title_stems
 from kg.database import Database
 from kg.library import StoredShelf, histories
 from kg.provision import Provision
@@ -55,7 +56,7 @@ def relink(
     names = tx.run("MATCH (n:CitedAct) RETURN DISTINCT n.name").value()
     for edition_key, keys in tx.run(
         "MATCH (n:CitedAct) WHERE n.name IN $names RETURN n.edition_key, n.provision_keys",
-        names=[name for name in names if _mention(name).fit(act)],
+        names=[name for name in names if _may_mean(_mention(name), act)],
     ):
         affected[edition_key].update(keys)
     for edition in editions:
@@ -113,6 +114,13 @@ def missing_acts(database: Database, editions: Sequence[Edition]) -> list[tuple[
 @lru_cache(maxsize=20_000)
 def _mention(name: str) -> ActMention:
     return read_name(name)
+
+
+def _may_mean(mention: ActMention, act: Act) -> bool:
+    """Errs on the side of yes: where an unquoted title ends depends on the words after it."""
+    given = title_stems(mention.title)
+    titles = (title_stems(act.title), title_stems(act.name)) if given else ()
+    return bool(mention.fit(act)) or any(t[: len(given)] == given[: len(t)] for t in titles)
 
 
 def _provisions(articles: Sequence[Provision]) -> Iterator[Provision]:

@@ -1,12 +1,13 @@
 """From the groups of one citation to its addresses: what belongs inside what."""
 
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import islice, product
 
 from kg.citations.citation import DIVISIONS, Address, Level, Step
 from kg.citations.groups import Group
 
-MOST_ADDRESSES = 500
+# Lists multiply: «пункты 1, 2, … частей 1, 2, … статей 1, 2, …».
+MOST_ADDRESSES = 10_000
 
 
 @dataclass
@@ -36,23 +37,19 @@ class Chain:
 
 def addresses_of(chains: list[Chain], previous: Address | None) -> list[Address]:
     """`previous` is what «указанной статьи» points back to."""
-    chains = _joined(chains)
     paths: list[list[Group]] = []
-    for chain in chains:
+    descending = False
+    for chain in _joined(chains):
         path = _outermost_first(chain)
-        if paths and not chain.has(Level.ARTICLE) and not chain.anchored:
-            before = chains[len(paths) - 1]
-            is_open = before.descends or (
-                paths[-1][0].level is Level.ARTICLE and len(before.groups) < len(paths[-1])
-            )
-            if is_open:
-                # «ст. 5 ч. 1 и ч. 2»
-                path = [g for g in paths[-1] if g.level.depth < path[0].level.depth] + path
-        if not chain.descends:
+        if chain.has(Level.ARTICLE) or chain.anchored:
+            descending = chain.descends
+        elif descending:
+            # «ст. 5 ч. 1 и ч. 2»
+            path = [g for g in paths[-1] if g.level.depth < path[0].level.depth] + path
+        if not descending:
             _complete(paths, path)
         paths.append(path)
-    found = [a for path in paths for a in _expanded(path, previous)]
-    return found[:MOST_ADDRESSES]
+    return list(dict.fromkeys(address for path in paths for address in _expanded(path, previous)))
 
 
 def _joined(chains: list[Chain]) -> list[Chain]:
@@ -80,15 +77,15 @@ def _outermost_first(chain: Chain) -> list[Group]:
     if not chain.has(Level.POINT):
         groups = [replace(g, level=Level.POINT) if g.doubled else g for g in groups]
     depths = [group.level.depth for group in groups]
-    if (
-        depths[-1] == min(depths)
-        or groups[-1].here
-        or groups[-1].level is Level.POINT
-        and groups[0].level is Level.NOTE
-    ):
+    if depths[-1] == min(depths) or chain.anchored or _under_point(groups):
         # The order of the words holds even against the ranks: «часть вторая пункта 1 статьи 5».
         return groups[::-1]
     return sorted(groups, key=lambda group: group.level.depth)
+
+
+def _under_point(groups: list[Group]) -> bool:
+    """«примечание к пункту 5»"""
+    return groups[-1].level is Level.POINT and all(g.level is not Level.ARTICLE for g in groups)
 
 
 def _complete(earlier: list[list[Group]], path: list[Group]) -> None:
@@ -109,23 +106,29 @@ def _expanded(path: list[Group], previous: Address | None) -> list[Address]:
         path = [group for group in path if group.level not in DIVISIONS]
     if not path:
         return []
-    prefix: tuple[Step, ...] = ()
-    if path[0].aforesaid and previous:
-        levels = [step.level for step in previous.steps]
-        if path[0].level in levels and len(path) > 1:
-            prefix, path = previous.steps[: levels.index(path[0].level) + 1], path[1:]
+    head, *inner = path
+    if head.aforesaid:
+        levels = [step.level for step in previous.steps] if previous else []
+        if not previous or head.level not in levels:
+            return []
+        outer = previous.steps[: levels.index(head.level) + 1]
+        return [replace(a, steps=outer + a.steps) for a in _expanded(inner, None)]
+    if inner and head.level is Level.ARTICLE and not head.plural:
+        # The part is the nearest article's alone: «ч. 1 ст. 5, 6», «статьями 5, 6 частью первой».
+        follows = head.start < inner[0].start
+        nearest = head.values[-1 if follows else 0]
+        others = _product([replace(head, values=[v for v in head.values if v is not nearest])])
+        own = _product([replace(head, values=[nearest]), *inner])
+        return others + own if follows else own + others
+    return _product(path)
+
+
+def _product(path: list[Group]) -> list[Address]:
     addresses = []
-    if len(path) > 1 and path[0].start < path[1].start and path[0].level is Level.ARTICLE:
-        # In «статьями 106, 111 частью первой» the part is the last article's alone.
-        head, *inner = path
-        addresses = _expanded([replace(head, values=head.values[:-1])], None)
-        path = [replace(head, values=head.values[-1:]), *inner]
-    for values in product(*(group.values for group in path)):
+    for values in islice(product(*(group.values for group in path)), MOST_ADDRESSES):
         steps = (
             Step(group.level, value.number, value.last, group.here)
             for group, value in zip(path, values, strict=True)
         )
-        addresses.append(Address((*prefix, *steps), values[-1].start, values[-1].end))
-        if len(addresses) >= MOST_ADDRESSES:
-            break
+        addresses.append(Address(tuple(steps), values[-1].start, values[-1].end))
     return addresses

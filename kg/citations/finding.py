@@ -1,4 +1,4 @@
-"""Finding citations in a question, a memo or the text of a law. Nothing here knows what is loaded."""
+"""Finding citations in a question, a memo or a law. Nothing here knows what is loaded."""
 
 import re
 from dataclasses import dataclass, replace
@@ -10,10 +10,10 @@ from kg.citations.groups import START, Group, Value, group_at, more_numbers
 from kg.citations.mention import ActMention
 from kg.citations.spelling import ORDINAL, plain_number, stem
 
-_INSIDE = re.compile(r"\s*(?:к\s+)?")
+_INSIDE = re.compile(r"(?:[.)](?=\s*(?:ст|ч|п)\.))?\s*(?:к\s+)?")
 _CONJUNCTION = re.compile(
     r"\s*(?:(?P<comma>,)\s*(?P<word>(?:и|или|либо|а\s+также)\s+)?|(?:и\s*\(или\)|и/или|или|либо|и)\s+)"
-    r"(?:в\s+)?"
+    r"(?:(?:во?|со?|к)\s+)?"
 )
 # An aside inside a list, or an article's heading before the act's name.
 _ASIDE = re.compile(r'\s*(?:\((?:[^()]|\([^()]{0,200}\)){1,1500}\)|"[^"]{3,250}")')
@@ -40,8 +40,9 @@ _NAMES_DOCUMENT = re.compile(
     r"\s*(?:к\s+)?(?=(?:договора|контракта|соглашения|устава|конвенции|протокола|закона|кодекса"
     rf"|федерального|приказа|постановления|{_ANNEX_NOUNS})\b)"
 )
+_GAP = re.compile(r" +(?:к +)?")
 _CODE_PART = re.compile(rf"\s+част(?:и|ью?)\s+({ORDINAL}|[1-4])(?=\s)")
-_BEFORE_ACT = re.compile(r'\s*(?P<comma>,\s*)?(?:к\s+|из\s+)?["(]?')
+_BEFORE_ACT = re.compile(r'\s*(?P<comma>,\s*|\.\s*(?=\d|[а-я]{2,4}\s+рф\b))?(?:к\s+|из\s+)?["(]?')
 _AFTER_ACT = re.compile(r"[\s,:.(-]{0,5}(?:в\s+)?")
 # «Собрание законодательства, 2006, № 31, ст. 3451» gives a place in the gazette.
 _GAZETTE = re.compile(r"собрани\w+\s+(?:законодательства|актов)|ведомост|сз\s+рф")
@@ -112,9 +113,10 @@ class _Scanner:
         end = self._extend(chains)
         citation = self._with_act(chains, Citation("", start, end, ()))
         groups = [group for chain in chains for group in chain.groups]
-        if len(groups) == 1 and (first.number_first or not first.numbered):
-            # «Третья часть» and «примечание» are ordinary words unless an act's name follows.
-            named = citation.act is not None and citation.act.definite
+        is_glued = self.folded[start : first.end].isalnum()
+        if len(groups) == 1 and (first.number_first or not first.numbered or is_glued):
+            # «Третья часть», «примечание» and a formula's «П1» cite nothing unless an act follows.
+            named = citation.act and (citation.act.definite or first.level is Level.PREAMBLE)
             if not (named or citation.own) or (first.level is Level.PART and first.number_first):
                 return None
         previous = self.citations[-1] if self.citations else None
@@ -143,7 +145,8 @@ class _Scanner:
         chain = chains[-1]
         inside = _INSIDE.match(self.folded, place)
         group = group_at(self.folded, inside.end()) if inside and not chain.anchored else None
-        if group and not self.reader.at(group.start):
+        starts_sentence = group and self.folded[place] == "." and self.text[group.start].isupper()
+        if group and not starts_sentence and not self.reader.at(group.start):
             if group.level is Level.ARTICLE and chain.has(Level.ARTICLE):
                 chains.append(Chain([group]))
             else:
@@ -157,8 +160,10 @@ class _Scanner:
         group = group_at(self.folded, conjunction.end())
         if group is None:
             # After an aside, or after an article's parts in words, the list of numbers goes on.
-            goes_on = place > chain.groups[-1].end or (chain.descends and chain.groups[-1].in_words)
-            level = Level.ARTICLE if chain.descends else chain.groups[-1].level
+            last = chain.groups[-1]
+            descends = next((c.descends for c in reversed(chains) if c.has(Level.ARTICLE)), False)
+            goes_on = place > last.end or (descends and not last.in_digits)
+            level = Level.ARTICLE if descends else last.level
             group = more_numbers(self.folded, conjunction.end(), level) if goes_on else None
         if (
             group is None
@@ -187,7 +192,7 @@ class _Scanner:
         end = citation.end
         if chains[-1].anchored:
             citation = replace(citation, own=chains[-1].groups[-1].here)
-            if not (own := _OWN.match(self.folded, end)):
+            if not _OWN.match(self.folded, end):
                 return citation
         if act := self._code_part(end):
             return replace(citation, act=act, end=act.end)
@@ -256,7 +261,7 @@ class _Scanner:
         return None if self.citations and self.citations[-1].end >= act.end else act
 
     def _other_document(self, place: int) -> tuple[ActMention, int] | None:
-        """«указанного Кодекса», «Венской конвенции», «договора»: anything but the act it stands in."""
+        """«указанного Кодекса», «Венской конвенции», «договора»: not the act it stands in."""
         if pointer := _AFORESAID.match(self.folded, place):
             start = pointer.end() - len(pointer[0].lstrip())
             is_code = "кодекс" in pointer[0]
@@ -268,9 +273,7 @@ class _Scanner:
             if pointer["noun"]:
                 words = self.text[start : pointer.end()]
                 return ActMention(words, start, pointer.end(), run_on=("",)), pointer.end()
-        gap = _NAMES_DOCUMENT.match(self.folded, place) or re.compile(r" +(?:к +)?").match(
-            self.folded, place
-        )
+        gap = _NAMES_DOCUMENT.match(self.folded, place) or _GAP.match(self.folded, place)
         if gap is None:
             return None
         word = self.text[gap.end() : gap.end() + 2].lstrip('«"')

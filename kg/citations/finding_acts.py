@@ -8,9 +8,9 @@ from functools import cache
 
 from kg.act import ActKind
 from kg.citations.mention import LAWS, ActMention
-from kg.citations.spelling import JURISDICTION, ORDINAL, fold, plain_number, stem, title_stems
+from kg.citations.spelling import JURISDICTION, ORDINAL, fold, plain_number, title_stems
+from kg.citations.titles import listed_name, quoted_title, unquoted_title
 from kg.known_acts import KnownAct, catalog, law_kind
-from kg.morphology import analyzer
 
 _MONTHS = ("янв", "фев", "мар", "апр", "ма", "июн", "июл", "авг", "сен", "окт", "ноя", "дек")
 _LAW = r"закон(?:а|у|ом|е)?\b"
@@ -48,26 +48,30 @@ _HEAD_STARTS = (
     rf"|(?:[№n]\s*)?{_LAW_NUMBER}"
 )
 _DATE = re.compile(
-    r",?\s*от\s+(\d\d?)(?:[./](\d\d?)[./]|\s+([а-я]{3,8})\s+)(\d{4}|\d\d)(?!\d)(?:\s*(?:года|г\b\.?))?"
+    r",?\s*от\s+(\d\d?)(?:[./](\d\d?)[./]|\s+([а-я]{3,8})\s+)"
+    r"(\d{4}|\d\d)(?!\d)(?:\s*(?:года|г\b\.?))?"
 )
 _NUMBER = re.compile(
-    rf"\s*(?:(?:№|nо?\.?|#|номер)\s*|(?P<bare>-\s?)?)(?P<number>{_LAW_NUMBER}|\d{{1,5}}(?:[-/]?[а-я]{{1,3}}\b|[-/](?:\d+|i+\b))*)(?![\w])"
+    rf"\s*(?:(?:№|nо?\.?|#|номер)\s*|-\s?)?"
+    rf"(?P<number>{_LAW_NUMBER}|\d{{1,5}}(?:[-/]?[а-я]{{1,3}}\b|[-/](?:\d+|i+\b))*)(?![\w])"
 )
-_EDITION = re.compile(r"\s*\((?:в\s+)?ред(?:\.|акции)[^()]{0,80}\)|\s*\(с\s+изм[^()]{0,80}\)")
+_EDITION = re.compile(
+    r"\s*\((?:в\s+)?ред(?:\.|акции)[^()]{0,80}\)|\s*\(с\s+изм[^()]{0,80}\)"
+    r"|,?\s+(?:в\s+)?ред(?:\.|акции)\s+от\s+\d\d\.\d\d\.\d{4}(?!\s*[№n])"
+)
 _YEAR = re.compile(r"\s+\(?(?:от\s+)?((?:19|20)\d\d)\s*(?:года|г\b\.?)\)?")
 _CODE_PART = re.compile(
     rf"\s*\(\s*(?:часть|ч\.)\s*({ORDINAL}|[1-4])\s*\)|[,.]?\s+часть\s+({ORDINAL})(?!\s+ст)"
-    r"|,?\s+(?:часть|ч\.)\s*([1-4])\s*$"
+    r"|,?\s+часть\s*([1-4])\s*$"
 )
-_NEXT_WORD = re.compile(rf"[\s,()/-]*(?:(?P<where>(?:в\s+)?{JURISDICTION})|(?P<word>[^\W_]+))")
 _ELSEWHERE = re.compile(
-    r"\s+(?:республик|субъект|\(устав|ссср|союза\b|города\b|г\.\s*[а-я]|р[бкт]\b|еаэс|тс\b|украины"
+    r"\s+(?:республик|субъект|ссср|союза\b|города\b|г\.\s*[а-я]|р[бкт]\b|еаэс|тс\b|украины"
     r"|евразийского|таможенного\s+союза|\w+ой\s+(?:области|республики)|\w+ого\s+края)[\w-]*"
 )
+_OF_REGIONS = re.compile(r"\s+\(устав")
+_SPACED_NUMBER = re.compile(r"\d+\s+ф")
+_ARTICLES_BEFORE = re.compile(r"\b(?:ст\.?|стат[ье]\w+)\s*(?:[\d.]+\s*(?:,|и|-)\s*)*$")
 _SUBJECT = re.compile(r"\s+(?=об?\s)")
-_OPENING_QUOTE = re.compile(r'\s*"(?=\w)')
-_QUOTE = re.compile(r'(?P<opens>(?<=[\s(])"(?=\w))|"')
-_LONGEST_TITLE = 600
 
 
 @dataclass
@@ -86,7 +90,8 @@ class ActReader:
     def mentions(self) -> Iterator[ActMention]:
         end = 0
         for start in _starts().finditer(self.folded):
-            if start.start() >= end and (mention := self.at(start.start())):
+            place = start.start()
+            if place >= end and not self._is_article_number(place) and (mention := self.at(place)):
                 end = mention.end
                 yield mention
 
@@ -96,19 +101,26 @@ class ActReader:
 
     def untitled_at(self, start: int) -> ActMention:
         """Words that stand where an act's name should: «Венской конвенции», «Правил торговли»."""
-        if quoted := self._quoted(start):
+        if quoted := quoted_title(self.text, self.folded, start):
             return ActMention(self.text[start : quoted[1]], start, quoted[1], title=quoted[0])
-        end, run_on = self._noun_phrase(start)
+        end, run_on = unquoted_title(self.text, self.folded, start)
         title = self.text[start:end]
         return ActMention(title, start, end, title=title, run_on=run_on or ("",))
 
+    def _is_article_number(self, place: int) -> bool:
+        """«статья 21 ФЗ о рекламе» does not name 21-ФЗ."""
+        is_spaced = _SPACED_NUMBER.match(self.folded, place)
+        return bool(is_spaced and _ARTICLES_BEFORE.search(self.folded, max(place - 60, 0), place))
+
     def _by_name(self, start: int) -> ActMention | None:
-        namesakes, end = self._longest(start, catalog().by_name)
+        namesakes, end = listed_name(self.folded, start, catalog().by_name)
         if not namesakes:
             return None
         where = re.search(JURISDICTION, self.folded[start:end])
+        if not where and _OF_REGIONS.match(self.folded, end):
+            return None
         if not where and (foreign := _ELSEWHERE.match(self.folded, end)):
-            end = max(self._noun_phrase(start)[0], foreign.end())
+            end = max(unquoted_title(self.text, self.folded, start)[0], foreign.end())
             return ActMention(self.text[start:end], start, end, title=self.text[start:end])
         is_soviet = where is not None and where[0] == "рсфср"
         same_state = [k for k in namesakes if k.code.endswith("РСФСР") == is_soviet]
@@ -152,21 +164,22 @@ class ActReader:
 
     def _after_head(self, head: re.Match[str], kinds: frozenset[ActKind]) -> ActMention | None:
         stated = self._requisites(head.end(), titled=True)
-        known: list[KnownAct] = []
         run_on: tuple[str, ...] = ()
         is_law = kinds <= LAWS
         if not stated.title and (subject := _SUBJECT.match(self.folded, stated.end)):
-            known, end = self._longest(subject.end(), catalog().by_subject) if is_law else ([], 0)
-            if known:
-                known = self._unless_continued(known, end)
-            if known and stated.number in ("", known[0].act.number):
+            known, end = (
+                listed_name(self.folded, subject.end(), catalog().by_subject) if is_law else ([], 0)
+            )
+            # «Закон об образовании Республики Крым» is not the federal one.
+            is_federal = known and not _ELSEWHERE.match(self.folded, end)
+            if is_federal and stated.number in ("", known[0].act.number):
                 stated.title = self.text[subject.end() : end]
                 stated = self._requisites(end, titled=False, stated=stated)
-            elif not stated.number:
-                end, run_on = self._noun_phrase(subject.end())
+            elif not stated.number and (is_law or len(kinds) == 1):
+                end, run_on = unquoted_title(self.text, self.folded, subject.end())
                 stated.title = self.text[subject.end() : end]
                 stated = self._requisites(end, titled=False, stated=stated)
-        if not (stated.number or stated.title or (stated.adopted and is_law)):
+        if not (stated.number or len(stated.title) > 2 or (stated.adopted and is_law)):
             return None
         if stated.number and law_kind(stated.number) is not ActKind.LAW:
             kinds = frozenset({law_kind(stated.number)})
@@ -184,10 +197,6 @@ class ActReader:
         )
         return replace(mention, known=_listed(mention)) if is_law else mention
 
-    def _unless_continued(self, known: list[KnownAct], end: int) -> list[KnownAct]:
-        """«Закон об образовании Республики Крым» is not the federal one."""
-        return [] if _ELSEWHERE.match(self.folded, end) else known
-
     def _requisites(self, end: int, titled: bool, stated: _Requisites | None = None) -> _Requisites:
         """A date, a number and a quoted title, in any order."""
         stated = replace(stated, end=end) if stated else _Requisites(end)
@@ -199,7 +208,11 @@ class ActReader:
                 stated.end = number.end()
             elif edition := _EDITION.match(self.folded, stated.end):
                 stated.end = edition.end()
-            elif titled and not stated.title and (quoted := self._quoted(stated.end)):
+            elif (
+                titled
+                and not stated.title
+                and (quoted := quoted_title(self.text, self.folded, stated.end))
+            ):
                 stated.title, stated.end = quoted
             else:
                 return stated
@@ -220,53 +233,6 @@ class ActReader:
             self.folded[max(start - 16, 0) : start],
         )
         return number if bare and (is_abbreviation or not is_quantity) else None
-
-    def _quoted(self, start: int) -> tuple[str, int] | None:
-        opening = _OPENING_QUOTE.match(self.folded, start)
-        if opening is None:
-            return None
-        depth, closings = 1, []
-        for quote in _QUOTE.finditer(self.folded, opening.end(), opening.end() + _LONGEST_TITLE):
-            depth += 1 if quote["opens"] else -1
-            if not quote["opens"]:
-                closings.append(quote.end())
-            if depth == 0:
-                return self.text[opening.end() : quote.start()], quote.end()
-        # One quote mark often closes both a title and the title inside it.
-        return (self.text[opening.end() : closings[0]], closings[0]) if closings else None
-
-    def _longest(
-        self, start: int, names: dict[tuple[str, ...], list[KnownAct]]
-    ) -> tuple[list[KnownAct], int]:
-        found: tuple[list[KnownAct], int] = [], start
-        stems: tuple[str, ...] = ()
-        end = start
-        while word := _NEXT_WORD.match(self.folded, end):
-            if word["word"]:
-                stems += (stem(word["word"]),)
-            elif not stems or word[0].lstrip()[0] in ",(":
-                break
-            if stems not in _beginnings():
-                break
-            end = word.end()
-            if stems in names:
-                closes = self.folded.count("(", start, end) > self.folded.count(")", start, end)
-                found = names[stems], end + (closes and self.folded[end : end + 1] == ")")
-        return found
-
-    def _noun_phrase(self, start: int) -> tuple[int, tuple[str, ...]]:
-        """Where an unquoted title seems to end, and the stems from its start to well past that."""
-        end = place = start
-        while place - start < _LONGEST_TITLE and (word := _NEXT_WORD.match(self.folded, place)):
-            if word["word"] and place > start:
-                if word[0].strip() != word["word"] and not word[0].startswith("-"):
-                    break
-                if not _continues_title(word["word"]):
-                    break
-            place = word.end()
-            if word["where"] or len(word["word"]) > 2 or end == start:
-                end = place
-        return end, title_stems(self.text[start : start + _LONGEST_TITLE])
 
 
 def act_number(printed: str) -> str:
@@ -309,23 +275,6 @@ def _date(match: re.Match[str]) -> date | None:
         return date(century + int(year), int(month), int(day))
     except ValueError:
         return None
-
-
-def _continues_title(word: str) -> bool:
-    if word in ("и", "в", "с", "о", "об", "на", "по", "для"):
-        return True
-    if re.fullmatch(r"ст|стать\w+|част[ьи]\w*|пункт\w*", word):
-        return False
-    return any(
-        form.tag.POS in ("NOUN", "ADJF") and form.tag.case != "nomn" and "Apro" not in form.tag
-        for form in analyzer().parse(word)[:3]
-    )
-
-
-@cache
-def _beginnings() -> set[tuple[str, ...]]:
-    names = (*catalog().by_name, *catalog().by_subject)
-    return {name[:length] for name in names for length in range(1, len(name) + 1)}
 
 
 @cache

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from kg.citations.citation import Level
-from kg.citations.spelling import ORDINAL, SUPERSCRIPTS, plain_number
+from kg.citations.spelling import ORDINAL, SUPERSCRIPTS, arabic, plain_number
 
 _MASCULINE = r"(?:ами|ам|ах|ов|ом|ев|ем|а|у|е|ы)?"
 _FEMININE = r"(?:ами|ам|ах|ой|ей|а|у|е|ы|и)?"
@@ -40,7 +40,7 @@ _ROMAN_LEVELS = (Level.SECTION, Level.SUBSECTION, Level.CHAPTER, Level.ANNEX)
 _NOMINATIVE = frozenset(str(level) for level in Level) | {"пункты", "абзацы", "подпункты"}
 
 _INDEX = rf"(?:[.\-_]\d{{1,3}}(?!\d)|[{SUPERSCRIPTS}]+|\(\d{{1,2}}(?:[.-]\d+)?\)){{0,6}}"
-_NOT_AN_ACT = r"(?![\d]|\s?-?\s?(?:ф[з3]|фкз|fz)\b(?!\s*[-№n]|\s+(?:от\b|об?\b|\"|\d)))"
+_NOT_AN_ACT = r"(?!\d|(?:\s?-\s?)?(?:ф[з3]|фкз|fz)\b)"
 _DIGITS = re.compile(
     rf"(?:[№n]\s*)?(\"\d{{1,4}}\"|\d{{1,4}}{_NOT_AN_ACT}(?:-\d{{4}}|{_INDEX}))(?:-(?:ая|ой|ый|го|[яйем])\b)?"
 )
@@ -52,6 +52,7 @@ _LETTER = re.compile(
     rf"|[а-я](?![а-я]|\.\s?\d\d){_INDEX}(?=\s*$|\s*[,-]|\s+и\s+[а-я]\s|\s+(?:{_ANY_WORD})(?![а-я])))"
 )
 _SPACE = re.compile(r"\s*")
+_FROM = re.compile(r"\s+со?\s+(?=\S+\s+по\s)")
 _RANGE = re.compile(r"\s*-\s*|\s+по\s+")
 _AND = re.compile(r"\s*,\s*(?:(?:и|или|либо|а\s+также)\s+)?|\s+(?:и\s*\(или\)|и/или|или|либо|и)\s+")
 _QUANTITY = re.compile(
@@ -61,13 +62,14 @@ _QUANTITY = re.compile(
 )
 _POINTER = re.compile(
     r"(?:(?P<here>настоящ|данн|наст\.)|эт|указанн|названн|т(?=\w+\s+же))"
-    r"(?:ей|его|ем|ему|им|ая|ую|ий|ой|ого|ом|ому|ым|)\s+(?:же\s+)?"
+    r"(?:ей|их|его|ем|ему|им|ая|ую|ий|ой|ого|ом|ому|ым|)\s+(?:же\s+)?"
 )
 _NUMBER_FIRST = re.compile(
     rf"({ORDINAL}|\d{{1,4}}(?:\.\d+)*(?:-?(?:ая|ой|ый|го|[яйем]))?)\s+(?=[спача])"
 )
 START = re.compile(
-    rf"(?<![\w/])(?<!\bт\.)(?<!\bт\. )(?:(?:{_ANY_WORD})(?![а-я])|{ORDINAL}|\d+(?:\.\d+)*(?:-?[а-я]{{1,2}})?\s+(?=стат|част|пункт|абзац))"
+    rf"(?<![\w/])(?<!\bт\.)(?<!\bт\. )(?:(?:{_ANY_WORD})(?![а-я])|{ORDINAL}"
+    rf"|\d+(?:\.\d+)*(?:-?[а-я]{{1,2}})?\s+(?=стат|част|пункт|абзац))"
 )
 
 
@@ -87,8 +89,10 @@ class Group:
     values: list[Value] = field(default_factory=list)
     # Abbreviated or nominative, as people type a citation and as laws never write one.
     terse: bool = False
-    in_words: bool = False
+    in_digits: bool = False
     number_first: bool = False
+    # «часть 1 статей 5 и 6»: what is inside belongs to each.
+    plural: bool = False
     # «пп.» is both «подпункт» and «пункты».
     doubled: bool = False
     # «настоящей статьи»; «указанной статьи».
@@ -135,12 +139,18 @@ def _word(folded: str, start: int) -> Group | None:
     is_short = bool(word.groupdict().get(f"{level.name}_short"))
     doubled = level is Level.SUBPOINT and is_short and "д" not in word[0]
     return Group(
-        level, start, word.end(), terse=is_short or word[0] in _NOMINATIVE, doubled=doubled
+        level,
+        start,
+        word.end(),
+        terse=is_short or word[0] in _NOMINATIVE,
+        plural=word[0] == "статей",
+        doubled=doubled,
     )
 
 
 def _add_values(folded: str, group: Group) -> bool:
-    place, pattern = group.end, None
+    span = _FROM.match(folded, group.end)
+    place, pattern = span.end() if span else group.end, None
     while found := _value(folded, place, group, pattern):
         if group.values and _QUANTITY.match(folded, found.end()):
             break
@@ -151,7 +161,7 @@ def _add_values(folded: str, group: Group) -> bool:
             last, end = _plain(until), until.end()
         start = found.start() if group.values else group.start
         group.values.append(Value(_plain(found), last, start, end))
-        group.end, group.in_words = end, pattern is _IN_WORDS
+        group.end, group.in_digits = end, pattern is _DIGITS
         if not (separator := _AND.match(folded, end)):
             break
         place = separator.end()
@@ -170,10 +180,13 @@ def _value(
     space = _SPACE.match(folded, place)
     start = space.end() if space else place
     for pattern in [like] if like else patterns:
-        if found := pattern.match(folded, start):
+        found = pattern.match(folded, start)
+        # «настоящего пункта и пункта 3»
+        if found and (group.terse or found[0] not in "ивксоу"):
             return found
     return None
 
 
 def _plain(found: re.Match[str]) -> str:
-    return plain_number(found[1].replace('"', ""))
+    number = plain_number(found[1].replace('"', ""))
+    return arabic(number) if found.re is _ROMAN else number

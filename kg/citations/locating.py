@@ -26,7 +26,6 @@ _HEADINGS = {
     Level.CHAPTER: "chapter",
     Level.SUBCHAPTER: "subchapter",
 }
-_ROMAN = {"i": 1, "v": 5, "х": 10, "l": 50}
 
 
 def locate(
@@ -35,6 +34,9 @@ def locate(
     """`within` is the provision of this edition that the address stands in, if any."""
     head = steps[0]
     if within and head.level.depth >= Level.ARTICLE.depth:
+        if head.here and head.level is Level.NOTE and steps[1].level is Level.POINT:
+            # «пункт 2 настоящих примечаний»
+            return _descend([replace(steps[1], level=Level.NOTE), *steps[2:]], [within.article])
         if head.here:
             return _from_nearest(steps[1:], _scopes(head, within))
         if head.level is not Level.ARTICLE and within.article.kind is UnitKind.ARTICLE:
@@ -49,13 +51,13 @@ def locate(
 
 
 @lru_cache(maxsize=256)
-def _places(edition: Edition) -> dict[str, list[int]]:
+def _places(edition: Edition, count: int) -> dict[str, list[int]]:
     return defaultdict(list)
 
 
 def _article_places(edition: Edition, tops: Sequence[Provision]) -> dict[str, list[int]]:
     """Places, not provisions, so that the cache keeps no text alive. The digest keys it."""
-    cached = _places(edition)
+    cached = _places(edition, len(tops))
     if not cached:
         places = defaultdict(list)
         for place, top in enumerate(tops):
@@ -120,23 +122,21 @@ def _division(step: Step, tops: Sequence[Provision], within: Provision | None) -
     if step.here:
         return [top for top in tops if within and heading(top) == heading(within.article) != ""]
     headings = list(dict.fromkeys(heading(top) for top in tops if heading(top)))
-    step = replace(step, number=_arabic(step.number), last=_arabic(step.last))
+
     chosen = _select(step, headings, _heading_number)
-    if len(chosen) > 1 and len({_heading_number(one) for one in chosen}) == 1:
-        raise AmbiguousError(f"«{step}» встречается не один раз, укажите главу или раздел", chosen)
-    return [top for top in tops if heading(top) in chosen]
+    found = [top for top in tops if heading(top) in chosen]
+    # These two are numbered anew in every chapter and section.
+    outer = {Level.SUBCHAPTER: "chapter", Level.SUBSECTION: "section"}.get(step.level)
+    around = dict.fromkeys(getattr(top.divisions, outer) for top in found) if outer else {}
+    if len(around) > 1:
+        raise AmbiguousError(f"«{step}» встречается не один раз, укажите где", list(around))
+    return found
 
 
 @lru_cache(maxsize=4096)
 def _heading_number(heading: str) -> str:
     group = group_at(fold(heading), 0) or group_at("раздел " + fold(heading), 0)
-    return _arabic(group.values[0].number) if group else ""
-
-
-def _arabic(number: str) -> str:
-    digits = [_ROMAN[letter] for letter in number if letter in _ROMAN]
-    total = sum(-a if a < b else a for a, b in zip(digits, [*digits[1:], 0], strict=False))
-    return f"{total}{number[len(digits) :]}" if digits else number
+    return group.values[0].number if group else ""
 
 
 def _scopes(step: Step, within: Provision) -> list[Provision]:
@@ -164,17 +164,17 @@ def _from_nearest(steps: Sequence[Step], scopes: Sequence[Provision]) -> list[Pr
 
 def _descend(steps: Sequence[Step], units: Sequence[Provision]) -> list[Provision]:
     found = list(units)
-    for place, step in enumerate(steps):
+    for step in steps:
         parents, found = found, []
-        below = steps[place + 1] if place + 1 < len(steps) else None
+
         for parent in parents:
-            found += _inside(step, parent, below)
+            found += _inside(step, parent)
         if not found:
             raise _absent(step, parents[0].citation, parents[0].edition)
     return found
 
 
-def _inside(step: Step, parent: Provision, below: Step | None) -> list[Provision]:
+def _inside(step: Step, parent: Provision) -> list[Provision]:
     if step.level is Level.PARAGRAPH:
         return _paragraphs(step, parent)
     if step.level in (Level.NOTE, Level.TABLE) and not step.number:
@@ -194,7 +194,7 @@ def _inside(step: Step, parent: Provision, below: Step | None) -> list[Provision
 
 
 def _loosely(step: Step, parent: Provision) -> list[Provision]:
-    """People skip a level («п. 2 ст. 81 ТК РФ») or call a пункт a часть; fine if one reading fits."""
+    """People skip a level («п. 2 ст. 81 ТК РФ») or call a пункт a часть. One reading must fit."""
     skipped = [
         u for u in through_counted(parent) if u.kind == step.level and u.parent is not parent
     ]
@@ -223,7 +223,7 @@ def _by_parent(step: Step, units: Iterable[Provision]) -> list[list[Provision]]:
 
 def _paragraphs(step: Step, parent: Provision) -> list[Provision]:
     """The first абзац is the unit's own text; the others are its counted descendants."""
-    lines = [u for u in parent.walk() if u.text or u is parent and u.repealed or not u.children]
+    lines = [u for u in parent.walk() if u.text or (u is parent and u.repealed) or not u.children]
     own = [child for child in parent.children if child.kind is UnitKind.PARAGRAPH]
     if found := _pick(step, own):
         return found
@@ -249,7 +249,7 @@ def _select(step: Step, items: Sequence[T], number_of: Callable[[T], str]) -> li
         if first in numbers:
             return [item for item, number in zip(items, numbers, strict=True) if number == first]
         # With no spaces, 3-5 is a range, but 14.1-1 and 10.2-3 are numbers of their own.
-        ends = re.fullmatch(r"(\d+)-(\d+)|(\d+\.\d+)-(\d+\.\d+)", first)
+        ends = re.fullmatch(r"(\d+)-(\d+(?:\.\d+)?)|(\d+\.\d+)-(\d+\.\d+)", first)
         if ends is None:
             return []
         first, last = ends[1] or ends[3], ends[2] or ends[4]
@@ -260,7 +260,7 @@ def _select(step: Step, items: Sequence[T], number_of: Callable[[T], str]) -> li
 
 def _absent(step: Step, where: str, edition: Edition) -> NoSuchProvisionError:
     return NoSuchProvisionError(
-        f"В {where} (ред. от {edition.amended:%d.%m.%Y}) нет такого положения: {step}. "
+        f"{where} (ред. от {edition.amended:%d.%m.%Y}): нет такого положения — {step}. "
         "Проверьте номер и редакцию."
     )
 

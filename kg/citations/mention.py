@@ -1,5 +1,6 @@
 """An act as a text names it, and which stored acts that can mean."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -10,6 +11,12 @@ from kg.citations.spelling import fold, title_stems
 from kg.known_acts import KnownAct, catalog
 
 LAWS = frozenset({ActKind.FEDERAL_LAW, ActKind.FEDERAL_CONSTITUTIONAL_LAW, ActKind.LAW})
+
+
+_AUTHORITY = re.compile(
+    r"\b(?:мин[а-я]{3}|ф[снт][а-я]|мвд|мчс|рос|федеральн|правительств|президент|цб|рф)"
+)
+_HEAD = re.compile(r"^(?:(постановлени|распоряжени)|(указ|приказ))\w{0,2}\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -33,16 +40,27 @@ class ActMention:
         """For a reader; and read again, it names the same act."""
         if len(self.known) == 1:
             return described(self.known[0].act)
-        return self.known[0].code if self.known else " ".join(self.text.split())
+        if self.known:
+            return self.known[0].code
+        if not self.kinds or not self.kinds <= LAWS:
+            return _HEAD.sub(_nominative, " ".join(self.text.split()))
+        day = f"от {self.adopted:%d.%m.%Y}" if self.adopted else ""
+        title = self.title if self.run_on else self.title and f"«{self.title}»"
+        words = ["Закон", day, self.number and f"№ {self.number}", title]
+        if self.number.endswith(("-ФЗ", "-ФКЗ")):
+            words = [self.number, day, title]
+        return " ".join(" ".join(words).split())
 
     @property
     def definite(self) -> bool:
-        """False for «закон о сроках», which may be no act's name at all."""
+        """False for «закон о сроках» and «приказ № 5», which may name no statute at all."""
+        if self.kinds & {ActKind.ORDER, ActKind.OTHER}:
+            return bool(_AUTHORITY.search(fold(self.issuer)))
         return bool(self.known or self.number or self.adopted or not self.run_on)
 
-    def holding(self, article: str) -> "ActMention":
-        """A code in parts narrowed to the part that has this article."""
-        parts = tuple(known for known in self.known if known.may_hold(article))
+    def holding(self, first: str, last: str = "", level: str = "статья") -> "ActMention":
+        """A code in parts narrowed to the part that has this article, or these chapters."""
+        parts = tuple(known for known in self.known if known.may_hold(level, first, last))
         return replace(self, known=parts) if parts and parts != self.known else self
 
     def as_written_on(self, day: date) -> "ActMention":
@@ -75,7 +93,7 @@ class ActMention:
             return 1
         if self.issuer and not self._has_issuer(act):
             return 0
-        if self.title and (self.definite is False or not self.run_on or not self.number):
+        if self.title and not (self.run_on and self.number):
             return self._title_fit(act)
         return int(bool(self.number) or (self.adopted is not None and self.adopted == act.adopted))
 
@@ -102,3 +120,7 @@ class ActMention:
             return 0
         rest = iter(real)
         return int(all(word in rest for word in given))
+
+
+def _nominative(head: re.Match[str]) -> str:
+    return (head[2] or head[1] + "е").capitalize()

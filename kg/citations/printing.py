@@ -25,15 +25,17 @@ _WORDS = {
 
 def print_citation(provision: Provision) -> str:
     """п. 1 ч. 3.1 ст. 21 152-ФЗ. Needs the provision's article to be complete."""
-    path = [provision]
+    act, path = provision.edition.act, [provision]
     for ancestor in reversed(provision.ancestors):
         if not _goes_without_saying(ancestor, path[-1]):
             path.append(ancestor)
     words = [_unit(unit, alone=unit is provision) for unit in path]
     if annex := provision.article.divisions.annex:
         words.append(f"{'приложению' if words[-1].endswith(' к') else 'приложения'} {annex} к")
+    elif provision.article.kind is UnitKind.POINT and act.kind is ActKind.CONSTITUTION:
+        words.append("разд. 2")
     case = "datv" if words[-1].endswith(" к") else "gent"
-    return " ".join([*words, cited_name(provision.edition.act, case)])
+    return " ".join([*words, cited_name(act, case)])
 
 
 @lru_cache(maxsize=1024)

@@ -1,5 +1,6 @@
 """The references that a provision's own words make."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,6 +13,9 @@ from kg.citations.spelling import title_stems
 from kg.errors import BadInputError
 from kg.provision import Provision
 from kg.shelf import Shelf
+
+_GOES_ON = re.compile(r",\s*\d|\s+(?:и|или|либо|к)\s|\s*\(")
+_CLAUSE_END = re.compile(r"^\)|[.;]\s")
 
 
 @dataclass(frozen=True)
@@ -65,9 +69,31 @@ def other_acts(provision: Provision) -> Iterator[ActMention]:
 def _addresses(provision: Provision) -> Iterator[tuple[Citation, Address]]:
     # An amending law's bare «в статье 5» is the amended act's article.
     amends = title_stems(provision.edition.act.title)[1:2] in (("внесен",), ("признан",))
-    for citation in _scanned(provision.text).citations:
-        if citation.act or not amends or "настоящего Федерального" in citation.text:
-            yield from ((citation, address) for address in citation.addresses)
+    citations = _scanned(provision.text).citations
+    for place, citation in enumerate(citations):
+        if not citation.act and amends and "настоящего Федерального" not in citation.text:
+            continue
+        if not _is_cut_short(citation, citations[place + 1 : place + 9], provision.text):
+            addresses = (a for a in citation.addresses if not _is_code_part(citation, a))
+            yield from ((citation, address) for address in addresses)
+
+
+def _is_cut_short(citation: Citation, later: list[Citation], text: str) -> bool:
+    """A list that the grammar lost track of must not be taken for the act's own provisions."""
+    if citation.act or citation.own:
+        return False
+    if not citation.addresses[-1].article and _GOES_ON.match(text, citation.end):
+        return True
+    closed = next((other for other in later if other.act or other.own), None)
+    if closed is None or closed.act is None:
+        return False
+    return not _CLAUSE_END.search(text[citation.end : closed.start])
+
+
+def _is_code_part(citation: Citation, address: Address) -> bool:
+    """«частью первой настоящего Кодекса» is a part of the act, not of an article."""
+    head = address.steps[0]
+    return head.level is Level.PART and not head.here and bool(citation.own or citation.act)
 
 
 @lru_cache(maxsize=4096)

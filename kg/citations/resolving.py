@@ -4,22 +4,25 @@ import re
 import unicodedata
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from kg.act import Edition
-from kg.act_names import editions_named, missing_parts, read_name
+from kg.act_names import editions_named, read_name
 from kg.citations.citation import Address, Citation, Level
 from kg.citations.errors import ActNotLoadedError, NoSuchProvisionError
 from kg.citations.finding import find_citations
 from kg.citations.locating import locate
 from kg.citations.mention import ActMention
 from kg.citations.printing import described
-from kg.errors import AmbiguousError, BadInputError, NotFoundError
+from kg.errors import AmbiguousError, BadInputError
 from kg.known_acts import parts_of
 from kg.provision import Provision
 from kg.shelf import Shelf
 
 LONGEST_CITATION = 2000
 _EXAMPLE = "пример: «п. 1 ч. 3.1 ст. 21 152-ФЗ» или «ст. 81 ТК РФ»"
+_THROUGH_PARTS = (Level.ARTICLE, Level.CHAPTER, Level.SECTION)
+_STATED_EDITION = re.compile(r"\bред(?:\.|акции)\s+от\s+(\d\d\.\d\d\.\d{4})", re.IGNORECASE)
 _FILLER = re.compile(r"(?:\W|\b(?:и|или|а|также|в|во|по|см|согласно)\b)*", re.IGNORECASE)
 
 
@@ -34,7 +37,7 @@ def look_up(text: str, shelf: Shelf) -> list[Provision]:
     if len({edition.act.name for edition in shelf.editions}) == 1:
         only = read_name(described(replace(shelf.editions[0].act, code_part=None)))
         citations = [c if c.act or c.own else replace(c, act=only) for c in citations]
-    return list(dict.fromkeys(p for citation in citations for p in resolve(citation, shelf)))
+    return list(dict.fromkeys(p for citation in citations for p in _as_stated(citation, shelf)))
 
 
 def resolve(citation: Citation, shelf: Shelf, within: Provision | None = None) -> list[Provision]:
@@ -63,45 +66,39 @@ def resolve_address(
 
 def cited_act(citation: Citation, address: Address, within: Provision | None) -> ActMention | None:
     """The other act that an address leads to; None if it names none, or its own."""
-    act = citation.act
-    if within is None:
-        return act and act.holding(address.article)
-    own = within.edition.act
-    if act is None and own.code_part and address.article:
+    act, head = citation.act, address.steps[0]
+    if within and act:
+        act = act.as_written_on(within.edition.amended)
+    elif within and within.edition.act.code_part and head.level in _THROUGH_PARTS and head.number:
         # «настоящий Кодекс» is all its parts.
-        act = ActMention(own.name, 0, 0, known=tuple(parts_of(own.name)))
+        act = ActMention("", 0, 0, known=tuple(parts_of(within.edition.act.name)))
     if act is None:
         return None
-    act = act.as_written_on(within.edition.amended).holding(address.article)
-    is_own = len(act.known) == 1 and act.fit(own) and not address.steps[-1].last
-    return None if is_own else act
+    act = act.holding(head.number, head.last, head.level)
+    return None if within and len(act.known) == 1 and act.fit(within.edition.act) else act
 
 
 def _in_named_act(act: ActMention, address: Address, shelf: Shelf) -> list[Provision]:
-    head = address.steps[0]
-    if head.level is Level.ARTICLE and head.last and act.known and act.known[0].code:
-        across = ActMention(act.text, 0, 0, known=tuple(parts_of(act.known[0].code))).holding(
-            head.last
+    editions = sorted(editions_named(act, shelf.editions), key=lambda e: e.act.code_part or 99)
+    if len(act.known) < 2 or address.steps[0].level not in _THROUGH_PARTS:
+        return locate(address.steps, editions[0], shelf.articles(editions[0]), None)
+    # A range may cross from one part of a code into the next.
+    absent = [k.act for k in act.known if not any(k.is_act(e.act) for e in editions)]
+    if parts := [described(part) for part in absent if part.code_part]:
+        raise ActNotLoadedError(", ".join(parts))
+    articles = [article for edition in editions for article in shelf.articles(edition)]
+    return locate(address.steps, editions[0], articles, None)
+
+
+def _as_stated(citation: Citation, shelf: Shelf) -> list[Provision]:
+    found = resolve(citation, shelf)
+    stated, shown = _STATED_EDITION.search(citation.text), f"{found[0].edition.amended:%d.%m.%Y}"
+    if stated and stated[1] != shown:
+        raise BadInputError(
+            f"В ссылке названа редакция от {stated[1]}, а открыта была бы редакция от {shown}: "
+            "уберите её из ссылки и выберите дату параметром --as-of."
         )
-        if act.known[0].articles and len(across.known) == 1 and across.known != act.known:
-            raise BadInputError(
-                f"Статьи {head.number} – {head.last} стоят в разных частях кодекса: укажите их отдельно."
-            )
-    editions = editions_named(act, shelf.editions)
-    found: list[Provision] = []
-    failure: NotFoundError | None = None
-    for edition in editions:
-        try:
-            found += locate(address.steps, edition, shelf.articles(edition), None)
-        except NoSuchProvisionError as error:
-            failure = error
-    if found or failure is None:
-        return found
-    if len(act.known) > 1 and not address.article and missing_parts(editions):
-        # A chapter's number does not tell which part of the code has it.
-        absent = [k.act for k in act.known if not any(k.is_act(e.act) for e in editions)]
-        raise ActNotLoadedError(", ".join(map(described, absent)))
-    raise failure
+    return found
 
 
 def _no_act(citation: Citation, address: Address, shelf: Shelf) -> BadInputError:
@@ -127,7 +124,7 @@ def _whole(text: str) -> list[Citation]:
     if not _FILLER.fullmatch(after) and not last.own:
         if last.act is None:
             citations[-1] = replace(last, act=read_name(after.strip(" ,.")))
-        elif last.act.run_on and last.act.end == last.end and not last.act.definite:
+        elif last.act.title and last.text.endswith(last.act.title) and after[:2].strip().isalpha():
             citations[-1] = replace(last, act=read_name(text[last.act.start :].strip(" ,.")))
         elif re.search(r"\d", after):
             raise _unread(after)
@@ -135,7 +132,7 @@ def _whole(text: str) -> list[Citation]:
         if citations[0].act is not None:
             raise _unread(before)
         citations[0] = replace(first, act=read_name(before.strip(" ,.:")))
-    for one, following in zip(citations, citations[1:], strict=False):
+    for one, following in pairwise(citations):
         if not _FILLER.fullmatch(between := text[one.end : following.start]):
             raise _unread(between)
     return citations

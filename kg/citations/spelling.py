@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise, takewhile
 
 import Stemmer
 
@@ -31,6 +32,8 @@ _ENDING = r"(?:ый|ой|ий|ая|ое|ого|ому|ым|ом|ую|ь(?:я|е|
 ORDINAL = rf"(?:(?:{'|'.join(_TENS)})\s+)?(?:{'|'.join(_ORDINALS)}){_ENDING}(?![а-я])"
 _ORDINAL = re.compile(rf"(?:({'|'.join(_TENS)})\s+)?({'|'.join(_ORDINALS)}){_ENDING}(?![а-я])")
 
+_ROMAN = {"i": 1, "v": 5, "х": 10, "l": 50}
+
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _LOWERED = str.maketrans(SUPERSCRIPTS, "0123456789-")
 _INDEX = re.compile(rf"[{SUPERSCRIPTS}]+|_\d+|\([\d.-]+\)")
@@ -47,7 +50,10 @@ def stem(word: str) -> str:
         return "о"
     # Abbreviations do not decline, and stemming would turn ООО into ОО. A stemmer is not
     # thread-safe, and is cheap to make.
-    return word if len(word) <= 3 else str(Stemmer.Stemmer("russian").stemWord(word))
+    if len(word) <= 3:
+        return word
+    # The vowel of «закупок» is gone in «закупках».
+    return re.sub(r"(?<=..)[ое](?=[кц]$)", "", Stemmer.Stemmer("russian").stemWord(word))
 
 
 def title_stems(title: str) -> tuple[str, ...]:
@@ -62,3 +68,15 @@ def plain_number(folded: str) -> str:
         folded = f"{tens + _ORDINALS[ordinal[2]]}{folded[ordinal.end() :]}"
     number = _INDEX.sub(lambda index: "." + index[0].strip("_()").translate(_LOWERED), folded)
     return number.strip('") ')
+
+
+def arabic(number: str) -> str:
+    """5.1 for a folded V.1."""
+    digits = [_ROMAN[letter] for letter in takewhile(_ROMAN.__contains__, number)]
+    total = sum(-a if a < b else a for a, b in pairwise([*digits, 0]))
+    return f"{total}{number[len(digits) :]}" if digits else number
+
+
+def whole_number(number: str) -> int | None:
+    whole = re.match(r"\d+", number)
+    return int(whole[0]) if whole else None

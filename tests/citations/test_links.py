@@ -1,0 +1,63 @@
+from datetime import date
+
+from kg.links import cited_by, missing_acts, references_from
+from tests.support.statutes import contents, law, lease, pledge
+
+
+def edges(app):
+    rows = app.library.database.read(
+        "MATCH (a)-[:REFERS_TO]->(b) RETURN a.citation, b.citation, b.edition_key"
+    )
+    return sorted((source, target, key[-10:]) for source, target, key in rows)
+
+
+def missing(app):
+    return missing_acts(app.library.database, app.library.editions())
+
+
+def remove(app, number):
+    app.loader.remove([e for e in app.library.editions() if e.act.number == number])
+
+
+def test_edges_do_not_depend_on_the_order_of_loading(scratch):
+    scratch.loader.load(lease())
+    alone = contents(scratch.library.database)
+    assert missing(scratch) == [("902-ФЗ от 15.01.2020", 1)]
+
+    scratch.loader.load(pledge())
+    both = edges(scratch)
+    assert [edge[:2] for edge in both] == [
+        ("ч. 1 ст. 2 901-ФЗ", "ст. 1 902-ФЗ"),
+        ("ч. 2 ст. 1 901-ФЗ", "ч. 1 ст. 1 901-ФЗ"),
+        ("ч. 2 ст. 1 902-ФЗ", "ч. 1 ст. 1 901-ФЗ"),
+    ]
+    assert missing(scratch) == []
+
+    remove(scratch, "901-ФЗ")
+    scratch.loader.load(lease())
+    assert edges(scratch) == both
+    remove(scratch, "902-ФЗ")
+    assert contents(scratch.library.database) == alone
+
+
+def test_a_reference_reaches_the_edition_of_its_day(scratch):
+    for statute in (lease(), pledge(), lease("четырнадцати", amended=date(2024, 3, 1))):
+        scratch.loader.load(statute)
+    assert len([edge for edge in edges(scratch) if edge[0] == "ч. 2 ст. 1 901-ФЗ"]) == 2
+    for day, words in ((date(2024, 2, 29), "десяти"), (date(2024, 3, 1), "четырнадцати")):
+        shelf = scratch.library.shelf(day)
+        [term] = references_from(shelf, scratch.library.look_up("ч. 2 ст. 1 902-ФЗ", day))
+        assert words in term.text
+        citing = [source.citation for source in cited_by(shelf, term)]
+        assert citing == ["ч. 2 ст. 1 901-ФЗ", "ч. 2 ст. 1 902-ФЗ"]
+
+
+def test_a_title_links_only_while_it_fits_one_act(scratch):
+    scratch.loader.load(law(903, ["Залог вносится по статье 1 закона о вымышленном залоге вещей."]))
+    scratch.loader.load(pledge())
+    linked = edges(scratch)
+    assert [edge[1] for edge in linked] == ["ст. 1 902-ФЗ"]
+    scratch.loader.load(law(904, ["Залог не вносится."], title="О вымышленном залоге"))
+    assert edges(scratch) == []
+    remove(scratch, "904-ФЗ")
+    assert edges(scratch) == linked
