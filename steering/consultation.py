@@ -14,6 +14,7 @@ from retrieval.result import SearchResult
 from retrieval.searcher import Searcher
 from steering.answer import MAX_QUESTION_CHARS, Abstention, Answer, Method, Question
 from steering.audit.chain import RecordKind
+from steering.audit.exchanges import listening
 from steering.claims.verifier import Verifier
 from steering.consulting import abstaining
 from steering.consulting.checkpoint import HISTORY_TURNS, Checkpoint
@@ -83,7 +84,7 @@ class Consultant:
         is_steered = question.procedure or self._executor.engine
         state = self._executor.start(question.procedure) if is_steered else None
         earlier = self._runs.conversation(conversation_id or "", owner, HISTORY_TURNS)
-        checkpoint = Checkpoint.after(earlier, state)
+        checkpoint = Checkpoint.after(earlier, state).on(shelf)
         attempt = self._runs.start(question, owner, conversation_id, checkpoint=checkpoint)
         return self._proceed(attempt, shelf, on_event)
 
@@ -96,7 +97,7 @@ class Consultant:
         on_event: Watcher | None = None,
     ) -> Answer:
         """A paused run takes an option or a text. A failed one takes neither."""
-        run = self._runs.get(run_id, owner)
+        run = self._runs.with_ledger(run_id, owner)
         require_resumable(run)
         checkpoint = Checkpoint.of(run)
         if option is not None and text is not None:
@@ -114,18 +115,19 @@ class Consultant:
         elif run.status is RunStatus.NEEDS_INPUT:
             raise BadInputError("Запуск ждёт ответа: укажите вариант (option) или текст (text).")
         shelf = self._shelf(run.question)
-        attempt = self._runs.take_up(run, {"option": option, "text": text}, checkpoint)
+        reply = {"option": option, "text": text}
+        attempt = self._runs.take_up(run, reply, checkpoint.on(shelf, run.ledger))
         return self._proceed(attempt, shelf, on_event)
 
     def rerun(
         self, run_id: str, owner: str, option: str, on_event: Watcher | None = None
     ) -> Answer:
         """A new run that takes this option at a fork of the old one, which stays as it was."""
-        run = self._runs.get(run_id, owner)
+        run = self._runs.with_ledger(run_id, owner)
         if run.status is RunStatus.RUNNING:
             raise ConflictError(f"Запуск {run_id} ещё выполняется: дождитесь его или отмените.")
-        checkpoint = Checkpoint.of(run).choose(option)
         shelf = self._shelf(run.question)
+        checkpoint = Checkpoint.of(run).choose(option).on(shelf, run.ledger)
         attempt = self._runs.start(
             run.question, owner, run.conversation_id, parent=run, checkpoint=checkpoint
         )
@@ -137,7 +139,7 @@ class Consultant:
     def _proceed(self, attempt: Attempt, shelf: StoredShelf, on_event: Watcher | None) -> Answer:
         run, watch = attempt.run, on_event or (lambda event: None)
         try:
-            with attempt:
+            with attempt, listening(partial(attempt.record, RecordKind.EXCHANGE)):
                 watch(RunStarted(run_id=run.run_id, conversation_id=run.conversation_id))
                 return attempt.finish(self._answer(attempt, shelf, watch))
         except UnavailableError as error:
@@ -149,7 +151,7 @@ class Consultant:
         self._record_setup(attempt, shelf, state)
         # A procedure that cites its own law needs no search, and reports what it lacks by itself.
         brings_law = bool(question.procedure and state and state.procedure.citations)
-        found, follows = (None, None) if brings_law else self._search(question, checkpoint, shelf)
+        found, follows = (None, None) if brings_law else self._search(attempt, checkpoint, shelf)
         suggested = None if brings_law else self._catalog.suggest(question.text)
         method = Method.MODEL if engine else Method.QUOTES
         answer = partial(compose, attempt, shelf, method=method, follows=follows)
@@ -170,10 +172,18 @@ class Consultant:
         )
 
     def _search(
-        self, question: Question, checkpoint: Checkpoint, shelf: StoredShelf
+        self, attempt: Attempt, checkpoint: Checkpoint, shelf: StoredShelf
     ) -> tuple[SearchResult, str | None]:
         """The search, and the earlier question that it took in, if any."""
-        search = partial(self._searcher.search, shelf=shelf, mode=question.mode)
+        question = attempt.run.question
+
+        def search(query: str) -> SearchResult:
+            found = self._searcher.search(query, shelf, question.mode)
+            hits = {hit.provision.key: hit.score for hit in found.hits}
+            details = {"query": query, "mode": found.mode, "hits": hits, "steps": found.steps}
+            attempt.record(RecordKind.SEARCH, details)
+            return found
+
         if found := search_in_turn(question.text, checkpoint.topic, search):
             return found, checkpoint.topic
         return search(question.text), None

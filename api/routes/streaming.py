@@ -86,6 +86,3 @@ def _events(coming: Iterator[Update | None]) -> Iterator[str]:
 def event(name: str, data: object) -> str:
     # ASCII only: some clients break lines at U+2028 too.
     return f"event: {name}\ndata: {json.dumps(data)}\n\n"
-
-
-_event = event

@@ -23,6 +23,10 @@ class RecordKind(StrEnum):
     RESUMPTION = "resumption"
     # The model, the settings and the procedure's hash of one attempt.
     SETUP = "setup"
+    # The query, and what it found.
+    SEARCH = "search"
+    # A prompt that a retriever sent, and its reply.
+    EXCHANGE = "exchange"
     EVIDENCE = "evidence"
     # An event of the executor: a prompt and its reply, a step, a fork.
     EVENT = "event"

@@ -50,18 +50,19 @@ def for_search(found: SearchResult, shelf: StoredShelf, searcher: Searcher) -> A
     if shelf.too_late and not find_acts(found.query, shelf.editions):
         # Otherwise a neighbouring act would answer for the one that has no text for that day.
         wider = replace(shelf, editions=[*shelf.editions, *shelf.too_late], too_late=())
-        for hit in searcher.search(found.query, wider, Mode.FULL).hits[:1]:
-            if hit.provision.edition in shelf.too_late:
-                return _too_early(shelf, hit.provision.edition)
+        probe = searcher.search(found.query, wider, Mode.FULL)
+        best = probe.closest[0].edition if probe.closest else None
+        if best and best in shelf.too_late and searcher.relevance(probe, wider).answered:
+            return _too_early(shelf, best)
     relevance = searcher.relevance(found, shelf)
     if relevance.answered:
         return None
     if not relevance.missing_acts:
         return NOT_COVERED
+    names = "; ".join(relevance.missing_acts)
     return Abstention(
         cause=AbstentionCause.ACT_NOT_LOADED,
-        reason=f"Вопрос касается того, чего нет среди актов поиска: "
-        f"{'; '.join(relevance.missing_acts)}. Загрузите нужный акт и повторите вопрос.",
+        reason=f"Нужные акты не загружены или не выбраны для поиска: {names}.",
         missing_acts=relevance.missing_acts,
     )
 

@@ -6,9 +6,12 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict
 
 from kg.errors import BadInputError, ConflictError
+from kg.provision import edition_key_of
+from kg.shelf import Shelf
 from steering.answer import Answer
 from steering.engines.engine import Message
 from steering.executor.state import RunState
+from steering.ledger import Entry
 from steering.runs.model import Run
 
 HISTORY_TURNS = 3
@@ -22,6 +25,8 @@ class Checkpoint(BaseModel):
     # The question that opened the conversation's current subject; empty if this one does.
     topic: str = ""
     history: tuple[Message, ...] = ()
+    # The digest of each edition that the run could read, by its key.
+    editions: dict[str, str] = {}
     # None where no procedure runs.
     state: RunState | None = None
 
@@ -36,6 +41,17 @@ class Checkpoint(BaseModel):
         topic = answers[-1].follows or answers[-1].question.text if answers else ""
         history = tuple(message for answer in answers for message in _turn(answer))
         return cls(topic=topic, history=history, state=state)
+
+    def on(self, shelf: Shelf, ledger: Sequence[Entry] = ()) -> Self:
+        """Steps that read another text must not be joined to new ones, and shown as verified."""
+        editions = {edition.key: edition.digest for edition in shelf.editions}
+        for source in filter(None, (entry.source for entry in ledger)):
+            key = edition_key_of(source.key)
+            if key not in editions or editions[key] != self.editions.get(key):
+                raise ConflictError(
+                    f"После начала запуска {source.act} заменён или удалён: задайте вопрос заново."
+                )
+        return self.model_copy(update={"editions": editions})
 
     def at(self, state: RunState) -> Self:
         return self.model_copy(update={"state": state})

@@ -19,6 +19,7 @@ from steering.claims.gate import GateFailure
 from steering.claims.model import ActionIntent, Claim, ClaimType, OpenQuestion
 from steering.consulting import notices
 from steering.executor.state import RunState
+from steering.ledger import Ledger
 from steering.opinion.formats import plain
 from steering.opinion.layout import answer_blocks
 from steering.procedures.model import Procedure
@@ -86,6 +87,7 @@ def compose(
         notices=(
             *_method_notices(method, model, state),
             *_follow_up(follows),
+            *_route_warnings(state, attempt.ledger, findings.claims),
             *_procedure_notices(state),
             *notices.coverage(run.question, shelf, today),
             *_action_notices(findings.intents),
@@ -100,8 +102,11 @@ def compose(
 
 def _method_notices(method: Method, model: str | None, state: RunState | None) -> Iterator[Notice]:
     if method is Method.QUOTES:
-        forks = ", развилки процедуры выбираете вы" if state else ""
-        text = f"Режим без языковой модели: нормы приводятся дословно{forks}."
+        text = "Режим без языковой модели: " + (
+            "нормы приводятся дословно, развилки процедуры выбираете вы."
+            if state
+            else "дословно приводятся нормы, ближайшие к вопросу; их применимость оцените сами."
+        )
         if state and state.facts and state.questions:
             text += " Ваше уточнение записано, но разобрать его некому: выберите вариант."
     elif model:
@@ -115,6 +120,19 @@ def _follow_up(topic: str | None) -> Iterator[Notice]:
     if topic:
         text = f"Вопрос понят как продолжение: «{shorten(topic, 200, placeholder='…')}»"
         yield Notice(kind=NoticeKind.FOLLOW_UP, text=text)
+
+
+def _route_warnings(
+    state: RunState | None, ledger: Ledger, claims: Sequence[Claim]
+) -> Iterator[Notice]:
+    """A step may rest on a provision that no claim cites."""
+    told = {warning for claim in claims for warning in claim.warnings}
+    read = {label for step in (state.steps if state else ()) for label in step.entries}
+    for entry in ledger:
+        for warning in entry.source.warnings if entry.source and entry.label in read else ():
+            if warning not in told:
+                told.add(warning)
+                yield Notice(kind=NoticeKind.STEP, text=f"{entry.heading}: {warning}")
 
 
 def _procedure_notices(state: RunState | None) -> Iterator[Notice]:

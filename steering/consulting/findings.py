@@ -10,7 +10,7 @@ from steering.consulting.abstaining import MODEL_DECLINED, NOT_COVERED
 from steering.consulting.composing import Findings
 from steering.consulting.quoting import passages_for
 from steering.executor.state import Finished, RunState
-from steering.ledger import EntryKind, Ledger
+from steering.ledger import Entry, EntryKind, Ledger
 
 
 class Examiner:
@@ -50,7 +50,8 @@ class Examiner:
             return Findings(self._verified(own), failure=draft)
         if not (draft.claims or state.conclusions):
             if draft.open_questions:
-                return Findings(questions=draft.open_questions, waiting=True)
+                law = self._verified(self._law(state))
+                return Findings(law, draft.open_questions, waiting=True)
             return Findings(abstention=MODEL_DECLINED)
         # Apart from the program's quotes, which must not lend a model's conjecture its premises.
         said = self._verified(draft.claims)
@@ -62,9 +63,13 @@ class Examiner:
 
     def _concluded(self, state: RunState) -> list[DraftClaim]:
         """The procedure's conclusions, and the provisions that they rest on."""
+        cited = self._of_law(label for step in state.conclusions for label in step.entries)
+        whole = _covering([entry for entry in self._ledger if entry.label in cited])
         conclusions = [
             DraftClaim(
-                type=ClaimType.CONJECTURE, text=step.conclusion, sources=self._of_law(step.entries)
+                type=ClaimType.CONJECTURE,
+                text=step.conclusion,
+                sources=self._of_law(whole.get(label, label) for label in step.entries),
             )
             for step in state.conclusions
         ]
@@ -98,6 +103,18 @@ class Examiner:
     @staticmethod
     def _or_abstain(claims: list[Claim]) -> Findings:
         return Findings(claims) if claims else Findings(abstention=NOT_COVERED)
+
+
+def _covering(entries: Sequence[Entry]) -> dict[str, str]:
+    """Each label to that of the longest entry that holds it, so that a list is quoted once."""
+
+    def holds(outer: Entry, inner: Entry) -> bool:
+        assert outer.source and inner.source
+        is_within = f"{inner.source.key}/".startswith(f"{outer.source.key}/")
+        return is_within and all(line in outer.text for line in inner.text.splitlines())
+
+    longest_first = sorted(entries, key=lambda entry: -len(entry.text))
+    return {e.label: next(o.label for o in longest_first if holds(o, e)) for e in entries}
 
 
 def _renumbered(claims: list[Claim], after: int) -> list[Claim]:

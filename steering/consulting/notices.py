@@ -19,28 +19,14 @@ _NAMED_ACTS = 6
 
 
 def editions_of(sources: Iterable[Entry], shelf: StoredShelf, today: date) -> list[EditionUsed]:
-    """An edition that was replaced while the run was paused is named from the ledger."""
     on_shelf = {edition.key: edition for edition in shelf.editions}
-    cited = {edition_key_of(e.source.key): e.source for e in sources if e.source}
-    return [
-        edition_used(on_shelf[key], shelf.as_of, today)
-        if key in on_shelf
-        else EditionUsed(
-            act=source.act,
-            title="",
-            edition=source.edition,
-            effective=None,
-            age_days=(today - source.edition).days,
-            text=f"{_dated(source.act, source.edition, today)}. После начала запуска эта редакция "
-            "заменена или удалена: задайте вопрос заново.",
-        )
-        for key, source in cited.items()
-    ]
+    cited = dict.fromkeys(edition_key_of(entry.source.key) for entry in sources if entry.source)
+    return [edition_used(on_shelf[key], shelf.as_of, today) for key in cited]
 
 
 def edition_used(edition: Edition, as_of: date | None, today: date) -> EditionUsed:
     act = edition.act
-    name = f"{act.name}, часть {act.code_part}" if act.code_part else act.name
+    name = f"{act.name} (часть {act.code_part})" if act.code_part else act.name
     text = _dated(name, edition.amended, today)
     if edition.effective:
         text += f"; действует с {edition.effective:%d.%m.%Y}"

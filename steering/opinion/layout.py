@@ -124,7 +124,7 @@ def _claims(answer: Answer) -> Iterator[Block]:
         groups = {"Утверждения": list(answer.claims)}
     else:
         is_paused = answer.status is Status.NEEDS_INPUT
-        law = "Нормы, от которых зависит выбор" if is_paused else "Что говорит закон"
+        law = "Нормы, от которых зависит ответ" if is_paused else "Что говорит закон"
         groups = {
             "Выводы для вашего случая": [c for c in answer.claims if _is_conjecture(c)],
             law: [c for c in answer.claims if c.verified],

@@ -1,9 +1,10 @@
+from dataclasses import replace
 from datetime import date
 
 import pytest
 
 from kg.errors import BadInputError, ConflictError
-from kg.library import TooEarlyError
+from kg.library import Library, TooEarlyError
 from steering.audit import log
 from steering.consultation import RunFailedError
 from steering.engines.engine import EngineError, Reply
@@ -92,6 +93,7 @@ def test_the_user_takes_the_forks_across_restarts_and_can_change_one(app_with):
     conclusions = [claim for claim in done.claims if claim.type == "Conjecture"]
     assert done.status == "answered" and "не проверена юристом" in done.text
     assert any("семидесяти двух" in claim.text for claim in conclusions)
+    assert done.text.count("В случае установления факта") == 1
     assert all(claim.premises and not claim.verified for claim in conclusions)
 
     app = app_with()
@@ -102,6 +104,34 @@ def test_the_user_takes_the_forks_across_restarts_and_can_change_one(app_with):
     assert app.runs.get(changed.run_id, "anna").parent_id == run_id
     assert app.runs.answer(run_id, "anna") == done
     assert log.verify(app.runs.database).problems == []
+
+
+def test_a_paused_run_stays_readable_but_cannot_go_on_once_its_text_is_gone(app_with):
+    paused = ask(app_with(), procedure="data-breach")
+    app = app_with()
+    app.library = Library(app.database)
+    for editions in ([], [replace(e, digest="another") for e in app.library.editions()]):
+        app.library.editions = editions.copy
+        with pytest.raises(ConflictError, match="152-ФЗ заменён или удалён"):
+            app.consultant.resume(paused.run_id, "anna", option="breach")
+        assert app.runs.answer(paused.run_id, "anna") == paused
+
+
+def test_a_warning_on_the_route_is_told_even_if_no_claim_cites_it(app):
+    (folder := app.settings.home / "procedures").mkdir()
+    stages = "[{id: a, knowledge: {cite: ч. 5 ст. 18 152-ФЗ}}, "
+    stages += "{id: b, conclusion: Да., knowledge: {cite: ст. 7 152-ФЗ}}]"
+    (folder / "mine.yaml").write_text(f"format: 1\nid: mine\ntitle: Т\nstages: {stages}", "utf-8")
+    assert "ч. 5 ст. 18 152-ФЗ: Загруженный текст устарел" in ask(app, procedure="mine").text
+
+
+def test_a_retrievers_prompts_are_in_the_audit_log_too(app_with):
+    app = app_with({})
+    del app.searcher
+    answer = ask(app, "Согласие субъекта", mode="agent")
+    records = log.latest(app.runs.database, answer.run_id, None)
+    exchange = next(record.content for record in records if record.kind == "exchange")
+    assert exchange["prompts"] == app.engine.batches[0]
 
 
 def test_a_procedure_without_its_law_goes_on_and_says_so(app):
