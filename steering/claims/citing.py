@@ -1,4 +1,4 @@
-"""A user's claim with its citations: they are looked up and written to the ledger, then it is verified."""
+"""A user's claim with its citations: looked up, written to the ledger, then verified."""
 
 from collections.abc import Callable, Sequence
 

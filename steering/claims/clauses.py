@@ -29,11 +29,14 @@ class Clause:
 _JOINED = r"(?:(?:а|и|но|либо|или|также|равно|только|лишь|даже|еще|уже|однако|причем) )*"
 _CONDITION = re.compile(rf"{_JOINED}(?:если|когда|пока|поскольку|как только|при условии)\b")
 _EXCEPTION = re.compile(rf"{_JOINED}(?:за исключением|кроме (?!того)|исключая|не считая)")
-_UNLESS = re.compile(r"\b(?:ино[ей]|иного|иные|иных|друго[йе]|другие)\b|\bне дока[жз]")
+_OTHERWISE = re.compile(
+    r"\b(?:ино[ей]|иного|иные|иных|друг(?:ой|ое|ие)|законами|законом|договором)\b"
+)
+_NOT_PROVIDED = re.compile(r"\bне (?:предусм|установ|устанав|вытек|следу|согласов|указ)")
 _RELATIVE = re.compile(r"(?:\w+ ){0,3}(?:котор\w+|чь\w+)\b|(?:кто|кого|кому)\b")
 _ASIDE = re.compile(rf"{_JOINED}(?:что|чтобы|прежде чем|то есть|в том числе|включая|как|чем)\b")
 _MODIFIERS = r"(?:\w+(?:ого|ому|ой|его|ему|их|ее) ){0,2}(?:(?:одному )?лишь )?"
-_CONSENT = marker(
+CONSENT = marker(
     rf"(?:с|по|при наличии) {_MODIFIERS}(?:согласи[яю]|соглашению|согласованию|разрешени[яю])"
 )
 _CIRCUMSTANCE = marker(
@@ -78,7 +81,7 @@ def find_clauses(phrase: Phrase) -> list[Clause]:
         previous = previous if in_parentheses else clause
     for clause in clauses:
         line = " ".join(word.text for word in phrase.at(clause.places))
-        if clause.kind is ClauseKind.CONDITION and _UNLESS.search(line) and _is_unless(line):
+        if clause.kind is ClauseKind.CONDITION and _is_unless(line):
             clause.kind = ClauseKind.EXCEPTION
     return clauses + _circumstances(phrase, main)
 
@@ -88,8 +91,8 @@ def _ends_in_cases(phrase: Phrase, clause: Clause) -> bool:
 
 
 def _is_unless(line: str) -> bool:
-    """«если иное не предусмотрено», «если не докажут»"""
-    return bool(re.search(r"\bне (?:предусм|установ|устанав|вытек|следу|дока|согласов|указ)", line))
+    """«если иное не предусмотрено», «если законом не установлена…», «если не докажут»"""
+    return " не дока" in line or bool(_OTHERWISE.search(line) and _NOT_PROVIDED.search(line))
 
 
 def _segments(phrase: Phrase) -> list[tuple[list[int], bool]]:
@@ -157,7 +160,7 @@ def _opens_with_subject(words: list[Word]) -> bool:
 def _circumstances(phrase: Phrase, main: Clause) -> list[Clause]:
     """Conditions with no verb. Each runs up to the subject, the predicate or a mark."""
     found = []
-    for kind, pattern in ((ClauseKind.CONSENT, _CONSENT), (ClauseKind.CONDITION, _CIRCUMSTANCE)):
+    for kind, pattern in ((ClauseKind.CONSENT, CONSENT), (ClauseKind.CONDITION, _CIRCUMSTANCE)):
         for opener in phrase.places(pattern):
             if opener.start not in main.places:
                 continue

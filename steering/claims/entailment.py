@@ -14,6 +14,10 @@ class Scores:
     entailment: float
     contradiction: float
 
+    def entails(self, threshold: float) -> bool:
+        """A middling score is doubt about the wording only if contradiction is far less likely."""
+        return self.entailment >= max(threshold, 2 * self.contradiction)
+
 
 class Judge(Protocol):
     def __call__(self, premise: str, hypothesis: str) -> Scores: ...

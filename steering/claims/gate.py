@@ -102,8 +102,11 @@ def admit(raw: str, cut_off: bool = False) -> Draft | GateFailure:
         output = _Output.model_validate_json(raw)
     except ValidationError as error:
         return _failure(error)
-    if not all(text.strip() for text in (*(c.text for c in output.claims), *output.open_questions)):
-        return GateFailure(fault=GateFault.SCHEMA, reason="В ответе модели есть пустой текст.")
+    texts = (*(claim.text for claim in output.claims), *output.open_questions)
+    # PostgreSQL cannot store a NUL.
+    if any(not text.strip() or "\0" in text for text in texts):
+        reason = "В ответе модели есть пустой текст или нулевой символ."
+        return GateFailure(fault=GateFault.SCHEMA, reason=reason)
     return Draft(
         claims=tuple(
             DraftClaim(type=c.type, text=c.text, sources=c.sources) for c in output.claims

@@ -1,17 +1,20 @@
 """One sentence against the rules that it cites: the cheap checks first, then entailment."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from kg.errors import UnavailableError
+from steering.claims.checks.absolute import check_absolutes
 from steering.claims.checks.condition import check_conditions
+from steering.claims.checks.edits import check_edits
 from steering.claims.checks.force import check_force
+from steering.claims.checks.parties import check_parties
 from steering.claims.checks.quantity import check_quantities, sources_of
 from steering.claims.checks.start import check_start
 from steering.claims.checks.wording import check_additions, check_wording, terms, unknown_words
 from steering.claims.entailment import Judge, Scores
 from steering.claims.model import Check, Proposition, Verdict
 from steering.claims.propositions import Fault, Part
-from steering.claims.sentences import Sentence
 from steering.claims.windows import hypothesis, windows
 from steering.claims.words import Word, printed, spans
 
@@ -19,12 +22,18 @@ _CHECKS = (
     check_quantities,
     check_start,
     check_force,
+    check_parties,
     check_wording,
+    check_edits,
+    check_absolutes,
     check_conditions,
     check_additions,
 )
 # The model calls much a contradiction that is only put differently, so it must be sure.
 _SURE_OF_CONTRADICTION = 0.9
+# How far the bar may rise from the threshold towards certainty.
+_FARTHEST = 0.75
+_NOT_REACHED = "Не проверялось: другая часть утверждения уже не подтвердилась."
 
 
 def first_fault(part: Part) -> Fault | None:
@@ -56,43 +65,52 @@ def refused(text: str, fault: Fault) -> Proposition:
     )
 
 
-_NOT_REACHED = "Не проверялось: другая часть утверждения уже не подтвердилась."
+@dataclass(frozen=True)
+class _Reading:
+    scores: Scores
+    is_entailed: bool
 
 
 def _entailed(parts: Sequence[Part], judge: Judge, threshold: float) -> list[Proposition]:
-    """A part leans on those before it, so the model reads it with them: the whole sentence first."""
-    whole, rules = _best(parts, judge, threshold)
+    """A part leans on those before it, so the model reads it with them, the whole first."""
+    whole = _read(parts, judge, threshold)
     propositions: list[Proposition] = []
     for count, part in enumerate(parts, 1):
-        scores = whole
-        if whole.entailment < threshold and count < len(parts):
-            scores, _ = _best(parts[:count], judge, threshold)
-        elif whole.entailment >= threshold and len(parts) > 1 and _is_strange(part):
+        reading = whole
+        if not whole.is_entailed and count < len(parts):
+            reading = _read(parts[:count], judge, threshold)
+        elif whole.is_entailed and len(parts) > 1 and _strangeness([part]) >= 0.5:
             # A long true beginning can carry a short invented ending.
-            scores, _ = _best([part], judge, threshold)
-        if scores.entailment < threshold:
-            propositions.append(_not_entailed(part, scores))
+            reading = _read([part], judge, threshold)
+        if not reading.is_entailed:
+            propositions.append(_not_entailed(part, reading.scores))
             return propositions + [_unchecked(later, _NOT_REACHED) for later in parts[count:]]
-        propositions.append(_supported(part, rules, scores))
+        propositions.append(_supported(part, reading.scores))
     return propositions
 
 
-def _best(parts: Sequence[Part], judge: Judge, threshold: float) -> tuple[Scores, list[Sentence]]:
+def _read(parts: Sequence[Part], judge: Judge, threshold: float) -> _Reading:
+    """The less of a claim's wording the source has, the surer the model must be."""
+    # A denial that no word of the rule matches is as foreign as a claim can be.
+    is_turned = parts[0].sentence.is_negative and not any(part.rule.is_negative for part in parts)
+    distance = _FARTHEST if is_turned else min(1.5 * _strangeness(parts), _FARTHEST)
+    needed = threshold + (1 - threshold) * distance
     claim = hypothesis([word for part in parts for word in part.words], parts[0].sentence)
     tried = []
-    for rules, premise in windows(parts):
-        tried.append((judge(premise, claim), rules))
-        if tried[-1][0].entailment >= threshold:
-            break
-    return max(tried, key=lambda attempt: attempt[0].entailment)
+    for premise in windows(parts):
+        tried.append(scores := judge(premise, claim))
+        if scores.entails(needed):
+            return _Reading(scores, is_entailed=True)
+    return _Reading(max(tried, key=lambda scores: scores.entailment), is_entailed=False)
 
 
-def _is_strange(part: Part) -> bool:
-    unknown = unknown_words(part)
-    return bool(unknown) and 2 * len(unknown) >= len(terms(part))
+def _strangeness(parts: Sequence[Part]) -> float:
+    """The share of words that nothing in the sources answers to."""
+    count = sum(len(terms(part)) for part in parts)
+    return sum(len(unknown_words(part)) for part in parts) / max(count, 1)
 
 
-def _supported(part: Part, rules: Sequence[Sentence], scores: Scores) -> Proposition:
+def _supported(part: Part, scores: Scores) -> Proposition:
     words = _supporting_words(part)
     return Proposition(
         text=part.text,

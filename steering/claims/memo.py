@@ -45,7 +45,7 @@ def read_memo(text: str) -> list[Statement]:
 def citations_in(
     text: str, last_act: ActMention | None = None
 ) -> tuple[tuple[Citation, ...], ActMention | None]:
-    """A bare «ст. 80» is of the act that was named last, which is returned for the next sentence."""
+    """A bare «ст. 80» is of the act named last, which is returned for the next sentence."""
     found = scan(text)
     named = [
         act for act in (*found.acts, *(c.act for c in found.citations)) if act and act.definite
@@ -96,7 +96,7 @@ def _sentences(paragraph: str) -> list[str]:
         for sentence in razdel.sentenize(paragraph)
         if not any(c.start < sentence.stop < c.end for c in citations)
     ]
-    pieces = []
+    pieces: list[str] = []
     for start, stop in zip([0, *ends], ends, strict=False):
         sentence = paragraph[start:stop].strip()
         # «…две недели. (ст. 80 ТК РФ) Кроме того…»: the citation is the last sentence's.

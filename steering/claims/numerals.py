@@ -23,6 +23,7 @@ _SCALES = {"тысяча": 10**3, "тыс": 10**3, "миллион": 10**6, "м�
 _SHARES = {"половина": Fraction(1, 2), "треть": Fraction(1, 3), "четверть": Fraction(1, 4)}
 _ORDINAL_ENDING = re.compile(r"о?го|о?му|ы?й|о?е|а?я|у?ю|о?м")
 _CARDINAL_ENDING = re.compile(r"[уеё]?х|т?и|ми")
+_DENOMINATOR = re.compile(r"(?:ой|ая|ую|ых|ьих|ьей)$")
 _LONGEST_NUMBER = 18
 
 
@@ -97,10 +98,14 @@ def _divided(words: Sequence[Word], number: Numeral) -> Numeral:
     if share := _SHARES.get(words[number.end].lemma):
         return Numeral(number.value * share, number.end + 1)
     below = _in_words(words, number.end)
-    if below and below.ordinal and below.value > 1:
-        # «трех пятых», «одной сто пятидесятой», but not «два первых» or «пять вторых смен».
-        if words[below.end - 1].text.endswith(("ой", "ая", "ую", "ых", "им", "ьих", "ьей")):
-            return Numeral(number.value / below.value, below.end)
+    # «трех пятых», «одной сто пятидесятой», but not «два первых».
+    if (
+        below
+        and below.ordinal
+        and below.value > 1
+        and _DENOMINATOR.search(words[below.end - 1].text)
+    ):
+        return Numeral(number.value / below.value, below.end)
     return number
 
 

@@ -17,9 +17,9 @@ class VerifierOptions(BaseModel):
         description="Where the entailment model runs: `auto` (CUDA if present), `cpu`, `cuda:1`.",
     )
     threshold: float = Field(
-        0.5,
+        0.2,
         gt=0,
         lt=1,
-        description="Least probability of entailment for a proposition that has passed the "
-        "deterministic checks. Higher refuses more claims, true ones too.",
+        description="Least probability of entailment for a claim that has passed the deterministic "
+        "checks and uses the source's own words. The bar rises with the share of other words.",
     )

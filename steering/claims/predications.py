@@ -20,6 +20,10 @@ class Force(StrEnum):
     PLAIN = "утверждение"
     DENIAL = "отрицание"
 
+    @property
+    def is_negative(self) -> bool:
+        return self in (Force.BAN, Force.EXEMPTION, Force.DENIAL)
+
 
 @dataclass(frozen=True)
 class Predication:
@@ -58,7 +62,8 @@ _NEGATED_ACTION = {
     Force.BAN: Force.DUTY,
     Force.EXEMPTION: Force.RIGHT,
 }
-_LIGHT_VERB = re.compile(r"нести|осуществ|произв[ое]|пров[ое][дс]|обеспеч")
+_LIGHT_VERB = re.compile(r"нести|являться|осуществ|произв[ое]|пров[ое][дс]|обеспеч")
+_WITHOUT_FAIL = ("обязательно", "непременно")
 _IMPERSONAL = frozenset({"нужно", "надо", "необходимо", "следует", "придется", "можно", "нельзя"})
 
 
@@ -79,8 +84,14 @@ def find_predications(phrase: Phrase, clauses: Sequence[Clause]) -> list[Predica
                 found.append(Predication(force, place, None, (), clause.kind))
         for place in clause.places:
             word = phrase.words[place]
-            if word.is_finite and word.is_content and not {place} & {*modals, *governed}:
+            if (
+                word.is_finite
+                and (word.is_content or word.lemma == "являться")
+                and not {place} & {*modals, *governed}
+            ):
                 force = Force.DENIAL if _is_negated(phrase, place) else Force.PLAIN
+                if force is Force.PLAIN and phrase.text_at(place - 1) in _WITHOUT_FAIL:
+                    force = Force.DUTY
                 actors = _actors(phrase, clause, place, word)
                 found.append(Predication(force, place, word, actors, clause.kind))
         found += filter(
@@ -103,7 +114,7 @@ def _by_noun(phrase: Phrase, clause: Clause, said: Predication) -> Predication |
         if (word := phrase.words[place]).is_content
         and not word.party
         and (word.may_be("NOUN", "accs") or word.may_be("NOUN", "nomn"))
-        and not _is_dependent(phrase, place)
+        and not is_dependent(phrase, place)
     ]
     nearest = min(
         nouns, key=lambda place: (place < said.place, abs(place - said.place)), default=None
@@ -135,12 +146,19 @@ def _is_negated(phrase: Phrase, place: int) -> bool:
 
 def _governed(phrase: Phrase, clause: Clause, modals: list[int]) -> dict[int, int]:
     """Each infinitive's place to its modal's."""
-    governed = {}
+    governed: dict[int, int] = {}
     for place in clause.places:
         word = phrase.words[place]
         after_be = any(phrase.text_at(at) == "быть" for at in clause.places if at < place)
         is_passive = after_be and bool(word.tags & {"PRTS", "ADJS"})
         if not word.is_content or place in modals or not ("INFN" in word.tags or is_passive):
+            continue
+        # «вправе требовать указывать»: the second verb is not what the right is to.
+        if (
+            governed
+            and _unbroken(phrase, max(governed), place)
+            and not _is_joined(phrase, max(governed), place, modals)
+        ):
             continue
         before = [modal for modal in modals if modal < place]
         after = [modal for modal in modals if modal > place]
@@ -153,6 +171,12 @@ def _governed(phrase: Phrase, clause: Clause, modals: list[int]) -> dict[int, in
         if before:
             governed[place] = before[-1]
     return governed
+
+
+def _is_joined(phrase: Phrase, start: int, stop: int, modals: list[int]) -> bool:
+    return any(
+        at in modals or phrase.text_at(at) in ("или", "либо", "(") for at in range(start, stop)
+    )
 
 
 def _unbroken(phrase: Phrase, start: int, stop: int) -> bool:
@@ -168,11 +192,11 @@ def _nominal_actions(phrase: Phrase, clause: Clause, modal: int) -> list[int]:
     ]
     after = [place for place in nouns if place > modal and _unbroken(phrase, modal, place)]
     if phrase.text_at(modal).startswith(("подлеж", "име")):
-        return after[:1]
+        return after[:1] or [place for place in nouns if "datv" in phrase.words[place].tags][-1:]
     subjects = [
         place
         for place in (*after, *nouns)
-        if phrase.words[place].may_be("nomn") and not _is_dependent(phrase, place)
+        if phrase.words[place].may_be("nomn") and not is_dependent(phrase, place)
     ]
     return subjects[:1]
 
@@ -183,17 +207,15 @@ def _actors(phrase: Phrase, clause: Clause, predicate: int, action: Word) -> tup
         and "impf" in action.tags
         and _has_thing_for_subject(phrase, clause)
     )
-    if is_passive:
-        case = "ablt"
-    else:
-        case = "datv" if phrase.text_at(predicate) in _IMPERSONAL else "nomn"
+    is_impersonal = phrase.text_at(predicate) in _IMPERSONAL
+    case = "ablt" if is_passive else "datv" if is_impersonal else "nomn"
     candidates = [
         place
         for place in clause.places
         if _is_person(word := phrase.words[place], phrase.words[place + 1 : place + 2])
         and word.may_be(case)
         and (case != "nomn" or _in_number(word, phrase.words[predicate]))
-        and not _is_dependent(phrase, place)
+        and not is_dependent(phrase, place)
     ]
     before = [place for place in candidates if place < predicate]
     after = [
@@ -201,7 +223,12 @@ def _actors(phrase: Phrase, clause: Clause, predicate: int, action: Word) -> tup
     ]
     if case == "nomn":
         # An inanimate object looks like a subject: «уведомить уполномоченный орган».
-        after = [p for p in after if not any("INFN" in w.tags for w in phrase.words[predicate:p])]
+        after = [
+            p
+            for p in after
+            if phrase.words[p].may_be("anim", "nomn")
+            or not any("INFN" in w.tags for w in phrase.words[predicate:p])
+        ]
     # A later subject replaces an earlier one that has had its own predicate.
     latest = [p for p in before if not _has_predicate(phrase, clause, p, before[-1])]
     actors = phrase.at(latest or (after if case != "datv" else ()))
@@ -212,7 +239,7 @@ def _actors(phrase: Phrase, clause: Clause, predicate: int, action: Word) -> tup
 def _is_person(word: Word, following: Sequence[Word]) -> bool:
     if word.party:
         return "NOUN" in word.tags or not any("NOUN" in other.tags for other in following)
-    return word.lemma in thesaurus().persons or word.lemma in ("вы", "он", "она", "они", "тот")
+    return word.lemma in thesaurus().persons or word.text in ("вы", "он", "она", "они", "тот")
 
 
 def _in_number(noun: Word, predicate: Word) -> bool:
@@ -228,7 +255,7 @@ def _has_thing_for_subject(phrase: Phrase, clause: Clause) -> bool:
     return first is None or not first.party
 
 
-def _is_dependent(phrase: Phrase, place: int) -> bool:
+def is_dependent(phrase: Phrase, place: int) -> bool:
     """It follows a preposition, or another noun that it belongs to."""
     noun = phrase.words[place]
     place -= 1
@@ -237,4 +264,6 @@ def _is_dependent(phrase: Phrase, place: int) -> bool:
     if place < 0:
         return False
     before = phrase.words[place]
-    return "PREP" in before.tags or ("NOUN" in before.tags and noun.may_be("gent"))
+    return "PREP" in before.tags or (
+        "NOUN" in before.tags and (noun.may_be("gent") or "ablt" in noun.tags)
+    )

@@ -16,6 +16,8 @@ _AND = marker("(?:, )?и")
 # How much the rest of its sentence counts towards finding a part's rule.
 _CONTEXT_WEIGHT = 0.3
 _QUANTITY_WEIGHT = 2.0
+_TIE_WEIGHT = 0.5
+_AS_NEAR = 0.9
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,11 @@ class Part:
     def rule(self) -> Sentence:
         return self.ranked[0]
 
+    @property
+    def closest(self) -> list[Sentence]:
+        """The rule, and any that is about as near."""
+        return [r for r in self.ranked if self.nearness[r] >= _AS_NEAR * self.nearness[self.rule]]
+
     @cached_property
     def nearness(self) -> dict[Sentence, float]:
         """A word counts for more the fewer rules have it, and for more if it is the same word."""
@@ -74,11 +81,18 @@ class Part:
             for rule in holders:
                 is_same = any(word.lemma == other.lemma for other in rule.words)
                 scores[rule] += weight * (1.2 if is_same else 1) / len(holders) ** 0.5
+        for tie in self.sentence.ties:
+            for rule in self.rules if tie[1] in self.words else ():
+                scores[rule] += _TIE_WEIGHT * rule.has_tie(*tie)
         for quantity in self.quantities:
             for rule in self.rules:
                 if any(quantity.measure == other.measure for other in rule.quantities):
                     scores[rule] += _QUANTITY_WEIGHT
         return scores
+
+
+def difference(claimed: Sequence[Word], stated: Sequence[Word]) -> str:
+    return f"В утверждении — «{printed(claimed)}», в норме — «{printed(stated)}»."
 
 
 def split(sentence: Sentence, rules: Sequence[Sentence], setting: Sequence[Word]) -> list[Part]:
@@ -87,7 +101,12 @@ def split(sentence: Sentence, rules: Sequence[Sentence], setting: Sequence[Word]
         for p in sentence.predications
         if p.clause is ClauseKind.MAIN and p.action and "NOUN" not in p.action.tags
     }
-    cuts = [found.start for found in sentence.places(_BREAK)]
+    # «Если A, а B, то…» is one condition.
+    cuts = [
+        found.start
+        for found in sentence.places(_BREAK)
+        if _any_in(main, 0, found.start) or sentence.kind_at(found.stop) is ClauseKind.MAIN
+    ]
     for found in sentence.places(_AND):
         start = max((cut for cut in cuts if cut < found.start), default=0)
         if _any_in(main, start, found.start) and _opens_predicate(sentence, found.stop, main):

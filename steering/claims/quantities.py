@@ -77,6 +77,17 @@ _SINGLE_WORDS = {
         r"немедленн\w+|незамедлительн\w+|сразу|безотлагательн\w+": (_ONE, "немедленно"),
     }.items()
 }
+# Terms with no number. Each equals only itself.
+_VAGUE_TERMS = {
+    "тот же день": marker(
+        r"в (?:(?:тот|этот) (?:же )?)?день|в течение (?:того же )?(?:рабочего )?дня"
+    ),
+    "разумный срок": marker(r"в (?:течение )?разумн\w+ срок\w*"),
+    "кратчайший срок": marker(r"в (?:возможно )?(?:кратчайш|коротк)\w+ срок\w*"),
+    "любое время": marker(r"в любо\w (?:время|момент)|когда угодно"),
+    "несколько": marker(r"нескольк\w+ (?:\w+ )?(?:часов|дней|суток|недель|месяцев|лет|раз)"),
+    "бессрочно": marker(r"бессрочно|без ограничения (?:по )?срок\w+"),
+}
 _PERIODS = {"ежегодн": "год", "ежемесячн": "месяц", "еженедельн": "неделя", "ежедневн": "день"}
 _BEFORE_A_TERM = marker(
     r"""течение|пределах|через|спустя|за|на|истечени[ия]|чем|есть|составля\w+|равен|дается|
@@ -87,10 +98,17 @@ _BEFORE_A_TERM = marker(
 
 def find_quantities(phrase: Phrase) -> list[Quantity]:
     skipped = reference_places(phrase)
+    vague = {
+        at.start: Quantity(_ONE, name, at, at)
+        for name, pattern in _VAGUE_TERMS.items()
+        for at in phrase.places(pattern)
+    }
     found: list[Quantity] = []
     place = 0
     while place < len(phrase.words):
-        quantity = None if place in skipped else _counted(phrase, place) or _worded(phrase, place)
+        quantity = None
+        if place not in skipped:
+            quantity = vague.get(place) or _counted(phrase, place) or _worded(phrase, place)
         if quantity is None:
             place += 1
             continue
@@ -125,7 +143,12 @@ def _counted(phrase: Phrase, place: int) -> Quantity | None:
     unit, counting, end = _unit_at(phrase, end)
     is_spelled = phrase.words[place].text.isalpha()
     # «третье лицо», «одна из сторон» and «первый год работы» count nothing.
-    if is_spelled and not unit and (number.ordinal or number.value == 1):
+    opens_range = (
+        phrase.text_at(end) in ("-", "или", "до")
+        and phrase.text_at(end + 1)
+        and numeral_at(phrase.words, end + 1)
+    )
+    if is_spelled and not unit and (number.ordinal or (number.value == 1 and not opens_range)):
         return None
     if number.ordinal and unit in _TIME and number.value == 1:
         return None
@@ -167,10 +190,10 @@ def _worded(phrase: Phrase, place: int) -> Quantity | None:
     if word.lemma == "следующий":
         is_term = unit == "день" and not counting
     elif unit == "день":
-        # «в день увольнения» and «в течение рабочего дня» name a day; they do not count one.
-        is_term = not counting and phrase.text_at(place - 1) in ("за", "течение", "через")
+        is_term = phrase.text_at(place - 1) in ("за", "через")
     else:
-        is_term = bool(_BEFORE_A_TERM.fullmatch(phrase.text_at(place - 1)))
+        follows_verb = place == 0 or bool(phrase.words[place - 1].tags & {"VERB", "INFN", "GRND"})
+        is_term = follows_verb or bool(_BEFORE_A_TERM.fullmatch(phrase.text_at(place - 1)))
     return Quantity(_ONE, unit, range(place, end), range(place, end), counting) if is_term else None
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import razdel
 
@@ -45,6 +46,42 @@ class Sentence(Phrase):
         return [p for p in find_predications(self, self.clauses) if p.place not in spent]
 
     @cached_property
+    def main(self) -> list[Predication]:
+        return [said for said in self.predications if said.clause is ClauseKind.MAIN]
+
+    @property
+    def actions(self) -> list[Word]:
+        return [said.action for said in self.main if said.action]
+
+    @property
+    def is_negative(self) -> bool:
+        return any(said.force.is_negative for said in self.main)
+
+    @cached_property
+    def counted(self) -> set[int]:
+        """The places of its quantities' words."""
+        return {place for quantity in self.quantities for place in quantity.extent}
+
+    @cached_property
+    def ties(self) -> list[tuple[Word, Word]]:
+        """Each noun with the word that governs it: «об инциденте», «вине работника»."""
+        heads = [word for word in self.words if not word.tags & {"ADJF", "PRTF"}]
+        return [
+            (before, noun)
+            for before, noun in pairwise(heads)
+            if "NOUN" in noun.tags
+            and noun.is_content
+            and (before.is_content or "PREP" in before.tags)
+        ]
+
+    def has_tie(self, head: Word, noun: Word) -> bool:
+        return any(
+            noun.agrees(other)
+            and (head.agrees(before) or head.text.rstrip("б") == before.text.rstrip("б"))
+            for before, other in self.ties
+        )
+
+    @cached_property
     def branches(self) -> list[range]:
         """The cases that «, а» and «;» set side by side."""
         cuts = [found.start for found in self.places(_BRANCH) if found.stop < len(self.words)]
@@ -62,7 +99,7 @@ def read_sentences(text: str, entry: str = "", offset: int = 0) -> Iterator[list
     words: list[Word] = []
     for sentence in razdel.sentenize(text):
         words += read_words(sentence.text, entry, offset + sentence.start)
-        if not sentence.text.endswith("?"):
+        if words and not sentence.text.endswith("?"):
             yield words
             words = []
     if words:

@@ -12,7 +12,7 @@ from steering.claims.model import Check, Claim, ClaimType, DraftClaim, Propositi
 from steering.claims.options import VerifierOptions
 from steering.claims.propositions import Fault, split
 from steering.claims.sentences import Sentence, read_sentences, rules_of
-from steering.claims.words import Word, clean, read_words, spans
+from steering.claims.words import Word, clean, content, read_words, spans
 from steering.ledger import Entry, EntryKind, Ledger
 
 # Words and marks. A longer sentence would push its premise out of the entailment model's window.
@@ -20,6 +20,8 @@ MAX_SENTENCE_WORDS = 140
 _QUOTED = re.compile(r'«([^«»]+)»|"([^"]+)"|“([^“”]+)”')
 # Fewer words in quotation marks are a name, not a quotation.
 _SHORTEST_QUOTATION = 5
+_SAYS_NOTHING = "Здесь нет утверждения, которое можно сверить с нормой."
+_TOO_LONG = "Предложение слишком длинное для проверки: разделите его."
 _WORST_FIRST = (Verdict.CONTRADICTED, Verdict.UNRESOLVED, Verdict.NOT_STATED, Verdict.UNCHECKED)
 
 
@@ -67,7 +69,7 @@ class Verifier:
         return _summed_up(claim, list(self._propositions(claim, law)))
 
     def _propositions(self, claim: Claim, law: Sequence[Entry]) -> Iterator[Proposition]:
-        if whole := next((entry for entry in law if entry.text == claim.text), None):
+        if whole := next((entry for entry in law if entry.text == claim.text != ""), None):
             span = Span(entry=whole.label, start=0, end=len(whole.text))
             yield _verbatim(claim.text, (span,))
             return
@@ -87,24 +89,27 @@ class Verifier:
             if len(quoted.split()) >= _SHORTEST_QUOTATION and not _places(quoted, law):
                 yield _quotation(quoted, law)
         rules = [rule for entry in law for rule in rules_of(entry)]
-        titles = " ".join(entry.source.article_title for entry in law if entry.source)
-        for words in read_sentences(text) if rules else ():
-            sentence = Sentence(words)
-            if not any(word.is_content for word in words) and not sentence.quantities:
-                yield refused(
-                    sentence.text, Fault(Check.WORDING, Verdict.NOT_STATED, _SAYS_NOTHING)
-                )
-            elif sentence.predications and _places(sentence.text, law):
+        titles = read_words(" ".join(entry.source.article_title for entry in law if entry.source))
+        for sentence in map(Sentence, read_sentences(text)):
+            if sentence.main and _places(sentence.text, law):
                 yield _quotation(sentence.text, law)
-            elif len(words) > MAX_SENTENCE_WORDS:
-                yield refused(sentence.text, Fault(Check.WORDING, Verdict.UNCHECKED, _TOO_LONG))
             else:
-                parts = split(sentence, rules, read_words(titles))
-                yield from judge_sentence(parts, self.judge, self.options.threshold)
+                yield from self._judged(sentence, rules, titles)
 
+    def compare(self, text: str, premise: str) -> list[Proposition]:
+        """The checks on any two texts, for benchmarks. It gives no claim a verdict."""
+        rules = [Sentence(words) for words in read_sentences(clean(premise))]
+        sentences = map(Sentence, read_sentences(clean(text)))
+        return [p for sentence in sentences for p in self._judged(sentence, rules, ())]
 
-_SAYS_NOTHING = "Здесь нет утверждения, которое можно сверить с нормой."
-_TOO_LONG = "Предложение слишком длинное для проверки: разделите его."
+    def _judged(
+        self, sentence: Sentence, rules: Sequence[Sentence], titles: Sequence[Word]
+    ) -> list[Proposition]:
+        if len(sentence.words) > MAX_SENTENCE_WORDS:
+            return [refused(sentence.text, Fault(Check.WORDING, Verdict.UNCHECKED, _TOO_LONG))]
+        if not (rules and content(sentence.words)):
+            return [refused(sentence.text, Fault(Check.WORDING, Verdict.NOT_STATED, _SAYS_NOTHING))]
+        return judge_sentence(split(sentence, rules, titles), self.judge, self.options.threshold)
 
 
 def _places(quote: str, law: Sequence[Entry]) -> list[tuple[Entry, list[Word]]]:

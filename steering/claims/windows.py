@@ -1,39 +1,40 @@
-"""What the entailment model reads: the few sentences that a claim is about, never a whole article."""
+"""What the entailment model reads: the few sentences that a claim is about."""
 
 from collections.abc import Iterator, Sequence
 
-from steering.claims.checks.condition import HEDGE
 from steering.claims.checks.quantity import sources_of
 from steering.claims.clauses import ClauseKind
 from steering.claims.propositions import Part
 from steering.claims.sentences import Sentence
-from steering.claims.thesaurus import root
-from steering.claims.words import Word, content, printed
+from steering.claims.words import SYNONYM, Word, content, marker, printed
 
 # Words and marks. With a claim they fit the model's 512 tokens.
 _WINDOW = 190
 _MOST_RULES = 4
+_GENERALLY = marker("по общему правилу|как правило|обычно|в общем случае|по умолчанию")
 
 
-def windows(parts: Sequence[Part]) -> Iterator[tuple[list[Sentence], str]]:
+def windows(parts: Sequence[Part]) -> Iterator[str]:
     """The parts' own rules, and then those with whatever else the claim draws on."""
     own = list(dict.fromkeys(part.rule for part in parts))
     glosses = {word: gloss for part in parts for word, gloss in _glosses(part)}
-    seen = set()
-    for rules in (own, _widened(parts, own), own[:0] + _with_neighbours(parts, own)):
-        ordered = [rule for rule in parts[0].rules if rule in rules]
-        text = _premise(ordered, parts[0].sentence, glosses)
-        if text not in seen:
-            seen.add(text)
-            yield ordered, text
+    claim = parts[0].sentence
+    readings = [
+        (rules, glosses) for rules in (own, _widened(parts, own), _with_neighbours(parts, own))
+    ]
+    if claim.places(_GENERALLY):
+        # The claim owns to exceptions, and the model doubts any rule that has one.
+        excepted = (word for rule in own for word in rule.words_of(ClauseKind.EXCEPTION))
+        readings.insert(1, (own, glosses | dict.fromkeys(excepted, "")))
+    yield from dict.fromkeys(
+        _premise([rule for rule in parts[0].rules if rule in rules], claim, respelt)
+        for rules, respelt in readings
+    )
 
 
 def hypothesis(words: Sequence[Word], sentence: Sentence) -> str:
     """Without «по общему правилу», which the model takes for a fact that the text must state."""
-    hedges = (
-        found for found in sentence.places(HEDGE) if sentence.text_at(found.start) != "исключения"
-    )
-    dropped = {word for found in hedges for word in sentence.at(found)}
+    dropped = {word for found in sentence.places(_GENERALLY) for word in sentence.at(found)}
     text = printed([word for word in words if word not in dropped], len(words)).replace(", ,", ",")
     return f"{text[:1].upper()}{text[1:]}."
 
@@ -61,40 +62,25 @@ def _with_neighbours(parts: Sequence[Part], own: list[Sentence]) -> list[Sentenc
 
 
 def _glosses(part: Part) -> Iterator[tuple[Word, str]]:
-    """The claim's name for a number or a party, to stand beside the source's: «(суток)».
+    """Words of the source as the claim has them: «суток» for 24 hours, «(Роскомнадзор)» added.
 
     The model cannot tell that these are equal, and the deterministic checks already have.
     """
     for quantity in part.quantities:
-        ours = printed(part.sentence.at(quantity.place))
         for source in sources_of(part, quantity)[:1]:
-            theirs = source.sentence.at(source.quantity.place)
-            if source.quantity.unit != quantity.unit:
-                yield theirs[-1], ours
+            if source.quantity.unit != quantity.unit and quantity.unit:
+                first, *rest = source.sentence.at(source.quantity.place)
+                yield first, printed(part.sentence.at(quantity.place))
+                yield from ((word, "") for word in rest)
     for word in part.words:
         same = [w for w in part.rule.words if w.party == word.party and "NOUN" in w.tags]
-        if word.party and same and not any(root(w.lemma) == root(word.lemma) for w in same):
-            yield from ((theirs, word.raw) for theirs in same)
+        if word.party and word.likeness(same) == SYNONYM:
+            yield from ((theirs, f"{theirs.raw} ({word.raw})") for theirs in same)
 
 
 def _premise(rules: Sequence[Sentence], claim: Sentence, glosses: dict[Word, str]) -> str:
-    pieces = []
-    for rule in rules:
-        words = _shortened(rule, claim, _WINDOW // len(rules))
-        text, start = [], 0
-        for place, word in enumerate(words):
-            if word in glosses:
-                text += [
-                    printed(words[start : place + 1], _WINDOW, trim=False),
-                    f"({glosses[word]})",
-                ]
-                start = place + 1
-        pieces.append(
-            " ".join([*text, printed(words[start:], _WINDOW, trim=False)])
-            .replace(" ,", ",")
-            .strip()
-        )
-    return " ".join(piece.rstrip(" .;,:") + "." for piece in pieces)
+    shortened = (_shortened(rule, claim, _WINDOW // len(rules)) for rule in rules)
+    return " ".join(f"{printed(words, len(words), glosses)}." for words in shortened)
 
 
 def _shortened(rule: Sentence, claim: Sentence, room: int) -> list[Word]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import accumulate
@@ -11,10 +11,13 @@ from kg.morphology import analyzer, lemma
 from steering.claims.model import Span
 from steering.claims.thesaurus import root, thesaurus
 
+SYNONYM, SAME_ROOT = 1, 2
+
 _TOKEN = re.compile(r"\d{1,3}(?:[ \u00a0\u202f]\d{3})+(?!\d)|\d+(?:[.,/]\d+)*|[^\W\d_]+|\S")
 _LOOKALIKES = str.maketrans("aeopcxykmthb", "аеорсхукмтнв")
 _MARKS = str.maketrans("ё–—‒−‑«»„“”", 'е-----"""""')
 _FUNCTION_PARTS = frozenset({"PREP", "CONJ", "PRCL", "INTJ", "NPRO", "PRED", "NUMR", "COMP"})
+_PREDICATIVES = frozenset({"невозможно", "возможно", "необходимо", "достаточно", "неизвестно"})
 _LONGEST_PHRASE = 4
 # Words that say nothing about which rule is meant.
 _EMPTY = frozenset(
@@ -61,13 +64,19 @@ class Word:
 
     @property
     def is_finite(self) -> bool:
-        return bool(self.tags & {"VERB", "PRTS", "ADJS", "PRED"})
+        return bool(self.tags & {"VERB", "PRTS", "ADJS", "PRED"}) or self.text in _PREDICATIVES
 
     def may_be(self, *grammemes: str) -> bool:
         return any(reading.issuperset(grammemes) for reading in self.readings)
 
     def agrees(self, other: "Word") -> bool:
         return not self.meanings.isdisjoint(other.meanings)
+
+    def likeness(self, words: Iterable["Word"]) -> int:
+        """To the likest of the words: SAME_ROOT, SYNONYM or 0."""
+        agreeing = [word for word in words if self.agrees(word)]
+        is_same = any(root(word.lemma) == root(self.lemma) for word in agreeing)
+        return SAME_ROOT if is_same else SYNONYM if agreeing else 0
 
     def among(self, words: Iterable["Word"]) -> bool:
         return any(self.agrees(word) for word in words)
@@ -95,6 +104,9 @@ class Phrase:
 
     def at(self, places: Iterable[int]) -> list[Word]:
         return [self.words[place] for place in places]
+
+    def place_of(self, word: Word) -> int:
+        return self.words.index(word)
 
     def text_at(self, place: int) -> str:
         return self.words[place].text if 0 <= place < len(self.words) else ""
@@ -132,18 +144,18 @@ def content(words: Iterable[Word]) -> list[Word]:
     return list({word.lemma: word for word in words if word.is_content}.values())
 
 
-def printed(words: Sequence[Word], most: int = 24, *, trim: bool = True) -> str:
-    """As they were written, for a reason that a lawyer reads."""
-    kept = list(words)
-    while trim and kept and kept[0].text in ",;:.-(":
-        kept.pop(0)
-    while trim and kept and kept[-1].text in ",;:.-(":
-        kept.pop()
-    pieces = (
-        word.raw if before is word or before.end == word.start else f" {word.raw}"
-        for before, word in zip(kept[:1] + kept, kept[:most], strict=False)
-    )
-    return "".join(pieces) + ("…" if len(kept) > most else "")
+def printed(
+    words: Sequence[Word], most: int = 24, instead: Mapping[Word, str] | None = None
+) -> str:
+    """As they were written, less the marks at the ends. `instead` respells some, or drops them."""
+    spoken = [place for place, word in enumerate(words) if word.text not in ",;:.-("]
+    kept = words[spoken[0] : spoken[-1] + 1] if spoken else []
+    text = ""
+    for before, word in zip([*kept[:1], *kept], kept[:most], strict=False):
+        if spelling := (instead or {}).get(word, word.raw):
+            is_joined = before is word or before.end == word.start or word.text in ",;:"
+            text += spelling if is_joined else f" {spelling}"
+    return text + ("…" if len(kept) > most else "")
 
 
 def spans(words: Iterable[Word]) -> tuple[Span, ...]:

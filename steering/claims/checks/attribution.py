@@ -1,4 +1,4 @@
-"""A citation inside a claim's own words must name its source, or something that the source names."""
+"""A citation inside a claim's own words must name its source, or what the source names."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from steering.claims.clauses import ClauseKind
 from steering.claims.model import Check, Verdict
-from steering.claims.predications import Force
 from steering.claims.propositions import Fault
 from steering.claims.sentences import Sentence
 from steering.claims.words import Word, printed, read_words
 
 _ELLIPSIS = re.compile(r"[\[<(]?(?:…|\.\.\.)[\]>)]?")
-_NEGATIVE = (Force.BAN, Force.DENIAL, Force.EXEMPTION)
 _RESTRICTIVE = frozenset({"только", "лишь", "исключительно", "без"})
 _CUT_CLAUSES = {
     ClauseKind.EXCEPTION: "исключение",
@@ -23,12 +22,12 @@ _CUT_CLAUSES = {
 def find_quote(quote: str, source: Sequence[Word]) -> list[list[Word]]:
     """Each place where the source has these words. An ellipsis stands for words left out.
 
-    Case, ё and the shapes of dashes and quotation marks may differ, and so may the marks at the ends.
+    Case, ё, the shapes of dashes and quotation marks, and the marks at the ends may differ.
     """
     pieces = [_trimmed(read_words(piece)) for piece in _ELLIPSIS.split(quote)]
     patterns = [[word.text for word in piece] for piece in pieces if piece]
     texts = [word.text for word in source]
-    found = []
+    found: list[list[Word]] = []
     for start in _starts(patterns[0], texts, 0) if patterns else ():
         words, at = list(source[start : start + len(patterns[0])]), start + len(patterns[0])
         for pattern in patterns[1:]:
@@ -47,34 +46,49 @@ def check_cut(quoted: Sequence[Word], rules: Sequence[Sentence]) -> Iterator[Fau
     # A lead-in alone is judged as a part of its first item's sentence.
     for rule in touched or [r for r in rules if any(w.start in starts for w in r.words)][:1]:
         kept = {place for place, word in enumerate(rule.words) if word.start in starts}
-        for what, lost in _losses(rule, kept):
+        skipped = [
+            place
+            for place, word in enumerate(rule.words)
+            if place not in kept and min(starts) < word.start < max(starts) and not word.is_mark
+        ]
+        losses = chain(_lost_words(rule, kept), _lost_clauses(rule, kept), _spliced(rule, skipped))
+        for what, lost in losses:
             reason = f"Цитата дословная, но из неё выпало {what}: «{printed(lost)}»."
             yield Fault(Check.QUOTE, Verdict.NOT_STATED, reason, lost)
 
 
-def _losses(rule: Sentence, kept: set[int]) -> Iterator[tuple[str, list[Word]]]:
-    first, last = min(kept), max(kept)
-    for place, word in enumerate(rule.words[:last]):
-        if place not in kept and (place + 1 in kept and word.text in ("не", "ни", *_RESTRICTIVE)):
-            yield "слово", [word]
+def _lost_words(rule: Sentence, kept: set[int]) -> Iterator[tuple[str, Sequence[Word]]]:
     for said in rule.predications:
-        governs = said.clause is ClauseKind.MAIN or said.clause is rule.kind_at(first)
-        if said.force in _NEGATIVE and governs and said.place not in kept:
-            start = said.place - (rule.text_at(said.place - 1) == "не")
-            yield "отрицание или запрет", rule.at(range(start, said.place + 1))
+        governs = said.clause in (ClauseKind.MAIN, rule.kind_at(min(kept)))
+        start = said.place - (rule.text_at(said.place - 1) == "не")
+        if said.force.is_negative and governs and not kept >= {start, said.place}:
+            yield "отрицание или запрет", rule.words[start : said.place + 1]
     for quantity in rule.quantities:
         if kept & set(quantity.extent) and not kept >= set(quantity.extent):
-            yield "окончание или начало величины", rule.at(quantity.extent)
-    yield from _lost_clauses(rule, kept)
+            yield "начало или окончание величины", rule.at(quantity.extent)
     for place, word in enumerate(rule.words):
-        is_main = rule.kind_at(place) is ClauseKind.MAIN
-        if place not in kept and word.text in _RESTRICTIVE and is_main:
-            yield "ограничение", list(rule.words[place : place + 4])
-    if last + 1 < len(rule.words) and rule.words[last].text == "не":
-        yield "слово", [rule.words[last + 1]]
+        if word.text in ("не", "ни") and (place in kept) != (place + 1 in kept):
+            yield "отрицание", rule.words[place : place + 2]
+        bears_on_kept = place + 1 in kept or rule.kind_at(place) is ClauseKind.MAIN
+        if word.text in _RESTRICTIVE and place not in kept and bears_on_kept:
+            yield "ограничение", rule.words[place : place + 4]
 
 
-def _lost_clauses(rule: Sentence, kept: set[int]) -> Iterator[tuple[str, list[Word]]]:
+def _spliced(rule: Sentence, skipped: list[int]) -> Iterator[tuple[str, Sequence[Word]]]:
+    """An ellipsis may shorten one statement. It may not join the halves of two."""
+    spoken = [place for place, word in enumerate(rule.words) if not word.is_mark]
+    joints = {
+        *rule.counted,
+        *(said.place for said in rule.main),
+        *(branch.start + 1 for branch in rule.branches[1:]),
+        *spoken[:1],
+        *spoken[-1:],
+    }
+    if joints.intersection(skipped):
+        yield "связующее место", rule.at(skipped)
+
+
+def _lost_clauses(rule: Sentence, kept: set[int]) -> Iterator[tuple[str, Sequence[Word]]]:
     # An item with no verb states no rule, so it needs none of its lead-in's conditions.
     is_phrase = min(kept) >= rule.own_start and not any(p.place in kept for p in rule.predications)
     branches = [branch for branch in rule.branches if kept & set(branch)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from steering.claims.checks.quantity import Stated, sources_of
+from steering.claims.checks.quantity import sources_of
 from steering.claims.model import Check, Verdict
 from steering.claims.propositions import Fault, Part
 from steering.claims.sentences import Sentence
@@ -11,7 +11,8 @@ from steering.claims.words import Word, marker, printed, read_words
 
 _FROM = marker(
     r"""(?:с|со|от) (?:того |той |следующего )?(?:дня|даты|момента|времени)(?: ,)?(?: когда| как)?|
-    (?:день|дня) после(?: того , как)?"""
+    (?:счита|отсчитыва|исчисля)\w+ (?:с|со|от)(?! (?:того|дня|даты|момента|времени|учетом))|
+    (?<=течь )в день|(?<=начинается )в день|(?:день|дня) после(?: того , как)?"""
 )
 # These name an event only straight after a term: «десять дней после отзыва».
 _BESIDE = marker(r"после(?: того , как)?|с|со|от|до(?: дня| даты| момента)?|перед")
@@ -64,7 +65,7 @@ def _stated_events(part: Part, event: _Event) -> list[_Event]:
     """Those that go with the claim's term; failing that, all that the source names."""
     terms = [q for q in part.quantities if q.dimension == "time"]
     term = min(terms, key=lambda q: abs(q.place.start - event.place), default=None)
-    sources: list[Stated] = sources_of(part, term) if term else []
+    sources = sources_of(part, term) if term else []
     own = [e for s in sources for e in _events(s.sentence) if e.place in s.territory]
     shared = [e for s in sources for e in _events(s.sentence)]
     nearest = [] if sources else _events(part.rule)
@@ -77,15 +78,21 @@ def _is_same(claimed: _Event, source: _Event, part: Part) -> bool:
     head = claimed.head
     if head.agrees(source.head):
         ours = [word for word in claimed.terms if word is not head and "NOUN" in word.tags]
-        known = [*source.terms, *(w for w in part.rule.words if not w.party)]
+        words = [word for rule in part.rules for word in rule.words]
+        rivals = [w for rule in part.rules for event in _events(rule) for w in event.terms]
+        known = [*source.terms, *(w for w in words if not w.party and not w.among(rivals))]
         return not ours or any(word.among(known) for word in ours) or len(source.terms) == 1
+    nouns = [word for word in source.terms if "NOUN" in word.tags and not word.party]
+    objects = (
+        source.terms if claimed.is_ahead else [word for word in nouns[1:2] if word.may_be("gent")]
+    )
     is_light = source.head.among(_LIGHT) or claimed.is_ahead
     is_other_act = head.among(_LIGHT) and not head.among(source.terms)
     is_alternative = any(
         head.agrees(word) and before.text in ("или", "либо", "и", "(")
         for before, word in zip(source.words, source.words[1:], strict=False)
     )
-    return is_alternative or (is_light and not is_other_act and head.among(source.terms))
+    return is_alternative or (is_light and not is_other_act and head.among(objects))
 
 
 def _events(sentence: Sentence) -> list[_Event]:
