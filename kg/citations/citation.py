@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from kg.citations.mention import ActMention
+from kg.tree import UnitKind
 
 
 class Level(StrEnum):
@@ -28,6 +29,9 @@ class Level(StrEnum):
     @property
     def depth(self) -> int:
         return _DEPTHS[self]
+
+    def names(self, kind: UnitKind) -> bool:
+        return self.value == kind.value
 
 
 _DEPTHS = {level: depth for depth, level in enumerate(Level)}

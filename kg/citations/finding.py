@@ -143,6 +143,8 @@ class _Scanner:
 
     def _add_next(self, chains: list[Chain], place: int) -> bool:
         chain = chains[-1]
+        if len(chain.groups) >= len(Level):
+            return False
         inside = _INSIDE.match(self.folded, place)
         group = group_at(self.folded, inside.end()) if inside and not chain.anchored else None
         starts_sentence = group and self.folded[place] == "." and self.text[group.start].isupper()

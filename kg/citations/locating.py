@@ -34,7 +34,7 @@ def locate(
     """`within` is the provision of this edition that the address stands in, if any."""
     head = steps[0]
     if within and head.level.depth >= Level.ARTICLE.depth:
-        if head.here and head.level is Level.NOTE and steps[1].level is Level.POINT:
+        if head.here and [step.level for step in steps[:2]] == [Level.NOTE, Level.POINT]:
             # «пункт 2 настоящих примечаний»
             return _descend([replace(steps[1], level=Level.NOTE), *steps[2:]], [within.article])
         if head.here:
@@ -79,12 +79,7 @@ def _from_top(
     steps: Sequence[Step], edition: Edition, tops: Sequence[Provision], within: Provision | None
 ) -> list[Provision]:
     where = cited_name(edition.act)
-    if (
-        within
-        and steps[0].level is not Level.ANNEX
-        and not steps[0].here
-        and steps[0].level is not Level.ARTICLE
-    ):
+    if within and steps[0].level not in (Level.ANNEX, Level.ARTICLE):
         tops = [top for top in tops if top.divisions.annex == within.article.divisions.annex]
     for place, step in enumerate(steps):
         if step.level is Level.ANNEX:
@@ -92,7 +87,7 @@ def _from_top(
         elif step.level in DIVISIONS:
             tops = _division(step, tops, within)
         else:
-            found = _pick(step, [top for top in tops if top.kind == step.level])
+            found = _pick(step, [top for top in tops if step.level.names(top.kind)])
             if not found and step.level is Level.POINT:
                 # Point 11.1 may stand under point 11.
                 points = [top for top in tops if top.kind is UnitKind.POINT]
@@ -109,7 +104,7 @@ def _annex(step: Step, tops: Sequence[Provision], within: Provision | None) -> l
     if step.here:
         return [t for t in tops if within and t.divisions.annex == within.article.divisions.annex]
     annexed = [top for top in tops if top.divisions.annex]
-    if step.number.isalpha() and len(step.number) > 3:
+    if step.number.isalpha() and len(step.number) > 1:
         named = [t for t in annexed if step.number in title_stems(t.divisions.annex_title)[:3]]
         return named or [top for top in annexed if not top.divisions.annex_title]
     return [top for top in annexed if step.number in ("", fold(top.divisions.annex))]
@@ -122,7 +117,6 @@ def _division(step: Step, tops: Sequence[Provision], within: Provision | None) -
     if step.here:
         return [top for top in tops if within and heading(top) == heading(within.article) != ""]
     headings = list(dict.fromkeys(heading(top) for top in tops if heading(top)))
-
     chosen = _select(step, headings, _heading_number)
     found = [top for top in tops if heading(top) in chosen]
     # These two are numbered anew in every chapter and section.
@@ -142,7 +136,7 @@ def _heading_number(heading: str) -> str:
 def _scopes(step: Step, within: Provision) -> list[Provision]:
     """What «настоящего пункта» is. Drafters are loose with the word, so failing that, any level."""
     around = [within, *reversed(within.ancestors)]
-    return [unit for unit in around if unit.kind == step.level] or around
+    return [unit for unit in around if step.level.names(unit.kind)] or around
 
 
 def _from_nearest(steps: Sequence[Step], scopes: Sequence[Provision]) -> list[Provision]:
@@ -178,14 +172,16 @@ def _inside(step: Step, parent: Provision) -> list[Provision]:
     if step.level is Level.PARAGRAPH:
         return _paragraphs(step, parent)
     if step.level in (Level.NOTE, Level.TABLE) and not step.number:
-        return [unit for unit in parent.walk() if unit.kind == step.level and unit is not parent]
-    if found := _pick(step, [child for child in parent.children if child.kind == step.level]):
+        return [
+            unit for unit in parent.walk() if step.level.names(unit.kind) and unit is not parent
+        ]
+    if found := _pick(step, [child for child in parent.children if step.level.names(child.kind)]):
         return found
     if parent.kind is UnitKind.NOTE and step.level is Level.POINT and parent.number:
         # «п. 2 примечаний» is the second note.
         return [parent] if parent.number == step.number else []
     if step.level in (Level.NOTE, Level.TABLE, Level.ROW):
-        wanted = [u for u in parent.walk() if u.kind == step.level and u is not parent]
+        wanted = [u for u in parent.walk() if step.level.names(u.kind) and u is not parent]
         lone = [child for note in wanted if not note.number for child in note.children]
         return _pick(step, wanted) or _pick(step, [u for u in lone if not u.positional])
     if step.level is Level.PART and not parent.children and step.number == "1":
@@ -196,7 +192,7 @@ def _inside(step: Step, parent: Provision) -> list[Provision]:
 def _loosely(step: Step, parent: Provision) -> list[Provision]:
     """People skip a level («п. 2 ст. 81 ТК РФ») or call a пункт a часть. One reading must fit."""
     skipped = [
-        u for u in through_counted(parent) if u.kind == step.level and u.parent is not parent
+        u for u in through_counted(parent) if step.level.names(u.kind) and u.parent is not parent
     ]
     readings = _by_parent(step, skipped)
     if not readings:
@@ -207,8 +203,8 @@ def _loosely(step: Step, parent: Provision) -> list[Provision]:
             miscalled = miscalled or [
                 u for u in parent.children if u.positional and u.kind is UnitKind.PARAGRAPH
             ]
-        readings = _by_parent(step, [u for u in miscalled if u.kind != step.level])
-        readings += _by_parent(step, [u for u in deeper if u.kind == step.level])
+        readings = _by_parent(step, [u for u in miscalled if not step.level.names(u.kind)])
+        readings += _by_parent(step, [u for u in deeper if step.level.names(u.kind)])
     if len(readings) > 1:
         raise _ambiguous(unit for reading in readings for unit in reading)
     return readings[0] if readings else []

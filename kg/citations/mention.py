@@ -7,7 +7,7 @@ from datetime import date
 
 from kg.act import Act, ActKind, Edition
 from kg.citations.printing import described
-from kg.citations.spelling import fold, title_stems
+from kg.citations.spelling import fold, is_amending, title_stems
 from kg.known_acts import KnownAct, catalog
 
 LAWS = frozenset({ActKind.FEDERAL_LAW, ActKind.FEDERAL_CONSTITUTIONAL_LAW, ActKind.LAW})
@@ -115,8 +115,8 @@ class ActMention:
         real = title_stems(act.title)
         if len(given) < 2 or given[0] != next(iter(real), None):
             return 0
-        # A law that amends another repeats its title.
-        if real[1:2] == ("внесен",) and given[1] != "внесен":
+
+        if is_amending(act.title) and not is_amending(self.title):
             return 0
         rest = iter(real)
         return int(all(word in rest for word in given))

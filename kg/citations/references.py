@@ -9,7 +9,7 @@ from kg.citations.citation import DIVISIONS, Address, Citation, Level
 from kg.citations.finding import Found, scan
 from kg.citations.mention import ActMention
 from kg.citations.resolving import cited_act, resolve_address
-from kg.citations.spelling import title_stems
+from kg.citations.spelling import is_amending
 from kg.errors import BadInputError
 from kg.provision import Provision
 from kg.shelf import Shelf
@@ -68,7 +68,7 @@ def other_acts(provision: Provision) -> Iterator[ActMention]:
 
 def _addresses(provision: Provision) -> Iterator[tuple[Citation, Address]]:
     # An amending law's bare «в статье 5» is the amended act's article.
-    amends = title_stems(provision.edition.act.title)[1:2] in (("внесен",), ("признан",))
+    amends = is_amending(provision.edition.act.title)
     citations = _scanned(provision.text).citations
     for place, citation in enumerate(citations):
         if not citation.act and amends and "настоящего Федерального" not in citation.text:

@@ -16,6 +16,7 @@ _FOLDED = str.maketrans(
     | dict.fromkeys("«»“”„‟″'‘’", '"')
 )
 _WORD = re.compile(r"[^\W_]+")
+_FLEETING = re.compile(r"(?<=..)[ое](?=(?:к|ц|нь)$)")
 JURISDICTION = r"(?:рф|российской\s+федерации|россии|рсфср)\b"
 _JURISDICTION = re.compile(rf"\b(?:в\s+)?{JURISDICTION}")
 
@@ -46,19 +47,26 @@ def fold(text: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
+    """The same for every case of a folded word, and a beginning of most of them."""
     if word in ("об", "обо"):
         return "о"
-    # Abbreviations do not decline, and stemming would turn ООО into ОО. A stemmer is not
-    # thread-safe, and is cheap to make.
+    # Abbreviations do not decline, and stemming would turn ООО into ОО.
     if len(word) <= 3:
         return word
-    # The vowel of «закупок» is gone in «закупках».
-    return re.sub(r"(?<=..)[ое](?=[кц]$)", "", Stemmer.Stemmer("russian").stemWord(word))
+    # A stemmer is not thread-safe, and is cheap to make. The vowel of «закупок» is gone in
+    # «закупках», and one pass leaves «уст» of «устав» but «устав» of «устава».
+    shorter = Stemmer.Stemmer("russian").stemWord(_FLEETING.sub("", word))
+    return word if shorter == word else stem(shorter)
 
 
 def title_stems(title: str) -> tuple[str, ...]:
     """A title's words in no grammatical case, less the «Российской Федерации» that people drop."""
     return tuple(stem(word) for word in _WORD.findall(_JURISDICTION.sub(" ", fold(title))))
+
+
+def is_amending(title: str) -> bool:
+    """Such a law repeats the titles and the article numbers of other acts."""
+    return re.match(r"о\s+(?:внесени|признании\s+утратив)", fold(title)) is not None
 
 
 def plain_number(folded: str) -> str:

@@ -38,6 +38,9 @@ def listed_name(
     while word := _NEXT_WORD.match(folded, end):
         if word["word"]:
             stems += (stem(word["word"]),)
+            if len(stems) == 1 and len(stems[0]) <= 3 < len(word["word"]):
+                # «Касается» has the stem of КАС.
+                break
         elif not stems or word[0].lstrip()[0] in ",(":
             break
         if stems not in _beginnings():
