@@ -24,6 +24,9 @@ _LEAST_WHOLE = 2.0
 class Overlap:
     """Each figure is a share of the best candidate's."""
 
+    terms: float
+    # The terms in its article's heading, times the share of the heading that they make up.
+    heading: float
     # Two words side by side.
     pairs: float
     # Words in the very form that the question has: cases tell who does what to whom.
@@ -49,10 +52,19 @@ def overlaps(question: Question, candidates: Sequence[Provision]) -> list[Overla
     terms = [_shared(question.terms, [text.terms for text in texts]) for texts in read]
     pairs = [_shared(asked_pairs, [text.pairs for text in texts]) for texts in read]
     forms = [_shared(asked_forms, [texts[-1].forms]) for texts in read]
+    headings = [_shared(question.terms, [texts[0].terms]) for texts in read]
+    fits = [
+        len(found) / (len(texts[0].terms) or 1) for found, texts in zip(headings, read, strict=True)
+    ]
     by_article: dict[Provision, set[str]] = {}
     for provision, found in zip(candidates, terms, strict=True):
         by_article.setdefault(provision.article, set()).update(found)
     columns = (
+        _shares(question.terms, terms, terms),
+        [
+            share * fit
+            for share, fit in zip(_shares(question.terms, terms, headings), fits, strict=True)
+        ],
         _shares(asked_pairs, pairs, pairs),
         _shares(asked_forms, forms, forms),
         _shares(question.terms, terms, [by_article[p.article] for p in candidates]),

@@ -27,7 +27,7 @@ _FRAMING = (
     "регулировать регулироваться устанавливать норма закреплять РФ"
 )
 _FRAMING_WEIGHT = 0.3
-_SYNONYM_WEIGHT = 0.6
+_SYNONYM_WEIGHT = 0.8
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Weights:
-    """Fitted by softmax regression and rounded; `bench retrieval --ablations` turns each off.
+    """Fitted by softmax regression, then rounded and adjusted on short everyday questions.
 
     A difference of 1 in the sum makes one candidate e times as likely to be the answer.
     """
@@ -14,11 +14,13 @@ class Weights:
     # The best cosine anywhere in its article, the heading included.
     article_cosine: float = 4.5
     bm25: float = 4.5
+    terms: float = 1.5
+    heading: float = 2.5
     pairs: float = 2.0
     forms: float = 3.0
-    article_terms: float = 2.0
+    article_terms: float = 2.5
     # Acts state the general rule first and the special cases later.
-    earliness: float = 1.2
+    earliness: float = 1.5
     named_act: float = 2.0
     cited: float = 10.0
     reranker: float = 0.45

@@ -21,8 +21,8 @@ _UNRANKED = "full без реранкера"
 _ABLATIONS = {
     "− векторы": replace(_DEFAULT, cosine=0, article_cosine=0),
     "− BM25": replace(_DEFAULT, bm25=0),
-    "− охват слов": replace(_DEFAULT, pairs=0, forms=0, article_terms=0),
-    "− сведения всей статьи": replace(_DEFAULT, article_cosine=0, article_terms=0),
+    "− охват слов": replace(_DEFAULT, terms=0, pairs=0, forms=0, article_terms=0, heading=0),
+    "− сведения всей статьи": replace(_DEFAULT, article_cosine=0, article_terms=0, heading=0),
     "− место в акте": replace(_DEFAULT, earliness=0),
     "− названный акт и ссылка": replace(_DEFAULT, named_act=0, cited=0),
     "− словарь": replace(_DEFAULT, lexicon=False),
