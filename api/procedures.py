@@ -19,7 +19,7 @@ class ProcedureSummary(BaseModel):
     digest: str
 
     @classmethod
-    def of(cls, procedure: Procedure, **more: object) -> Self:
+    def of(cls, procedure: Procedure, /, **more: object) -> Self:
         shared = {name: getattr(procedure, name) for name in ProcedureSummary.model_fields}
         return cls.model_validate(shared | more)
 
