@@ -21,7 +21,7 @@ class Weights:
     article_terms: float = 2.5
     # Acts state the general rule first and the special cases later.
     earliness: float = 1.5
-    named_act: float = 2.0
+    named_act: float = 5.0
     cited: float = 10.0
     reranker: float = 0.45
     lexicon: bool = True

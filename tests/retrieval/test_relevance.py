@@ -1,0 +1,55 @@
+import pytest
+
+from kg.citations.resolving import look_up
+from retrieval.lexicon import legal_terms, subject_acts
+from retrieval.options import Mode
+from retrieval.question import Question
+from retrieval.relevance import assess
+
+
+@pytest.fixture(scope="module")
+def judge(laws):
+    shelf = laws.library.shelf()
+    return lambda question, mode=None: laws.searcher.relevance(
+        laws.searcher.search(question, shelf, mode), shelf
+    )
+
+
+@pytest.mark.parametrize("mode", [Mode.FULL, Mode.CHUNKS, Mode.TRIPLETS])
+def test_a_question_on_a_loaded_act_is_answered(judge, mode):
+    assert judge("Можно ли отозвать согласие на обработку персональных данных?", mode).answered
+
+
+@pytest.mark.parametrize(
+    ("question", "missing"),
+    [
+        ("Какой штраф за утечку персональных данных установлен в КоАП РФ?", ("КоАП РФ",)),
+        ("В какой срок налогоплательщик отвечает на требование о документах?", ("НК РФ",)),
+        ("Кто наследует квартиру, если нет завещания?", ("ГК РФ (часть третья)",)),
+        ("Как сварить борщ?", ()),
+    ],
+)
+def test_any_other_is_declined_with_the_act_that_it_needs(judge, question, missing):
+    relevance = judge(question)
+
+    assert (relevance.answered, relevance.missing_acts) == (False, missing)
+
+
+def test_part_of_a_code_is_not_the_code(corpus_shelf):
+    general = look_up("п. 1 ст. 450 ГК РФ", corpus_shelf)
+
+    def judged(question, logit):
+        return assess(Question(question, corpus_shelf), general, logit)
+
+    supply = "Можно ли расторгнуть договор поставки по соглашению?"
+    assert judged(supply, 5).answered
+    assert judged("Как принять товар при поставке?", -2).missing_acts == ("ГК РФ (часть вторая)",)
+    assert "часть вторая" in judged("Что сказано в ст. 506 ГК РФ?", 0).missing_acts[0]
+
+
+def test_the_lexicon_reads_phrases_in_any_form():
+    assert legal_terms("о ЗАРПЛАТЕ за отпуск за свой счёт") == [
+        "заработная плата",
+        "без сохранения заработной платы",
+    ]
+    assert legal_terms("граница участка") == subject_acts("два дня подряд") == []
