@@ -1,6 +1,6 @@
 """`verify`: the user's own claim or text, checked as a run with a ledger and audit records."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -78,20 +78,15 @@ class Checker:
 
     def _checked(self, text: str, cited: Sequence[Cited], ledger: Ledger) -> Claim:
         claim = check_cited(text, cited, self._verifier, ledger)
-        require_model(claim)
+        _require_model(claim)
         return claim
 
 
-def require_model(claim: Claim) -> None:
+def _require_model(claim: Claim) -> None:
     """An answer is still worth showing when the entailment model is down; a check is not."""
-    if claim.verdict is Verdict.UNCHECKED and (
-        down := [
-            p
-            for p in claim.propositions
-            if p.check is Check.ENTAILMENT and p.verdict is Verdict.UNCHECKED
-        ]
-    ):
-        raise UnavailableError(down[0].reason)
+    unchecked = [p for p in claim.propositions if p.verdict is Verdict.UNCHECKED]
+    if claim.verdict is Verdict.UNCHECKED and unchecked[0].check is Check.ENTAILMENT:
+        raise UnavailableError(unchecked[0].reason)
 
 
 def _cited_by(
@@ -106,7 +101,7 @@ def _cited_by(
     ]
 
 
-def _dated(find: "partial[list[Provision]]", shelf: StoredShelf) -> list[Provision]:
+def _dated(find: Callable[[StoredShelf], list[Provision]], shelf: StoredShelf) -> list[Provision]:
     """Tells an act that has no edition for the day from one that is not loaded."""
     try:
         return find(shelf)

@@ -125,24 +125,11 @@ def _supported(part: Part, scores: Scores) -> Proposition:
 def _supporting_words(part: Part) -> list[Word]:
     """The stretches of the rule, from comma to comma, that bring the part's words and numbers."""
     rule = part.rule
-    cuts = [place + 1 for place, word in enumerate(rule.words) if word.text in ",;:"]
-    stretches = [range(a, b) for a, b in zip([0, *cuts], [*cuts, len(rule.words)], strict=True)]
     numbers = [s for q in part.quantities for s in sources_of(part, q)[:1] if s.sentence is rule]
     actions = [p.action for p in rule.predications if p.action and p.action.among(part.words)]
-    anchors = {s.quantity.place.start for s in numbers} | {rule.words.index(a) for a in actions[:1]}
-    kept = [stretch for stretch in stretches if anchors.intersection(stretch)]
-    while True:
-        known = [word for stretch in kept for word in rule.at(stretch)]
-        lacking = [word for word in terms(part) if not word.among(known)]
-        gain, best = max(
-            ((sum(word.among(rule.at(s)) for word in lacking), s) for s in stretches),
-            key=lambda pair: pair[0],
-        )
-        if not gain:
-            return rule.at(sorted(place for stretch in kept for place in stretch)) or list(
-                rule.words
-            )
-        kept.append(best)
+    anchors = {s.quantity.place.start for s in numbers} | {rule.place_of(a) for a in actions[:1]}
+    kept = rule.stretches_for(terms(part), anchors)
+    return rule.at(sorted(place for stretch in kept for place in stretch)) or list(rule.words)
 
 
 def _not_entailed(part: Part, scores: Scores) -> Proposition:

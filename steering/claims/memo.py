@@ -9,6 +9,7 @@ import razdel
 from kg.citations.citation import Citation
 from kg.citations.finding import scan
 from kg.citations.mention import ActMention
+from steering.claims.references import anchored
 from steering.claims.sentences import Sentence
 from steering.claims.words import clean, read_words
 
@@ -27,7 +28,7 @@ class Statement:
 
 
 def read_memo(text: str) -> list[Statement]:
-    """Headings and greetings, which have no verb, number or citation, are left out."""
+    """Headings and greetings, with no verb, number, citation or full stop, are left out."""
     sentences = [s for paragraph in _paragraphs(text) for s in _sentences(paragraph)]
     joined: list[str] = []
     for sentence in sentences:
@@ -46,7 +47,7 @@ def citations_in(
     text: str, last_act: ActMention | None = None
 ) -> tuple[tuple[Citation, ...], ActMention | None]:
     """A bare «ст. 80» is of the act named last, which is returned for the next sentence."""
-    found = scan(text)
+    found = scan(anchored(text))
     named = [
         act for act in (*found.acts, *(c.act for c in found.citations)) if act and act.definite
     ]
@@ -117,4 +118,8 @@ def _is_only_citations(sentence: str) -> bool:
 
 def _asserts(text: str) -> bool:
     sentence = Sentence(read_words(text))
-    return bool(sentence.predications or sentence.quantities) or len(sentence.words) > 8
+    return (
+        bool(sentence.predications or sentence.quantities)
+        or len(sentence.words) > 8
+        or text.endswith(".")
+    )

@@ -53,7 +53,7 @@ class Part:
     @property
     def predications(self) -> list[Predication]:
         def place(p: Predication) -> int:
-            return self.sentence.words.index(p.action) if p.action else p.place
+            return self.sentence.place_of(p.action) if p.action else p.place
 
         return [p for p in self.sentence.predications if place(p) in self.places]
 
@@ -97,7 +97,7 @@ def difference(claimed: Sequence[Word], stated: Sequence[Word]) -> str:
 
 def split(sentence: Sentence, rules: Sequence[Sentence], setting: Sequence[Word]) -> list[Part]:
     main = {p.place for p in sentence.predications if p.clause is ClauseKind.MAIN} | {
-        sentence.words.index(p.action)
+        sentence.place_of(p.action)
         for p in sentence.predications
         if p.clause is ClauseKind.MAIN and p.action and "NOUN" not in p.action.tags
     }

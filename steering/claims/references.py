@@ -1,5 +1,7 @@
 """Numbers that name a provision or an act, and so measure nothing."""
 
+import re
+
 from steering.claims.words import Phrase, marker
 
 _NUMBER = r"\d[\d.]*(?: - \d[\d.]*)?"
@@ -18,6 +20,11 @@ _REFERENCE = marker(
     rf"""{_UNIT} {_ONE}(?: (?:,|и|или|-) {_ONE})*(?! - фз|{_MEASURED})|\d+ - фк?з|
     (?:от \d+ \w+ \d{{4}} (?:года|г \.) |от \d+\.\d+\.\d+ )?(?:n|№) \d+(?: - \w+)?"""
 )
+
+
+def anchored(text: str) -> str:
+    """«ч. 2 этой статьи» as the citation grammar reads it when no citation stands before."""
+    return re.sub(r"\b(?:этой(?: же)?|той же) (?=статьи)", "данной ", text)
 
 
 def reference_places(phrase: Phrase) -> set[int]:

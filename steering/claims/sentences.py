@@ -87,8 +87,30 @@ class Sentence(Phrase):
         cuts = [found.start for found in self.places(_BRANCH) if found.stop < len(self.words)]
         return [range(a, b) for a, b in zip([0, *cuts], [*cuts, len(self.words)], strict=True)]
 
+    @cached_property
+    def _kinds(self) -> dict[int, ClauseKind]:
+        return {place: clause.kind for clause in self.clauses for place in clause.places}
+
     def kind_at(self, place: int) -> ClauseKind:
-        return next((c.kind for c in self.clauses if place in c.places), ClauseKind.MAIN)
+        return self._kinds.get(place, ClauseKind.MAIN)
+
+    def stretches_for(
+        self, wanted: Sequence[Word], anchors: set[int], *, rest: bool = False
+    ) -> list[range]:
+        """Runs from mark to mark: those with an anchor, then the fewest that have the words.
+
+        With `rest`, the others follow, those with more of the words first.
+        """
+        cuts = [place + 1 for place, word in enumerate(self.words) if word.text in ",;:()"]
+        stretches = [range(a, b) for a, b in pairwise([0, *cuts, len(self.words)])]
+        brings = {s: {word for word in wanted if word.among(self.at(s))} for s in stretches}
+        chosen = [stretch for stretch in stretches if anchors.intersection(stretch)]
+        lacking = set(wanted).difference(*(brings[stretch] for stretch in chosen))
+        while lacking & brings[best := max(stretches, key=lambda s: len(lacking & brings[s]))]:
+            chosen.append(best)
+            lacking -= brings[best]
+        others = sorted(stretches, key=lambda stretch: -len(brings[stretch])) if rest else []
+        return list(dict.fromkeys([*chosen, *others]))
 
     def words_of(self, *kinds: ClauseKind) -> list[Word]:
         return self.at(sorted(p for c in self.clauses if c.kind in kinds for p in c.places))

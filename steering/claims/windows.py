@@ -90,20 +90,11 @@ def _shortened(rule: Sentence, claim: Sentence, room: int) -> list[Word]:
     """
     if len(rule.words) <= room:
         return list(rule.words)
-    cuts = [place for place, word in enumerate(rule.words) if word.text in (",", ";", "(", ")")]
-    stretches = [range(a, b) for a, b in zip([0, *cuts], [*cuts, len(rule.words)], strict=True)]
-    predicates = {p.place for p in rule.predications if p.clause is ClauseKind.MAIN}
-    wanted = content(claim.words)
+    predicates = {said.place for said in rule.main}
     kept: set[int] = set()
-
-    def worth(stretch: range) -> tuple[bool, float]:
-        known = rule.at(kept)
-        fresh = sum(w.among(rule.at(stretch)) * (0.2 if w.among(known) else 1) for w in wanted)
-        return not predicates.isdisjoint(stretch), fresh
-
-    while stretches:
-        best = max(stretches, key=worth)
-        stretches.remove(best)
-        if len(kept) + len(best) <= room or not kept:
-            kept.update(best)
-    return [word for word in rule.at(sorted(kept)) if word.text not in "()"]
+    for stretch in rule.stretches_for(content(claim.words), predicates, rest=True):
+        if len(kept) + len(stretch) <= room:
+            kept.update(stretch)
+    return [word for word in rule.at(sorted(kept)) if word.text not in "()"] or list(
+        rule.words[:room]
+    )

@@ -105,8 +105,12 @@ class Phrase:
     def at(self, places: Iterable[int]) -> list[Word]:
         return [self.words[place] for place in places]
 
+    @cached_property
+    def _places(self) -> dict[Word, int]:
+        return {word: place for place, word in enumerate(self.words)}
+
     def place_of(self, word: Word) -> int:
-        return self.words.index(word)
+        return self._places[word]
 
     def text_at(self, place: int) -> str:
         return self.words[place].text if 0 <= place < len(self.words) else ""

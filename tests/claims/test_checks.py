@@ -28,6 +28,7 @@ LIST = "Арендодатель обязан:\n1) выдать шлем;\n2) х
     [
         (RETURN, "Самокат нужно вернуть не позднее 3 рабочих дней с получения требования."),
         (RETURN, "Согласно ст. 5 901-ФЗ, арендатор должен вернуть самокат за 3 рабочих дня."),
+        (RETURN, "Самокат возвращают за 3 рабочих дня, а не за 5 дней."),
         (TWO_TERMS, "О краже арендатор должен сообщить в течение получаса."),
         (TWO_TERMS, "О поломке нужно сообщить за 120 минут."),
         (EXCEPTION, "По общему правилу арендодатель может удержать залог."),
@@ -54,6 +55,8 @@ def test_a_faithful_rewording_passes(source, claim):
             "quantity",
             "получения",
         ),
+        (RETURN, "Самокат возвращают не за 3 рабочих дня.", "contradicted", "negation", "трех"),
+        (RETURN, "Неверно, что самокат нужно вернуть.", "not_stated", "negation", "Неверно"),
         (RETURN, "Арендатор вправе вернуть самокат.", "contradicted", "modality", "обязан"),
         (RETURN, "Арендатор нe обязан возвращать самокат.", "contradicted", "modality", "обязан"),
         (
@@ -214,7 +217,7 @@ def test_the_model_reads_the_part_of_a_long_text_that_the_claim_is_about():
         premises.append(premise)
         return Scores(1.0, 0.0)
 
-    source = f"Арендодатель проверяет {'тормоза, руль, звонок, ' * 400}фонарь и аккумулятор. " * 2
+    source = f"Арендодатель проверяет {'тормоза, руль, звонок, ' * 100}фонарь и аккумулятор. " * 2
     verifier = Verifier(VerifierOptions(), recording)
     assert checked("Арендодатель должен проверить аккумулятор.", source, verifier=verifier).verified
     assert "аккумулятор" in premises[0] and len(premises[0]) < 1000

@@ -113,7 +113,7 @@ def test_the_benchmark_reads_each_kind_of_file_and_releases_only_what_is_verifie
         f"{TRUE};{CITATION};true;digits\n{FALSE};{CITATION};false;number\n"
         f"{FALSE};{CITATION};true;mislabelled\n",
         "pairs.jsonl": json.dumps(
-            {"premise": "Мост открыли вчера.", "hypothesis": "Мост открыт.", "label": "entailment"}
+            {"premise": "Вчера открыли мост.", "hypothesis": "Мост открыли.", "label": "entailment"}
         ),
         "questions.jsonl": json.dumps({"question": "Как наказывают за кражу по УК РФ?"}),
     }

@@ -9,6 +9,7 @@ from kg.citations.finding import find_citations, scan
 from kg.citations.mention import ActMention
 from steering.claims.model import Check, Verdict
 from steering.claims.propositions import Fault
+from steering.claims.references import anchored
 from steering.ledger import Entry, Source
 
 # Stands for a citation while the words around it are matched.
@@ -35,7 +36,7 @@ _ATTRIBUTIONS = [
 
 
 def check_attributions(text: str, law: Sequence[Entry]) -> Iterator[Fault]:
-    found = scan(text)
+    found = scan(anchored(text))
     strangers = [
         c.text for c in found.citations if not _is_source(c, law) and not _is_named(c, law)
     ]

@@ -18,7 +18,16 @@ def check_quantities(part: Part) -> Iterator[Fault]:
     for quantity in part.quantities:
         claimed = Stated(part.sentence, quantity)
         faults = [_fault(part, claimed, source) for source in stated if claimed.equals(source)]
-        if faults and all(faults):
+        # «не 28 дней» is wrong if the source says 28; «…, а не 30 дней» is right if it does not.
+        if _is_denied(claimed):
+            if (
+                faults
+                and not all(faults)
+                and not _is_denied(source := sources_of(part, quantity)[0])
+            ):
+                reason = f"Утверждение отрицает то, что сказано в норме: «{printed(source.words)}»."
+                yield Fault(Check.NEGATION, Verdict.CONTRADICTED, reason, source.words)
+        elif faults and all(faults):
             yield from filter(None, faults[:1])
         elif not (faults or claimed.is_age_within(part.rule) or _is_period(quantity, stated)):
             yield _absent(claimed, stated)
@@ -44,6 +53,11 @@ def _fault(part: Part, claimed: Stated, source: Stated) -> Fault | None:
     if not claimed.has_bound_of(source):
         return _differs(claimed, source, is_silent=Bound.NONE in (ours.bound, theirs.bound))
     return rival_fault(part, claimed, source)
+
+
+def _is_denied(stated: Stated) -> bool:
+    before = stated.quantity.extent.start - 1
+    return stated.sentence.text_at(before) == "не" and before != stated.quantity.negator
 
 
 def _has_other_period(claimed: Stated, source: Stated) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from steering.claims.checks.quantity import sources_of
 from steering.claims.model import Check, Verdict
@@ -30,7 +31,9 @@ class _Event:
 
     @property
     def terms(self) -> list[Word]:
-        return [word for word in self.words if word.is_content]
+        """Up to a reference: «определяемого по статье 200 ГК РФ»."""
+        own = takewhile(lambda word: word.lemma not in ("статья", "ст"), self.words)
+        return [word for word in own if word.is_content]
 
     @property
     def head(self) -> Word:
@@ -58,7 +61,7 @@ def check_start(part: Part) -> Iterator[Fault]:
 
 
 def _shown(sentence: Sentence, event: _Event) -> str:
-    return printed(sentence.words[event.place : sentence.words.index(event.words[-1]) + 1])
+    return printed(sentence.words[event.place : sentence.place_of(event.words[-1]) + 1])
 
 
 def _stated_events(part: Part, event: _Event) -> list[_Event]:
@@ -117,9 +120,8 @@ def _events(sentence: Sentence) -> list[_Event]:
     for found in openers.values():
         words = _event_words(sentence, found.stop, set(openers) | term_starts)
         is_ahead = sentence.text_at(found.start) in ("до", "перед")
-        if any(word.is_content for word in words):
-            events.append(_Event(found.start, words, is_ahead))
-    return events
+        events.append(_Event(found.start, words, is_ahead))
+    return [event for event in events if event.terms]
 
 
 def _event_words(sentence: Sentence, start: int, stops: set[int]) -> list[Word]:

@@ -13,10 +13,18 @@ from steering.claims.words import Word, content, marker, printed
 _ALSO = marker("и|или|либо|а также|плюс")
 # Opposite prepositions differ in sign.
 _SIDES = {"без": -1, "с": 1, "со": 1, "по": 1, "до": -2, "после": 2}
+# They turn, or put in doubt, the whole of what follows.
+_DISOWNED = marker(
+    r"""(?:неверно|неправда|ошибочно|ложь|миф|заблуждение|не так)(?: \w+){0,2} , (?:что|будто)|
+    якобы|вряд ли|едва ли"""
+)
 _DENIED = marker(r"не|нет|без|отсутстви\w")
 
 
 def check_wording(part: Part) -> Iterator[Fault]:
+    for found in part.sentence.places(_DISOWNED):
+        reason = f"Оборот «{printed(part.sentence.at(found))}» не проверяется: скажите прямо."
+        yield Fault(Check.NEGATION, Verdict.NOT_STATED, reason)
     known = [word for rule in part.ranked for word in rule.words]
     for place in part.places:
         word = part.sentence.words[place]
