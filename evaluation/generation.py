@@ -44,6 +44,7 @@ _PROMPT = """\
 class Flaw(StrEnum):
     CUT_OFF = "ответ модели оборван"
     NOT_RUSSIAN = "не по-русски"
+    NOT_ASKED = "не вопрос"
     COPIED = "повторяет норму или задание"
     UNRELATED = "не о норме"
     NEEDS_PASSAGE = "непонятен без нормы"
@@ -138,6 +139,8 @@ def _flaw(question: str, passage: str) -> Flaw | None:
         return Flaw.CUT_OFF
     if len(re.findall("[а-яё]", question.lower())) < len(question) / 2:
         return Flaw.NOT_RUSSIAN
+    if not question.endswith("?"):
+        return Flaw.NOT_ASKED
     spelt = " ".join(words(question))
     if spelt in " ".join(words(_PROMPT + passage)):
         return Flaw.COPIED

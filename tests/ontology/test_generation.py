@@ -44,6 +44,7 @@ def test_an_answer_that_the_law_does_not_give_is_replaced_by_the_law(shelf, scri
     [
         (None, Flaw.CUT_OFF),
         ("When is the boat due?", Flaw.NOT_RUSSIAN),
+        ("Закон об аренде лодок", Flaw.NOT_ASKED),
         ("Арендатор обязан вернуть лодку?", Flaw.COPIED),
         ("Что говорит эта статья о лодке?", Flaw.NEEDS_PASSAGE),
         ("Какая завтра будет погода?", Flaw.UNRELATED),
