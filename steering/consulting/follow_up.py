@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from kg.citations.finding import find_citations
-
 from kg.morphology import analyzer, lemma, words
+from kg.provision import Provision
 from retrieval.context import Passage
-from retrieval.result import Hit, SearchResult
+from retrieval.result import SearchResult
 
 Search = Callable[[str], SearchResult]
 
@@ -30,18 +30,21 @@ def search_in_turn(question: str, topic: str, search: Search) -> SearchResult | 
     is_certain = points_back or not asked or said[:2] == ["а", "если"]
     if not (is_certain or is_joined or len(asked) < _SHORT):
         return None
-    found = search(f"{question} {topic}")
-    earlier = _terms(topic) - asked
+    found = search(f"{topic} {question}")
+    earlier = _terms(topic)
+    fresh = asked - earlier
 
-    def joins(hit: Hit) -> bool:
-        provision = hit.provision
+    def speaks_of_both(provision: Provision) -> bool:
         there = _terms(f"{provision.article.title} {Passage(provision).text}")
-        return len(asked & there) >= 0.6 * len(asked) and len(earlier & there) >= len(earlier) / 3
+        return len(fresh & there) >= len(fresh) / 2 and len(earlier & there) >= len(earlier) / 3
 
+    candidates = dict.fromkeys((*found.closest, *(hit.provision for hit in found.hits)))
+    joint = list(filter(speaks_of_both, candidates))
+    if joint:
+        # The topic's own answer would otherwise come first again.
+        return replace(found, closest=list(dict.fromkeys((*joint[:2], *found.closest[:1]))))
     # «А какой срок исковой давности?» is a new topic: no provision speaks of both.
-    if not (is_certain or (is_joined and len(asked) == 1) or any(map(joins, found.hits))):
-        return None
-    return replace(found, hits=sorted(found.hits, key=lambda hit: not joins(hit)))
+    return found if is_certain or (is_joined and len(asked) == 1) else None
 
 
 def _points_back(said: list[str], terms: int) -> bool:

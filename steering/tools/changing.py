@@ -6,11 +6,9 @@ from datetime import date
 from pydantic import BaseModel, Field
 
 from kg.act import Edition
-from kg.errors import NotFoundError
 from kg.library import Library, dated_editions
 from steering.audit.chain import sha256
 from steering.procedures.catalog import Catalog
-from steering.procedures.loading import ProcedureFile
 from steering.runs.roles import Role
 from steering.tools.grants import Grant
 from steering.tools.tool import Arguments, IrreversibleTool, Proposal
@@ -69,7 +67,7 @@ class PublishProcedure(IrreversibleTool[PublishArguments]):
         self._catalog = catalog
 
     def propose(self, arguments: PublishArguments, owner: str) -> Proposal:
-        procedure = self._catalog.link(self._draft(arguments))
+        procedure = self._catalog.link(self._catalog.draft(arguments.draft))
         summary = f"Опубликовать процедуру «{procedure.title}» ({procedure.id})"
         if any(published.id == procedure.id for published in self._catalog.all()):
             summary += " взамен действующей"
@@ -77,12 +75,6 @@ class PublishProcedure(IrreversibleTool[PublishArguments]):
 
     def act(self, arguments: PublishArguments, grant: Grant) -> Published:
         assert grant.decided_by, "policy never grants a publication"
-        draft, shelf = self._draft(arguments), self._library.shelf()
+        draft, shelf = self._catalog.draft(arguments.draft), self._library.shelf()
         procedure = self._catalog.publish(draft, grant.decided_by, shelf)
         return Published(id=procedure.id, digest=procedure.digest)
-
-    def _draft(self, arguments: PublishArguments) -> ProcedureFile:
-        for draft in self._catalog.drafts():
-            if draft.written.id == arguments.draft:
-                return draft
-        raise NotFoundError(f"Черновика процедуры {arguments.draft!r} нет.")

@@ -15,7 +15,7 @@ from steering.ledger import Entry
 from steering.runs.tables import grants, now
 
 # Longer than any tool takes. A grant still running after it has lost its process.
-_LONGEST_ACT = timedelta(minutes=30)
+_LONGEST_ACT = timedelta(minutes=10)
 
 
 class GrantStatus(StrEnum):

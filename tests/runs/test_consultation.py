@@ -5,8 +5,12 @@ import pytest
 
 from kg.errors import BadInputError, ConflictError
 from kg.library import Library, TooEarlyError
+from retrieval.context import Context
+from retrieval.options import Mode
+from retrieval.result import SearchResult
 from steering.audit import log
 from steering.consultation import RunFailedError
+from steering.consulting.follow_up import search_in_turn
 from steering.engines.engine import EngineError, Reply
 from steering.runs.attempt import RunStoppedError
 from tests.runs.questions import BREACH, NOTICE, ask, saying
@@ -79,6 +83,26 @@ def test_a_follow_up_keeps_the_subject_and_a_new_question_drops_it(app_with):
     assert other.follows is None and "149-ФЗ" in other.claims[0].citations[0]
 
 
+@pytest.mark.parametrize(
+    ("question", "follows"),
+    [
+        ("Какой штраф за это?", True),
+        ("А если он несовершеннолетний?", True),
+        ("А для инвалидов?", True),
+        ("Почему?", True),
+        ("А какой срок исковой давности?", False),
+        ("Что такое оферта?", False),
+        ("А что в ст. 7 152-ФЗ?", False),
+        ("Обязан ли работодатель платить работнику, если он болен?", False),
+    ],
+)
+def test_wording_alone_tells_some_follow_ups(question, follows):
+    def find_nothing(query):
+        return SearchResult(query, Mode.FULL, [], [], Context(), [])
+
+    assert (search_in_turn(question, "Сколько длится отпуск?", find_nothing) is not None) is follows
+
+
 def test_the_user_takes_the_forks_across_restarts_and_can_change_one(app_with):
     paused = ask(app_with(), procedure="data-breach")
     run_id = paused.run_id
@@ -119,14 +143,14 @@ def test_a_paused_run_stays_readable_but_cannot_go_on_once_its_text_is_gone(app_
 
 def test_a_warning_on_the_route_is_told_even_if_no_claim_cites_it(app):
     (folder := app.settings.home / "procedures").mkdir()
-    stages = "[{id: a, knowledge: {cite: ч. 5 ст. 18 152-ФЗ}}, "
+    stages = "[{id: a, directive: Так, knowledge: {cite: ч. 5 ст. 18 152-ФЗ}}, "
     stages += "{id: b, conclusion: Да., knowledge: {cite: ст. 7 152-ФЗ}}]"
     (folder / "mine.yaml").write_text(f"format: 1\nid: mine\ntitle: Т\nstages: {stages}", "utf-8")
     assert "ч. 5 ст. 18 152-ФЗ: Загруженный текст устарел" in ask(app, procedure="mine").text
 
 
 def test_a_retrievers_prompts_are_in_the_audit_log_too(app_with):
-    app = app_with({})
+    app = app_with({"answer": '{"tool": "chunks", "query": "согласие"}'})
     del app.searcher
     answer = ask(app, "Согласие субъекта", mode="agent")
     records = log.latest(app.runs.database, answer.run_id, None)

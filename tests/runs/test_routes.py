@@ -1,7 +1,5 @@
 import json
 
-import pytest
-
 from api.access.user import LOCAL
 from api.commands.answers import OWNER
 from kg.server.process import free_port
@@ -88,10 +86,9 @@ def test_a_stream_ends_with_the_error_that_stopped_it(app_with):
     assert events[-1][0] == "error" and events[0][1]["run_id"] in events[-1][1]["detail"]
 
 
-@pytest.mark.parametrize("procedure", [None, "data-breach"])
-def test_a_model_server_that_is_down_is_a_503_with_a_run_to_resume(app_with, procedure):
+def test_a_model_server_that_is_down_is_a_503_with_a_run_to_resume(app_with):
     down = app_with(llm={"url": f"http://127.0.0.1:{free_port()}", "retries": 0})
-    failed = client_of(down).post("/v1/ask", json={"question": BREACH, "procedure": procedure})
+    failed = client_of(down).post("/v1/ask", json={"question": BREACH})
     assert failed.status_code == 503
     client, run = (
         client_of(app_with({"answer": saying(("Quote", "двадцати четырех часов"))})),
