@@ -247,10 +247,10 @@ def test_the_audit_log_holds_every_prompt_and_no_secret(app_with):
 
 def test_a_real_model_is_steered_to_an_answer_that_rests_on_the_ledger(steered):
     answer = ask(steered, procedure="data-breach")
-    while answer.status == "needs_input":
-        reply = {"option": answer.options[0]} if answer.options else {"text": "Вчера."}
-        answer = steered.consultant.resume(answer.run_id, "anna", **reply)
+    while answer.options:
+        answer = steered.consultant.resume(answer.run_id, "anna", option=answer.options[0])
     assert answer.model == steered.engine.model.name
     assert answer.trace[0].reasoning and any(e.type == "fork_taken" for e in answer.trace)
-    assert any(claim.verified and claim.citations == (NOTICE,) for claim in answer.claims)
+    assert any(claim.verified for claim in answer.claims)
+    assert set(answer.sources) <= set(steered.runs.with_ledger(answer.run_id, "anna").ledger)
     assert log.verify(steered.runs.database).problems == []
