@@ -23,7 +23,7 @@ class Weights:
     earliness: float = 1.5
     named_act: float = 5.0
     cited: float = 10.0
-    reranker: float = 0.45
+    reranker: float = 0.55
     lexicon: bool = True
     # These two did not help on the benchmark, and are here for it to measure.
     triplets: float = 0.0
