@@ -7,10 +7,13 @@ from dataclasses import replace
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from ingest.blocks import Block
 from ingest.markdown.front_matter import FrontMatter
 from ingest.markdown.syntax import CAUTION_WORDS, REPEALED, UNIT_WORDS, unescape
 from ingest.structure.dates import dates_in
-from ingest.structure.markers import DIVISION_LEVELS, division_level
+from ingest.structure.kinds import name_like_the_rest
+from ingest.structure.markers import DIVISION_LEVELS, division_level, marker
+from ingest.structure.units import Paragraph, fill
 from kg.errors import BadInputError
 from kg.tree import Article, Caution, Divisions, Statute, Unit, UnitKind
 
@@ -52,6 +55,7 @@ def parse_markdown(text: str) -> list[Statute]:
         reader = _Reader(FrontMatter.parse(front[1]).statute(), text.count("\n", 0, front.end()))
         for token in parser.parse(text[front.end() : end]):
             reader.read(token)
+        reader.place_unlabelled()
         if not reader.statute.articles:
             raise BadInputError("в Markdown нет ни одной статьи: нужен заголовок «### Статья 1»")
         statutes.append(reader.statute)
@@ -68,6 +72,17 @@ class _Reader:
         # What the next run of text is: a heading's tag, "item", "quote" or "".
         self._expected = ""
         self._titled = False
+        # Paragraphs straight under a heading: its own text, or an article pasted in as printed.
+        self._unlabelled: list[str] = []
+        self._list_number = ""
+
+    def place_unlabelled(self) -> None:
+        texts, self._unlabelled = self._unlabelled, []
+        if len(texts) == 1 and not marker(texts[0]):
+            self._open[0].text = unescape(texts[0])
+        elif texts:
+            fill(self._open[0], [Paragraph(Block(unescape(text), self._page)) for text in texts])
+            name_like_the_rest(self._open[0], self.statute.articles)
 
     def read(self, token: Token) -> None:
         if token.map:
@@ -76,9 +91,15 @@ class _Reader:
             case "heading_open":
                 if token.level:
                     raise self._error("заголовок должен стоять без отступа")
+                self.place_unlabelled()
                 self._expected = token.tag
+            case "list_item_open" if token.info and not self._expected:
+                self._list_number += f"{token.info}{token.markup} "
+            case "list_item_close" if token.markup in ".)":
+                pass
             case "list_item_open":
-                if token.info or not self._open or self._expected:
+                self.place_unlabelled()
+                if not self._open or self._expected:
                     raise self._error(f"положение пишется под заголовком статьи как {_ITEM_FORM}")
                 self._expected = "item"
             case "list_item_close":
@@ -106,12 +127,13 @@ class _Reader:
                 self._item(text)
             case "h1":
                 self._title(text)
-            case "h2" if not re.match(r"Статья \d", text):
+            case "h2" if _LEVEL.search(text) or not text.startswith("Статья"):
                 self._division(text)
             case "":
                 if len(self._open) != 1 or self._open[0].text or self._open[0].children:
                     raise self._error(f"текст без обозначения: напишите {_ITEM_FORM}")
-                self._open[0].text = unescape(text)
+                self._unlabelled.append(self._list_number + text)
+                self._list_number = ""
             case _:
                 self._article(text)
 

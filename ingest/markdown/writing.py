@@ -77,6 +77,5 @@ class _Writer:
 
 
 def _level_mark(heading: str, level: str) -> str:
-    return (
-        "" if (division_level(heading) or "section") == level and heading else f" <!-- {level} -->"
-    )
+    """Only for a heading whose own words do not tell its level."""
+    return "" if division_level(heading) == level else f" <!-- {level} -->"

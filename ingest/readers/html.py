@@ -108,7 +108,7 @@ def from_paragraphs(blocks: list[Block]) -> Source:
     """Sees through paragraphs that are really a typewriter's lines, and lines that are really
     paragraphs."""
     lines = [line for block in blocks for line in block.text.split("\v")]
-    if is_wrapped([block.text for block in blocks]) or (
+    if is_wrapped([block.text for block in blocks if not block.cells]) or (
         len(lines) > 3 * len(blocks) and is_wrapped(lines)
     ):
         return read_text("\n".join(lines))

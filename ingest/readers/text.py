@@ -54,10 +54,10 @@ def is_wrapped(lines: list[str]) -> bool:
     """Whether sentences often run on from one line to the next."""
     texts = [text for line in lines if (text := line.strip())]
     run_on = sum(
-        a[-1].isalpha() and len(a) < _WIDEST and b[0].islower() and not marker(b)
+        a.removesuffix("-")[-1:].isalpha() and len(a) < _WIDEST and b[0].islower() and not marker(b)
         for a, b in pairwise(texts)
     )
-    return run_on > len(texts) / 10
+    return run_on > max(len(texts) / 10, 1)
 
 
 def _lines(text: str, page: int | None) -> list[Line]:

@@ -3,9 +3,10 @@
 import re
 from datetime import date
 
-from ingest.structure.addresses import addresses_in, follow
+from ingest.structure.addresses import follow, subjects_of
 from ingest.structure.dates import DATE, dates_in
 from ingest.structure.headings import REPEALED_DIVISION
+from kg.citations.citation import DIVISIONS, Level
 from kg.tree import Article, Caution, CautionKind, Statute, Unit, UnitKind
 
 _COURT = re.compile(
@@ -27,9 +28,6 @@ _FROM = re.compile(rf"\b(?:[Сс]о?|в силу) ({DATE})")
 # No provision that is loaded changes.
 _NEW_ARTICLE = re.compile(r"(?:дополня[ею]тся|дополнен[аоы]?) (?:ст\.|стать|гл|разд|§|параграф)")
 _LISTS = ("(", "Документ с изменениями", "В документе учтен")
-_CHAPTER = re.compile(
-    r"(?:\b[Гг]л\.|[Гг]лав[аы]) (\d+(?:\.\d+)?|[IVXL]+)\b(?! (?:ФЗ|Федерального))"
-)
 
 
 def caution_in(note: str, amended: date) -> Caution | None:
@@ -83,9 +81,8 @@ def _place_act_notes(statute: Statute) -> None:
             continue
         named = [
             unit
-            for address in addresses_in(note, statute.act.name)
-            if address[0][0] is statute.articles[0].kind
-            for unit in follow(address, None, statute.articles)
+            for steps in subjects_of(note, statute.act)
+            for unit in follow(steps, None, statute.articles)
         ]
         for unit in named:
             _add(caution, unit)
@@ -97,27 +94,24 @@ def _place_act_notes(statute: Statute) -> None:
 
 def _subject(note: str, unit: Unit, place: int, statute: Statute) -> Unit:
     """A plain comment may cite any article, so only a neighbour is taken for its subject."""
-    addresses = addresses_in(note, statute.act.name)
-    if not addresses or addresses[0][0][0] is not UnitKind.ARTICLE:
+    subjects = subjects_of(note, statute.act)
+    if not subjects or subjects[0][0].level is not Level.ARTICLE:
         return unit
     nearby = statute.articles[max(place - 1, 0) : place + 1]
-    return next(iter(follow(addresses[0], nearby[-1], nearby)), unit)
+    return next(iter(follow(subjects[0], nearby[-1], nearby)), unit)
 
 
 def _targets(note: str, unit: Unit, article: Article, statute: Statute) -> list[Unit]:
-    addresses = addresses_in(note, statute.act.name)
-    if not addresses and (chapter := _CHAPTER.search(note)):
-        heading = re.compile(rf"(?i)глава {re.escape(chapter[1])}(?:\.(?!\d)| |$)")
-        return [a for a in statute.articles if heading.match(a.divisions.chapter)] or [unit]
     targets: list[Unit] = []
-    for address in addresses:
-        kind, numbers = address[0]
+    for steps in subjects_of(note, statute.act):
+        first = steps[0]
+        is_whole = first.level in DIVISIONS or first.level.value in (UnitKind.ARTICLE, article.kind)
         # «Пункт 3 изменен» does not say of which part: it is the one that the note stands by.
-        if len(address) == 1 and kind is not UnitKind.ARTICLE and unit.number in numbers:
+        if not is_whole and len(steps) == 1 and first.number == unit.number:
             targets.append(unit)
-        found = follow(address, article, statute.articles)
-        if kind is UnitKind.ARTICLE or not targets or len(numbers) > 1:
-            targets += [u for u in found if u is not article or kind is article.kind]
+        else:
+            found = follow(steps, article, statute.articles)
+            targets += [target for target in found if is_whole or target is not article]
     return targets or [unit]
 
 

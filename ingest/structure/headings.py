@@ -136,7 +136,7 @@ class Headings:
         if found and (found.style is not Style.DOT or is_repeal(found.rest)):
             return False
         if _is_shown(block):
-            return bool(above_article or found)
+            return bool(above_article or found or ROMAN_HEADING.match(text))
         if not above_article or not found:
             return bool(above_article and ROMAN_HEADING.match(text))
         # In plain text it differs from a point that lost its full stop only by its number.

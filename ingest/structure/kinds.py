@@ -1,6 +1,7 @@
 """Whether an act's «1.» is a часть or a пункт, told from how the act cites itself."""
 
 import re
+from collections import Counter
 from datetime import date
 
 from ingest.structure.numbers import NUMBER, ORDINAL
@@ -32,6 +33,17 @@ def name_levels(articles: list[Article], act: Act) -> bool:
         for unit in numbered:
             _demote(unit)
     return points != parts or not numbered
+
+
+def name_like_the_rest(article: Unit, articles: list[Article]) -> None:
+    """For an article that is added to a finished tree."""
+    kinds = Counter(
+        u.kind for a in articles if a is not article for u in a.children if not u.positional
+    )
+    if kinds[UnitKind.POINT] > kinds[UnitKind.PART]:
+        for unit in article.children:
+            if unit.kind is UnitKind.PART and not unit.positional:
+                _demote(unit)
 
 
 def _usually_has_points(act: Act) -> bool:

@@ -195,7 +195,9 @@ def _mend_numbers(units: list[Article] | list[Unit], report: Report) -> None:
 
 def _account_for(title_blocks: list[Block], report: Report) -> None:
     for block in title_blocks:
-        is_prose = block.text.endswith((".", ";", ":")) and len(block.text) > 120
+        is_prose = (
+            block.text.endswith((".", ";", ":")) and len(block.text) > 120 and block.text[0] != "("
+        )
         if block.is_text and is_prose and len(dates_in(block.text)) < 2:
             message = f"над заголовком акта, не загружено: {excerpt(block.text)}"
             report.add(ProblemKind.UNPLACED, message, block.page)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ingest.blocks import Block
 from ingest.structure.markers import Marker, Style, counted_repeal, is_own_repeal, is_repeal, marker
 from ingest.structure.numbers import follows, is_first, sort_key
-from kg.tree import Article, Unit, UnitKind
+from kg.tree import Unit, UnitKind
 
 _NOTES = re.compile(
     r"Примечани(?:е|(?P<many>я))(?: (?P<number>\d+(?:\.\d+)*))?(?:[.:] ?|$| (?=утрат))"
@@ -35,7 +35,7 @@ class _Open:
     paragraphs: int = 1
 
 
-def fill(article: Article, paragraphs: list[Paragraph]) -> None:
+def fill(article: Unit, paragraphs: list[Paragraph]) -> None:
     """Gives the article its children. Its numbered parts are all called части for now."""
     _Builder(article, paragraphs).build()
     for unit in article.walk():
@@ -60,7 +60,7 @@ def add_history(unit: Unit, notes: list[str]) -> None:
 
 
 class _Builder:
-    def __init__(self, article: Article, paragraphs: list[Paragraph]) -> None:
+    def __init__(self, article: Unit, paragraphs: list[Paragraph]) -> None:
         self._article = article
         self._paragraphs = paragraphs
         self._markers = [
