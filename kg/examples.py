@@ -19,12 +19,12 @@ RETURN c.name AS акт, c.title AS название, c.edition AS редакц�
 ORDER BY акт, редакция""",
     ),
     Example(
-        "Все сроки в днях и часах",
+        "Сроки в днях и часах",
         """\
 MATCH (p:Provision {latest: true})
 WHERE p.text =~ '(?isu).*(в течение|не позднее|в срок).{0,60}(дн[ея]|час[ао]).*'
 RETURN p AS норма, p.text AS текст
-ORDER BY p.act, p.order LIMIT 200""",
+ORDER BY p.act, p.order""",
     ),
     Example(
         "Нормы, где есть оба слова",
@@ -32,14 +32,14 @@ ORDER BY p.act, p.order LIMIT 200""",
 MATCH (p:Provision {latest: true})
 WHERE all(начало IN ['уведом', 'обязан'] WHERE toLower(p.text) CONTAINS начало)
 RETURN p AS норма, p.text AS текст
-ORDER BY p.act, p.order LIMIT 200""",
+ORDER BY p.act, p.order""",
     ),
     Example(
         "Словарь определений",
         """\
 MATCH (p:Provision {latest: true})-[:DEFINES]->(e:Entity)
 RETURN e.name AS термин, p AS норма, p.text AS определение
-ORDER BY термин LIMIT 500""",
+ORDER BY термин""",
     ),
     Example(
         "Кто и что обязан делать",
@@ -48,7 +48,7 @@ MATCH (s:Entity)-[r:RELATES]->(o:Entity)
 WHERE r.predicate CONTAINS 'обязан'
 MATCH (p:Provision {key: r.provision_key, latest: true})
 RETURN s.name AS кто, r.predicate AS действие, o.name AS предмет, p AS норма
-ORDER BY кто, p.act, p.order LIMIT 200""",
+ORDER BY кто, p.act, p.order""",
     ),
     Example(
         "Статьи, на которые чаще всего ссылаются",
@@ -81,7 +81,7 @@ RETURN путь LIMIT 25""",
 MATCH (p:Provision {latest: true})
 WHERE p.repealed OR p.cautions IS NOT NULL
 RETURN p AS норма, p.repealed AS `утратила силу`, p.notes AS примечания
-ORDER BY p.repealed, p.act, p.order LIMIT 200""",
+ORDER BY p.repealed, p.act, p.order""",
     ),
     Example(
         "Статьи, которые меняли больше всего",

@@ -1,7 +1,7 @@
 // The shell: sections, routing, the citation box and login.
 
 import { fill, h } from "./core/dom.js";
-import { empty, failure } from "./core/feedback.js";
+import { empty, failure, waiting } from "./core/feedback.js";
 import { currentRoute, go, to } from "./core/links.js";
 import { loginForm, openSession, user, userBadge } from "./core/session.js";
 import { closePanel } from "./law/panel.js";
@@ -20,15 +20,21 @@ const SECTIONS = {
   review: { title: "Контроль", module: "./review/page.js" },
 };
 
-const [main, sections, jump, menu, badge, skip] = ["main", "sections", "jump", "menu", "user", "skip"]
-  .map((id) => document.getElementById(id));
+const [main, sections, jump, menu, badge, skip] = [
+  "main",
+  "sections",
+  "jump",
+  "menu",
+  "user",
+  "skip",
+].map((id) => document.getElementById(id));
 const pages = new Map();
 const links = new Map();
 let shown;
 
 function pageOf(name) {
   if (!pages.has(name)) {
-    const root = main.appendChild(h("div"));
+    const root = main.appendChild(h("div", h("div.page", waiting())));
     const mounted = Object.hasOwn(SECTIONS, name)
       ? import(SECTIONS[name].module).then(({ mount }) => mount(root))
       : Promise.resolve(() => fill(root, h("div.page", empty("Такой страницы нет"))));
@@ -53,7 +59,10 @@ async function navigate() {
   markSection();
   menu.ariaExpanded = "false";
   const show = await page.mounted.catch((error) => {
-    fill(page.root, failure(error, () => location.reload()));
+    fill(
+      page.root,
+      failure(error, () => location.reload()),
+    );
   });
   await show?.({ ...route, isReturn });
 }
@@ -108,5 +117,12 @@ addEventListener("login-required", showLogin);
 history.scrollRestoration = "manual";
 
 openSession().then(start, (error) => {
-  if (error.status !== 401) fill(main, h("div.page", failure(error, () => location.reload())));
+  if (error.status !== 401)
+    fill(
+      main,
+      h(
+        "div.page",
+        failure(error, () => location.reload()),
+      ),
+    );
 });

@@ -40,7 +40,8 @@ export function answerBody(answer) {
 }
 
 function claimGroups(answer) {
-  const law = answer.status === "needs_input" ? "Нормы, от которых зависит выбор" : "Что говорит закон";
+  const law =
+    answer.status === "needs_input" ? "Нормы, от которых зависит выбор" : "Что говорит закон";
   const groups = [
     ["Выводы для вашего случая", ["conjecture"]],
     [law, ["verified"]],
@@ -63,7 +64,10 @@ function abstention({ reason, cause }) {
 export function finePrint({ editions, notices }) {
   const shownElsewhere = [...CAUTIONS, "follow_up", "action", "procedure", "suggestion"];
   const lines = [...editions, ...notices.filter(({ kind }) => !shownElsewhere.includes(kind))];
-  return h("ul.fine-print", lines.map(({ text }) => h("li", text)));
+  return h(
+    "ul.fine-print",
+    lines.map(({ text }) => h("li", text)),
+  );
 }
 
 export function answerActions({ run_id, text, status }) {

@@ -67,7 +67,11 @@ function columns(question, begin) {
     const turn = new Turn(question);
     const { title, about } = MODES[mode];
     begin(turn, mode);
-    return h("section.stack", h("header", h("h2", title), h("p.muted", about)), turn.element);
+    return h(
+      "section.stack",
+      h("header", h("h2", title, h("small.muted", ` ${mode}`)), h("p.muted", about)),
+      turn.element,
+    );
   };
   const settings = questionSettings({ ...question, mode: null }).join(" · ");
   return [

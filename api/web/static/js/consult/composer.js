@@ -17,7 +17,12 @@ export const MODES = {
 };
 
 export function dateField() {
-  const input = h("input", { type: "date", min: "1900-01-01", max: "2999-12-31", title: "Если не указана, то на сегодня" });
+  const input = h("input", {
+    type: "date",
+    min: "1900-01-01",
+    max: "2999-12-31",
+    title: "Если не указана, то на сегодня",
+  });
   return [field("На дату", input), input];
 }
 
@@ -39,8 +44,11 @@ export function composer({ onAsk, onCompare }) {
     onkeydown: sendOnEnter,
   });
   const usable = Object.entries(MODES).filter(([, mode]) => workspace.model || !mode.needsModel);
-  const mode = select(usable.map(([id, { title }]) => [id, title]), workspace.mode);
-  const procedure = select([["", "Без процедуры"]], "");
+  const mode = select(
+    usable.map(([id, { title }]) => [id, title]),
+    workspace.mode,
+  );
+  const procedure = select([["", "Не выбрана"]], "");
   const [dateLabel, date] = dateField();
   const acts = actChooser();
   const compare = h("button.quiet", "Сравнить режимы");
@@ -69,10 +77,17 @@ export function composer({ onAsk, onCompare }) {
     procedure,
     /** Offer what the server holds now, keeping the choices made. Returns the procedures. */
     async refresh() {
-      const [names, procedures] = await Promise.all([get("/v1/reader/acts"), get("/v1/procedures")]);
+      const [names, procedures] = await Promise.all([
+        get("/v1/reader/acts"),
+        get("/v1/procedures"),
+      ]);
       acts.offer(names);
       const chosen = procedure.value;
-      fill(procedure, procedure.options[0], procedures.map(({ id, title }) => new Option(title, id)));
+      fill(
+        procedure,
+        procedure.options[0],
+        procedures.map(({ id, title }) => new Option(title, id)),
+      );
       procedure.value = procedures.some(({ id }) => id === chosen) ? chosen : "";
       return { names, procedures };
     },
@@ -100,7 +115,7 @@ function actChooser() {
   const list = h("div.menu");
   const details = h("details.chooser", summary, list);
   const sum = () => {
-    const names = [...chosen].join(", ") || "Все загруженные";
+    const names = [...chosen].join(", ") || "Все";
     fill(summary, names).ariaLabel = `Акты: ${names}`;
   };
   const box = (name) => {
@@ -108,7 +123,11 @@ function actChooser() {
       chosen[target.checked ? "add" : "delete"](name);
       sum();
     };
-    return h("label", h("input", { type: "checkbox", checked: chosen.has(name), onchange: toggle }), name);
+    return h(
+      "label",
+      h("input", { type: "checkbox", checked: chosen.has(name), onchange: toggle }),
+      name,
+    );
   };
   const draw = () => {
     const boxes = [...new Set([...offered, ...chosen])].map(box);

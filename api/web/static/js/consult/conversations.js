@@ -49,7 +49,12 @@ function items(conversations, currentId) {
     const comparison = comparisonOf(id);
     const href = comparison ? to("compare", comparison) : to("ask", id);
     const when = h("small", moment(updated_at), comparison && " · сравнение режимов");
-    const link = h("a", { href, "aria-current": id === currentId ? "true" : null }, h("span.clamp", title), when);
+    const link = h(
+      "a",
+      { href, "aria-current": id === currentId ? "true" : null },
+      h("span.clamp", title),
+      when,
+    );
     if (!byAddress.has(href)) byAddress.set(href, h("li", link));
   }
   return [...byAddress.values()];

@@ -13,7 +13,11 @@ export function mount(root) {
   const text = h("textarea.law", { rows: 8, required: true, onkeydown: submitOnCtrlEnter });
   const [dateLabel, date] = dateField();
   const result = h("section.stack", { "aria-label": "Результат проверки" });
-  const changed = h("p.warning", { hidden: true }, "Текст или дата изменены после проверки: проверьте заново.");
+  const changed = h(
+    "p.warning",
+    { hidden: true },
+    "Текст или дата изменены после проверки: проверьте заново.",
+  );
 
   const verify = async () => {
     const answer = await post("/v1/verify/text", { text: text.value, as_of: date.value || null });
@@ -22,7 +26,8 @@ export function mount(root) {
   };
   const check = async () => {
     changed.hidden = true;
-    if (await load(result, verify, "Идёт сверка с нормами…")) result.scrollIntoView({ block: "start" });
+    if (await load(result, verify, "Идёт сверка с нормами…"))
+      result.scrollIntoView({ block: "start" });
   };
   const editor = form(
     ".stack",
@@ -34,7 +39,10 @@ export function mount(root) {
   const about =
     "Вставьте записку, проект письма или ответ другого помощника. Каждое предложение сверяется " +
     "с нормой, на которую оно ссылается.";
-  fill(root, h("div.page.stack", h("h1", "Проверка текста"), h("p.muted", about), editor, changed, result));
+  fill(
+    root,
+    h("div.page.stack", h("h1", "Проверка текста"), h("p.muted", about), editor, changed, result),
+  );
 
   return ({ path, isReturn }) => {
     if (!path || isReturn) return;
@@ -54,14 +62,21 @@ function findings(answer) {
   const tally = [...byTitle].map(([title, claims]) =>
     h(`span.badge.${standing(claims[0]).tone}`, `${title}: ${claims.length}`),
   );
-  const claims = h("ol.claims", answer.claims.map((claim) => claimCard(claim, answer.sources)));
+  const claims = h(
+    "ol.claims",
+    answer.claims.map((claim) => claimCard(claim, answer.sources)),
+  );
   const onlyFaults = h("input", {
     type: "checkbox",
     onchange: ({ target }) => claims.classList.toggle("only-faults", target.checked),
   });
   return [
     h("h2", "Результат"),
-    h("div.actions", h("div.actions.grow", { role: "status" }, tally), h("label.tick", onlyFaults, "Скрыть подтверждённое")),
+    h(
+      "div.actions",
+      h("div.actions.grow", { role: "status" }, tally),
+      h("label.tick", onlyFaults, "Скрыть подтверждённое"),
+    ),
     claims,
     finePrint(answer),
     answerActions(answer),

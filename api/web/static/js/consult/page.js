@@ -21,7 +21,10 @@ export function mount(root) {
   const thread = h("div.thread", past, fresh);
   let conversationId = "";
   const heading = h("h1.unseen", "Консультация");
-  fill(root, h("div.with-side.consultation", list.element, h("div.column", heading, thread, box.element)));
+  fill(
+    root,
+    h("div.with-side.consultation", list.element, h("div.column", heading, thread, box.element)),
+  );
 
   function exchange(question, isRerun) {
     const turn = new Turn(question, {
@@ -88,7 +91,10 @@ export function mount(root) {
       h("p", workspace.model ? WITH_MODEL : WITHOUT_MODEL),
       h("p.muted", "Поиск идёт по: ", h("a", { href: to("library") }, listed(names))),
       stepwise.length > 0 && h("h3.caption", "Разобрать ситуацию по шагам"),
-      h("div.actions", stepwise.map(({ id, title }) => button(title, () => choose(id)))),
+      h(
+        "div.actions",
+        stepwise.map(({ id, title }) => button(title, () => choose(id))),
+      ),
     );
   }
 

@@ -13,7 +13,7 @@ const SKIPPED = {
 export class Route {
   #summary = h("summary");
   #diagram = h("div");
-  #list = h("ol.steps");
+  #list = h("ol.steps", { tabindex: 0, "aria-label": "Шаги" });
   #steps = h("details", h("summary", "Шаги"), this.#list);
   #procedure;
   #digest;
@@ -30,6 +30,8 @@ export class Route {
 
   /** Take in one streamed event. */
   follow(event) {
+    // The list follows the newest words, unless the user has scrolled back to read.
+    const isAtEnd = this.#list.scrollHeight - this.#list.scrollTop - this.#list.clientHeight < 30;
     if (event.type === "procedure_started") {
       this.#begin({ ...event, id: event.procedure });
       this.element.open = true;
@@ -43,6 +45,7 @@ export class Route {
       if (event.type === "step_started") this.#thoughts.set(event.step, h("span", " "));
       this.#draw(false);
     }
+    if (isAtEnd) this.#list.scrollTop = this.#list.scrollHeight;
   }
 
   /** Show the stored route of an answer. */
@@ -83,7 +86,11 @@ export class Route {
 
   #draw(isSettled) {
     this.#drawDiagram();
-    fill(this.#list, this.#events.map((event) => h("li", this.#step(event, isSettled))));
+    fill(
+      this.#list,
+      this.#events.map((event) => h("li", this.#step(event, isSettled))),
+    );
+    this.#list.classList.toggle("live", !isSettled);
     this.#steps.hidden = !this.#events.length;
   }
 
@@ -96,7 +103,10 @@ export class Route {
         return [
           title,
           event.reasoning && thought(event, ` ${event.reasoning}${event.cut_off ? "…" : ""}`),
-          h("div.actions", event.citations.map((citation) => this.#opener(citation))),
+          h(
+            "div.actions",
+            event.citations.map((citation) => this.#opener(citation)),
+          ),
           event.missing.length > 0 && h("p.warning", `Не загружено: ${event.missing.join("; ")}.`),
         ];
       case "fork_taken":

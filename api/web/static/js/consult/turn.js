@@ -40,7 +40,8 @@ export class Turn {
           this.#answered(data, true);
           return true;
         } else if (name !== "error") {
-          if (name === "procedure_started") this.#working("Идёт разбор. Ответ появится после проверки…");
+          if (name === "procedure_started")
+            this.#working("Идёт разбор. Ответ появится после проверки…");
           this.#route.follow(data);
         }
       }
@@ -48,7 +49,11 @@ export class Turn {
       if (error.status === undefined) throw error;
       if (!isTaken) {
         fill(this.#status, before[0]);
-        fill(this.#body, failure(error), before[1].filter((node) => !node.matches(".failure")));
+        fill(
+          this.#body,
+          failure(error),
+          before[1].filter((node) => !node.matches(".failure")),
+        );
         return false;
       }
     }
@@ -76,7 +81,10 @@ export class Turn {
       this.show(await get(`/v1/runs/${this.#runId}`));
     } catch (error) {
       fill(this.#status);
-      fill(this.#body, failure(error, () => this.#refresh()));
+      fill(
+        this.#body,
+        failure(error, () => this.#refresh()),
+      );
     }
   }
 
@@ -106,7 +114,8 @@ export class Turn {
     if (!isFresh) return;
     this.hooks.onChange?.();
     if (answer.status === "needs_input") questions[0]?.scrollIntoView({ block: "nearest" });
-    else if (this.#status === document.activeElement) this.#status.scrollIntoView({ block: "nearest" });
+    else if (this.#status === document.activeElement)
+      this.#status.scrollIntoView({ block: "nearest" });
   }
 
   #questions({ open_questions, status, method }) {

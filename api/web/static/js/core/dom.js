@@ -47,8 +47,16 @@ export function form(style, onsubmit, ...children) {
 
 /** A table that scrolls sideways by itself, from the keyboard too. */
 export function table(label, columns, rows) {
-  const head = h("tr", columns.map((column) => h("th", { scope: "col" }, column)));
-  const body = rows.map((row) => h("tr", row.map((cell) => h("td", cell))));
+  const head = h(
+    "tr",
+    columns.map((column) => h("th", { scope: "col" }, column)),
+  );
+  const body = rows.map((row) =>
+    h(
+      "tr",
+      row.map((cell) => h("td", cell)),
+    ),
+  );
   const region = { role: "region", "aria-label": label, tabindex: 0 };
   return h("div.table", region, h("table", h("thead", head), h("tbody", body)));
 }

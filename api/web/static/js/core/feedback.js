@@ -43,7 +43,9 @@ export async function load(region, produce, waitingText) {
 }
 
 export function toast(text) {
-  const region = fill(document.getElementById("toast"), h("p", text));
+  const region = fill(document.getElementById("toast"), h("p", { popover: "manual" }, text));
+  // Only a popover shows above a modal dialog.
+  region.firstChild.showPopover();
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => fill(region), 2500 + text.length * 40);
 }

@@ -21,6 +21,9 @@ export function actName({ act, code_part }) {
   return code_part ? `${act}, часть ${code_part}` : act;
 }
 
+/** The short name, where it is not the title over again. */
+export const shortName = (act) => (act.title && act.title !== act.act ? actName(act) : "");
+
 export function editionName({ edition, effective }) {
   return `ред. от ${day(edition)}${effective ? `, действует с ${day(effective)}` : ""}`;
 }

@@ -1,7 +1,7 @@
 // Drawing nodes and links with Cytoscape. Its labels are painted on a canvas, never markup.
 
 import cytoscape from "../../vendor/cytoscape/cytoscape.esm.min.js";
-import { button, h } from "../core/dom.js";
+import { button, h, isNarrow } from "../core/dom.js";
 import { labelWidth, layOut } from "./layout.js";
 
 const LINKS = { REFERS_TO: "ссылается", DEFINES: "определяет", NEXT: "далее" };
@@ -25,7 +25,10 @@ export class Canvas {
         button("−", () => this.#zoom(1 / 1.3), "", { "aria-label": "Мельче" }),
         button("Вписать", () => this.#fit()),
       ),
-      h("ul.legend", Object.entries(LEGEND).map(([kind, title]) => h(`li.${kind}`, title))),
+      h(
+        "ul.legend",
+        Object.entries(LEGEND).map(([kind, title]) => h(`li.${kind}`, title)),
+      ),
     );
   }
 
@@ -47,9 +50,9 @@ export class Canvas {
     layOut(cy.resize());
     this.#fit();
     // Rather than shrink past reading, show the part where the work is.
-    if (cy.zoom() < READABLE) {
-      const current = cy.nodes(".current");
-      cy.zoom(READABLE).center(current.nonempty() ? current.closedNeighborhood() : cy.nodes());
+    const current = cy.nodes(".current");
+    if (cy.zoom() < READABLE && current.nonempty() && !isNarrow()) {
+      cy.zoom(READABLE).center(current.closedNeighborhood());
     }
   }
 
@@ -57,9 +60,14 @@ export class Canvas {
   #link({ source, target, type, predicate }) {
     const id = JSON.stringify([source.id, type, target.id]);
     const data = { id, source: source.id, target: target.id, type, said: [] };
-    const edge = this.#cy.hasElementWithId(id) ? this.#cy.getElementById(id) : this.#cy.add({ data });
+    const edge = this.#cy.hasElementWithId(id)
+      ? this.#cy.getElementById(id)
+      : this.#cy.add({ data });
     const said = [...new Set([...edge.data("said"), `${predicate ?? LINKS[type] ?? ""}`])];
-    edge.data({ said, shown: shortened(said[0]) + (said.length > 1 ? ` (и ещё ${said.length - 1})` : "") });
+    edge.data({
+      said,
+      shown: shortened(said[0]) + (said.length > 1 ? ` (и ещё ${said.length - 1})` : ""),
+    });
   }
 
   highlight(id) {
@@ -69,11 +77,18 @@ export class Canvas {
 
   get #graph() {
     if (!this.#cy) {
-      this.#cy = cytoscape({ container: this.#container, style: style(), minZoom: 0.15, maxZoom: 2.5 });
+      this.#cy = cytoscape({
+        container: this.#container,
+        style: style(),
+        minZoom: 0.15,
+        maxZoom: 2.5,
+      });
       for (const [event, handler] of Object.entries(this.handlers)) {
         if (handler) this.#cy.on(event, "node", ({ target }) => handler(target.data()));
       }
-      matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#cy.style(style()));
+      matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () =>
+        this.#cy.style(style()),
+      );
     }
     return this.#cy;
   }
@@ -89,14 +104,22 @@ export class Canvas {
   }
 }
 
-const shortened = (text) => (text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL)}…` : text);
+const shortened = (text) =>
+  text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL)}…` : text;
 
 function style() {
   const page = getComputedStyle(document.documentElement);
   const colour = (name) => page.getPropertyValue(`--${name}`).trim();
-  const text = { label: "data(shown)", "font-family": "Golos Text, sans-serif", "text-wrap": "wrap" };
+  const text = {
+    label: "data(shown)",
+    "font-family": "Golos Text, sans-serif",
+    "text-wrap": "wrap",
+  };
   const line = (name) => ({ "line-color": colour(name), "target-arrow-color": colour(name) });
-  const box = (fill, border) => ({ "background-color": colour(fill), "border-color": colour(border) });
+  const box = (fill, border) => ({
+    "background-color": colour(fill),
+    "border-color": colour(border),
+  });
   const words = (edge) => labelWidth(edge) / 2 + 16;
   const rules = {
     node: {
@@ -129,7 +152,13 @@ function style() {
     // A branch has its words on its own last stretch, next to the node that it leads out to.
     "edge.branch": { "curve-style": "round-taxi", "taxi-direction": "horizontal", label: "" },
     "edge.outward": { "taxi-turn": 15, "target-label": "data(shown)", "target-text-offset": words },
-    "edge.inward": { "taxi-turn": -15, "source-label": "data(shown)", "source-text-offset": words },
+    // Its arrowhead would be on the trunk that all the branches share.
+    "edge.inward": {
+      "taxi-turn": -15,
+      "target-arrow-shape": "none",
+      "source-label": (edge) => `◄ ${edge.data("shown")}`,
+      "source-text-offset": words,
+    },
     'edge[type = "REFERS_TO"]': { ...line("care"), width: 1.5 },
     'edge[type = "MENTIONS"]': { "line-style": "dashed" },
   };

@@ -19,7 +19,8 @@ export function mount(root) {
   const examples = h("div");
   const schema = h("pre");
   const canvas = new Canvas({
-    onPick: ({ id, label }) => !["Entity", "Codex"].includes(label) && id.includes("/") && openProvision(id),
+    onPick: ({ id, label }) =>
+      !["Entity", "Codex"].includes(label) && id.includes("/") && openProvision(id),
     onExpand: ({ id }) => go(to("graph", id)),
   });
 
@@ -40,7 +41,11 @@ export function mount(root) {
     h(
       "div.actions.helps",
       h("button.primary", { title: "Ctrl + Enter" }, "Выполнить"),
-      h("details", h("summary", "Параметры"), field("Объект JSON; в запросе пишите $акт", parameters)),
+      h(
+        "details",
+        h("summary", "Параметры"),
+        field("Объект JSON; в запросе пишите $акт", parameters),
+      ),
       h("details", h("summary", "Схема графа"), schema),
     ),
   );
@@ -57,7 +62,15 @@ export function mount(root) {
     const guide = await get("/v1/cypher/guide");
     fill(schema, guide.graph_schema);
     query.value ||= guide.examples[0].query;
-    return h("ul.side-list", guide.examples.map((e) => h("li", button(e.title, () => choose(e)))));
+    return h(
+      "ul.side-list",
+      guide.examples.map((e) =>
+        h(
+          "li",
+          button(e.title, () => choose(e)),
+        ),
+      ),
+    );
   });
 }
 
@@ -75,12 +88,24 @@ function outcome({ columns, rows, truncated }, request, canvas) {
   const show = (asGraph) => {
     asTable.ariaPressed = !asGraph;
     asPicture.ariaPressed = asGraph;
-    if (!asGraph) return fill(view, table("Строки", columns, rows.map((row) => row.map(cell))));
+    if (!asGraph)
+      return fill(
+        view,
+        table(
+          "Строки",
+          columns,
+          rows.map((row) => row.map(cell)),
+        ),
+      );
     const drawn = new Set(nodes.slice(0, MOST_DRAWN));
-    const cut = nodes.length > MOST_DRAWN && `Нарисованы первые ${MOST_DRAWN} узлов из ${nodes.length}.`;
+    const cut =
+      nodes.length > MOST_DRAWN && `Нарисованы первые ${MOST_DRAWN} узлов из ${nodes.length}.`;
     fill(view, cut && h("p.warning", cut), canvas.element);
     canvas.clear();
-    canvas.add([...drawn], links.filter(({ source, target }) => drawn.has(source) && drawn.has(target)));
+    canvas.add(
+      [...drawn],
+      links.filter(({ source, target }) => drawn.has(source) && drawn.has(target)),
+    );
   };
   const asTable = button("Таблица", () => show(false), ".small");
   const asPicture = button("Граф", () => show(true), ".small", { disabled: !nodes.length });
@@ -91,7 +116,8 @@ function outcome({ columns, rows, truncated }, request, canvas) {
     asPicture,
     action("Скачать CSV", () => download("POST", "/v1/cypher/csv", request), ".small"),
   );
-  const cut = truncated && h("p.warning", "Результат обрезан: здесь и в CSV не все строки. Сузьте запрос.");
+  const cut =
+    truncated && h("p.warning", "Результат обрезан: здесь и в CSV не все строки. Сузьте запрос.");
   return { content: [bar, cut, view], open: () => show(links.length > 0) };
 }
 
@@ -102,9 +128,16 @@ function cell(value) {
   if (value === null) return h("span.muted", "—");
   if (typeof value === "boolean") return value ? "да" : "нет";
   if (typeof value !== "object") return h(`${value}`.length > 80 ? "div.long" : "span", `${value}`);
-  if (Array.isArray(value)) return h("ul.plain", value.map((item) => h("li", cell(item))));
+  if (Array.isArray(value))
+    return h(
+      "ul.plain",
+      value.map((item) => h("li", cell(item))),
+    );
   if (Array.isArray(value._nodes)) {
-    return value._nodes.map((node, i) => [i > 0 && [" — ", cell(value._relationships?.[i - 1] ?? null), " — "], cell(node)]);
+    return value._nodes.map((node, i) => [
+      i > 0 && [" — ", cell(value._relationships?.[i - 1] ?? null), " — "],
+      cell(node),
+    ]);
   }
   if (value._type) return h("span.muted", `${value.predicate ?? value._type}`);
   if (!isNode(value)) return h("code", JSON.stringify(value));
@@ -130,7 +163,12 @@ function graphIn(rows) {
   };
   visit(rows);
   const links = relationships
-    .map((r) => ({ source: nodes.get(r._start), target: nodes.get(r._end), type: r._type, predicate: r.predicate }))
+    .map((r) => ({
+      source: nodes.get(r._start),
+      target: nodes.get(r._end),
+      type: r._type,
+      predicate: r.predicate,
+    }))
     .filter(({ source, target }) => source && target);
   return { nodes: [...nodes.values()], links };
 }

@@ -32,15 +32,33 @@ export function mount(root) {
     onPick: ({ id }) => describe(id, false),
     onExpand: ({ id }) => describe(id, true),
   });
-  const words = h("input.grow", { type: "search", "aria-label": "Понятие или ссылка на норму", placeholder: "Понятие или норма", maxlength: 200 });
-  const search = form(".actions", () => load(details, () => found(words.value)), words, h("button", "Найти"));
+  const words = h("input.grow", {
+    type: "search",
+    "aria-label": "Понятие или ссылка на норму",
+    placeholder: "Понятие или норма",
+    maxlength: 200,
+  });
+  const search = form(
+    ".actions",
+    () => load(details, () => found(words.value)),
+    words,
+    h("button", "Найти"),
+  );
   const side = h("div.side", h("h1", "Граф"), search, details);
   fill(root, h("div.with-side.explorer", side, canvas.element));
 
   const starts = (title, nodes) =>
     nodes.length > 0 && [
       h("h2.caption", title),
-      h("ul.side-list", nodes.map(({ id, name }) => h("li", button(name, () => go(to("graph", id)))))),
+      h(
+        "ul.side-list",
+        nodes.map(({ id, name }) =>
+          h(
+            "li",
+            button(name, () => go(to("graph", id))),
+          ),
+        ),
+      ),
     ];
 
   async function found(text) {
@@ -59,7 +77,8 @@ export function mount(root) {
     const nodes = latest.map((act) => ({ id: act.key, label: "Codex", name: actName(act) }));
     canvas.add(nodes, []);
     if (!nodes.length) return emptyLibrary();
-    const hint = "Щелчок по узлу показывает его связи списком, двойной щелчок раскрывает их на рисунке.";
+    const hint =
+      "Щелчок по узлу показывает его связи списком, двойной щелчок раскрывает их на рисунке.";
     return [h("p.muted", hint), starts("Акты", nodes), starts("Частые понятия", entities)];
   }
 
@@ -70,7 +89,10 @@ export function mount(root) {
       const isDrawn = ({ relation }) => expand && !CROWDED.includes(relation);
       canvas.add([node], []);
       canvas.highlight(node.id);
-      canvas.add([], groups.filter(isDrawn).flatMap(({ links }) => links));
+      canvas.add(
+        [],
+        groups.filter(isDrawn).flatMap(({ links }) => links),
+      );
       return [
         h("h2", node.name),
         node.title && h("p", node.title),
@@ -78,7 +100,9 @@ export function mount(root) {
         h(
           "div.actions",
           node.label === "Codex" && h("a.button.small", { href: to("read", id) }, "Читать"),
-          id.includes("/") && node.label !== "Entity" && button("Текст нормы", () => openProvision(id), ".small"),
+          id.includes("/") &&
+            node.label !== "Entity" &&
+            button("Текст нормы", () => openProvision(id), ".small"),
           button("Начать отсюда", () => go(to("graph", id)), ".small"),
         ),
         groups.map((group) => listed(node, group, isDrawn(group))),
@@ -88,22 +112,41 @@ export function mount(root) {
   }
 
   function listed(node, { relation, total, links }, isOpen) {
-    const list = h("ul.side-list", links.map((link) => item(node, link)));
-    const more = action("Показать ещё", async () => {
-      const next = await get("/v1/graph/node", { id: node.id, relation, offset: list.children.length });
-      const added = next.groups[0]?.links ?? [];
-      list.append(...added.map((link) => item(node, link)));
-      canvas.add([], added);
-      more.hidden = !added.length || list.children.length >= total;
-    }, ".quiet.small", { hidden: links.length >= total });
+    const list = h(
+      "ul.side-list",
+      links.map((link) => item(node, link)),
+    );
+    const more = action(
+      "Показать ещё",
+      async () => {
+        const next = await get("/v1/graph/node", {
+          id: node.id,
+          relation,
+          offset: list.children.length,
+        });
+        const added = next.groups[0]?.links ?? [];
+        list.append(...added.map((link) => item(node, link)));
+        canvas.add([], added);
+        more.hidden = !added.length || list.children.length >= total;
+      },
+      ".quiet.small",
+      { hidden: links.length >= total },
+    );
     const draw = ({ target }) => target.open && canvas.add([], links);
-    return h("details", { open: isOpen, ontoggle: draw }, h("summary", `${RELATIONS[relation]}: ${total}`), list, more);
+    return h(
+      "details",
+      { open: isOpen, ontoggle: draw },
+      h("summary", `${RELATIONS[relation]}: ${total}`),
+      list,
+      more,
+    );
   }
 
   function item(node, { source, target, predicate, citation, provision_key }) {
     const other = target.id === node.id ? source : target;
     const visit = () => describe(other.id, true);
-    if (!predicate) return h("li", button([other.name, other.title && h("small", ` ${other.title}`)], visit));
+    if (!predicate)
+      return h("li", button([other.name, other.title && h("small", ` ${other.title}`)], visit));
     return h(
       "li.triplet",
       button([source.name, h("small", ` — ${predicate} → `), target.name], visit),

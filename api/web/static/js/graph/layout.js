@@ -5,7 +5,7 @@ const ROW = 38;
 const GAP = 55;
 const TREES_WRAP_AT = 700;
 
-export const labelWidth = (edge) => Math.min(edge.data("shown").length * 6.8, 220);
+export const labelWidth = (edge) => Math.min(edge.data("shown").length * 6.8 + 14, 220);
 
 export function layOut(cy) {
   const seen = new Set();

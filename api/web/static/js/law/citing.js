@@ -18,6 +18,9 @@ export function copyCitation(provision, style = "") {
   const done = provision.warnings.length
     ? "Ссылка скопирована вместе с предупреждением."
     : "Ссылка скопирована.";
-  const name = { "aria-label": `Копировать ссылку: ${provision.citation}` };
+  const name = {
+    "aria-label": `Копировать ссылку: ${provision.citation}`,
+    title: "Копировать ссылку",
+  };
   return action("Копировать ссылку", () => copy(citationText(provision), done), style, name);
 }

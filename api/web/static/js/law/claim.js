@@ -40,7 +40,7 @@ export function claimCard(claim, entries) {
       verdictBadge(claim),
       openers,
       absent.map((citation) => h("span.muted", citation)),
-      cited.length === 1 && first && copyCitation(first.source, ".quiet.small.end"),
+      cited.length === 1 && first && copyCitation(first.source, ".quiet.icon.end"),
     ),
     h("p.law.lines", claim.text),
     explanation(claim, tone),

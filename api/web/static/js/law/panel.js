@@ -6,7 +6,12 @@ import { load } from "../core/feedback.js";
 const heading = h("h2", { id: "panel-title", tabindex: -1 });
 const body = h("div.panel-body", { tabindex: 0, role: "group", "aria-label": "Текст нормы" });
 const close = button("✕", closePanel, ".quiet", { "aria-label": "Закрыть" });
-const panel = h("dialog.panel", { "aria-labelledby": "panel-title" }, h("header", heading, close), body);
+const panel = h(
+  "dialog.panel",
+  { "aria-labelledby": "panel-title" },
+  h("header", heading, close),
+  body,
+);
 document.body.append(panel);
 let opener;
 

@@ -5,7 +5,7 @@ import { fill, h, table } from "../core/dom.js";
 import { action, confirmed, load } from "../core/feedback.js";
 import { to } from "../core/links.js";
 import { may } from "../core/session.js";
-import { actName, counted, day, editionName } from "../core/words.js";
+import { actName, counted, day, editionName, shortName } from "../core/words.js";
 import { removeAct } from "../review/tools.js";
 import { emptyLibrary } from "./empty.js";
 import { uploader } from "./uploads.js";
@@ -15,20 +15,28 @@ const MISSING_SHOWN = 10;
 export function mount(root) {
   const held = h("div.stack");
   const refresh = () => load(held, async () => holdings(await get("/v1/acts"), refresh));
-  fill(root, h("div.page.stack", h("h1", "Библиотека"), may("admin") && uploader(root, refresh), held));
+  fill(
+    root,
+    h("div.page.stack", h("h1", "Библиотека"), may("admin") && uploader(root, refresh), held),
+  );
   return refresh;
 }
 
 function holdings({ acts, missing_parts, missing_acts }, refresh) {
   if (!acts.length) return emptyLibrary({ withLink: false });
   const histories = [...Map.groupBy(acts, (edition) => edition.act_id).values()];
-  const missing = missing_acts.slice(0, MISSING_SHOWN).map(({ act, references }) => [act, `${references}`]);
+  const missing = missing_acts
+    .slice(0, MISSING_SHOWN)
+    .map(({ act, references }) => [act, `${references}`]);
   return [
     h("h2", `Загружено: ${counted(histories.length, "акт", "акта", "актов")}`),
     Object.entries(missing_parts).map(([code, parts]) =>
       h("p.warning", `${code} загружен не полностью. Нет частей: ${parts.join(", ")}.`),
     ),
-    h("ul.acts", histories.map((history) => actCard(history, refresh))),
+    h(
+      "ul.acts",
+      histories.map((history) => actCard(history, refresh)),
+    ),
     missing.length > 0 && [
       h("h2", "Что стоит загрузить"),
       table("Недостающие акты", ["Акт, на который ссылаются загруженные", "Ссылок"], missing),
@@ -38,14 +46,16 @@ function holdings({ acts, missing_parts, missing_acts }, refresh) {
 
 function actCard(history, refresh) {
   const latest = history.at(-1);
-  const requisites = [latest.adopted && `от ${day(latest.adopted)}`, latest.number && `№ ${latest.number}`];
+  const number = !latest.act.includes(latest.number) && `№ ${latest.number}`;
+  const requisites = [shortName(latest), latest.adopted && `от ${day(latest.adopted)}`, number];
   return h(
     "li.card.stack.tight",
     h("h3", h("a", { href: to("read", latest.act_id) }, latest.title || latest.act)),
     h(
       "div.actions",
-      h("p.muted.grow", [`${actName(latest)} ·`, ...requisites].filter(Boolean).join(" ")),
-      history.length > 1 && h("a", { href: to("read", latest.key, { view: "diff" }) }, "Сравнить редакции"),
+      h("p.muted.grow", requisites.filter(Boolean).join(" ")),
+      history.length > 1 &&
+        h("a", { href: to("read", latest.key, { view: "diff" }) }, "Сравнить редакции"),
     ),
     history.toReversed().map((edition) => editionRow(edition, history.length, refresh)),
   );
@@ -54,8 +64,12 @@ function actCard(history, refresh) {
 function editionRow(edition, editions, refresh) {
   const name = `${actName(edition)}, ${editionName(edition)}`;
   const remove = async () => {
-    const fate = editions > 1 ? "Другие редакции акта останутся." : "Других редакций этого акта нет.";
-    const text = [name, `${fate} Прежние ответы сохранятся. Вернуть текст можно, снова загрузив файл.`];
+    const fate =
+      editions > 1 ? "Другие редакции акта останутся." : "Других редакций этого акта нет.";
+    const text = [
+      name,
+      `${fate} Прежние ответы сохранятся. Вернуть текст можно, снова загрузив файл.`,
+    ];
     if (!(await confirmed("Удалить из библиотеки?", text, "Удалить"))) return;
     await removeAct(edition);
     await refresh();
@@ -68,6 +82,7 @@ function editionRow(edition, editions, refresh) {
     editions > 1 && edition.latest && h("span.badge", "последняя из загруженных"),
     edition.repealed && h("span.badge.refuted", "утратил силу"),
     edition.ocr && h("span.badge.doubtful", "распознан с изображения"),
-    may("admin") && action("Удалить", remove, ".small.quiet.danger.end", { "aria-label": `Удалить ${name}` }),
+    may("admin") &&
+      action("Удалить", remove, ".small.quiet.danger.end", { "aria-label": `Удалить ${name}` }),
   );
 }

@@ -27,7 +27,10 @@ export function uploader(page, onLoaded) {
     fill(card, h("strong", file.name), status);
     unsent += 1;
     queue = queue.then(async () => {
-      const result = await send(file, options, status).catch((error) => ({ acts: [], error: error.message }));
+      const result = await send(file, options, status).catch((error) => ({
+        acts: [],
+        error: error.message,
+      }));
       unsent -= 1;
       const again = (changed) => enqueue(file, changed, card);
       const mayRetry = result.error || result.acts.some(({ outcome }) => outcome === "same_text");
@@ -40,12 +43,18 @@ export function uploader(page, onLoaded) {
   function add(files) {
     const options = stated.read();
     if (!stated.isValid()) return;
-    for (const file of files) enqueue(file, options, list.appendChild(h("li.card.stack.tight.report")));
+    for (const file of files)
+      enqueue(file, options, list.appendChild(h("li.card.stack.tight.report")));
     // They describe these files, and must not stick to the next ones.
     stated.clear();
   }
 
-  const picker = h("input", { type: "file", multiple: true, hidden: true, accept: workspace.suffixes.join() });
+  const picker = h("input", {
+    type: "file",
+    multiple: true,
+    hidden: true,
+    accept: workspace.suffixes.join(),
+  });
   picker.addEventListener("change", () => {
     add([...picker.files]);
     picker.value = "";
@@ -66,7 +75,10 @@ export function uploader(page, onLoaded) {
     h("p", "Перетащите сюда файлы с актами или"),
     button("Выбрать файлы", () => picker.click(), ".primary"),
     picker,
-    h("small.muted", `${formats}, до ${megabytes()} МБ. Пока идёт загрузка, можно задавать вопросы.`),
+    h(
+      "small.muted",
+      `${formats}, до ${megabytes()} МБ. Пока идёт загрузка, можно задавать вопросы.`,
+    ),
     h("details", h("summary", "Указать реквизиты или заменить редакцию"), stated.element),
   );
   return h("section.stack", { "aria-label": "Загрузка" }, zone, list);
@@ -87,7 +99,10 @@ async function send(file, options, status) {
   const step = h("p.waiting", "Передача и чтение файла…");
   const bar = h("progress", { "aria-label": `Загрузка ${file.name}` });
   fill(status, step, bar);
-  for await (const { name, data } of events(address("/v1/uploads", { name: file.name, ...options }), file)) {
+  for await (const { name, data } of events(
+    address("/v1/uploads", { name: file.name, ...options }),
+    file,
+  )) {
     if (name === "result") return data;
     if (name === "error") throw new Error(data.detail);
     if (step.textContent !== data.step) fill(step, data.step);
@@ -99,20 +114,32 @@ async function send(file, options, status) {
 
 /** Messages name the command line's flags, so each field shows its flag. */
 function requisites(given = {}) {
-  const act = h("input", { value: given.act, placeholder: "Федеральный закон от 27.07.2006 № 152-ФЗ" });
+  const act = h("input", {
+    value: given.act,
+    placeholder: "Федеральный закон от 27.07.2006 № 152-ФЗ",
+  });
   const edition = h("input", { type: "date", max: "2999-12-31", value: given.edition });
   const effective = h("input", { type: "date", max: "2999-12-31", value: given.effective });
   const replace = h("input", { type: "checkbox", checked: given.replace });
   const element = h(
     "div.stack.tight.requisites",
     field("Акт, если в файле нет заголовка (--act)", act),
-    h("div.actions", field("Редакция от (--edition)", edition), field("Действует с (--effective)", effective)),
+    h(
+      "div.actions",
+      field("Редакция от (--edition)", edition),
+      field("Действует с (--effective)", effective),
+    ),
     h("label.tick", replace, "Заменить загруженную редакцию той же даты (--replace)"),
   );
   return {
     element,
     isValid: () => edition.reportValidity() && effective.reportValidity(),
-    read: () => ({ act: act.value.trim(), edition: edition.value, effective: effective.value, replace: replace.checked }),
+    read: () => ({
+      act: act.value.trim(),
+      edition: edition.value,
+      effective: effective.value,
+      replace: replace.checked,
+    }),
     clear() {
       act.value = edition.value = effective.value = "";
       replace.checked = false;
@@ -130,7 +157,11 @@ function retry(options, again) {
 function report(loaded) {
   const { counts, pages, repealed, notes, cautions, problems, remarks, set_aside } = loaded.report;
   const units = Object.entries(counts).map(([kind, count]) => `${kind} — ${count}`);
-  const lines = (texts) => h("ul", texts.map((text) => h("li", text)));
+  const lines = (texts) =>
+    h(
+      "ul",
+      texts.map((text) => h("li", text)),
+    );
   const located = problems.map(({ message, page }) => message + (page ? ` (с. ${page})` : ""));
   const toCheck = counted(problems.length, "замечание", "замечания", "замечаний");
   return h(
@@ -147,6 +178,10 @@ function report(loaded) {
       ? h("div.warning", h("strong", `Сверьте с файлом, ${toCheck}:`), lines(located))
       : h("p", "Замечаний к разбору нет."),
     set_aside.length > 0 &&
-      h("details", h("summary", `Не вошло в нормы: заголовок, подписи, колонтитулы (${set_aside.length})`), lines(set_aside)),
+      h(
+        "details",
+        h("summary", `Не вошло в нормы: заголовок, подписи, колонтитулы (${set_aside.length})`),
+        lines(set_aside),
+      ),
   );
 }

@@ -14,18 +14,30 @@ const STATES = {
 
 export const stepLabel = (step) => step.title || step.condition || step.question || step.id;
 
-export const chainOf = (procedure) =>
+export const stepsOf = (procedure) => chainOf(procedure).flatMap(descent);
+
+const descent = (step) => [
+  step,
+  ...Object.keys(GROUPS).flatMap((kind) => step[kind].flatMap(descent)),
+];
+
+const chainOf = (procedure) =>
   [...procedure.stages, procedure.summary, procedure.reflection].filter(Boolean);
 
 /** `states` maps a step's id to a key of STATES. With `onPick` the steps are buttons. */
-export function diagram(procedure, { states = new Map(), onPick } = {}) {
+export function diagram(procedure, { states, onPick }) {
+  const isReached = (step) =>
+    ![undefined, "skipped", "passed"].includes(states.get(step.id)) ||
+    Object.keys(GROUPS).some((kind) => step[kind]?.some(isReached));
   const node = (step) => {
-    const state = states.get(step.id);
-    const words = [h("span", stepLabel(step)), state && h("small", STATES[state])];
+    const state = states?.get(step.id);
+    const remark = STATES[state] ?? (step.when?.length > 0 && "при условии");
+    const words = [h("span", stepLabel(step)), remark && h("small", remark)];
     const style = `.step${step.choices?.length ? ".fork" : ""}`;
     const box = onPick ? button(words, () => onPick(step, box), style) : h(`div${style}`, words);
     if (state) box.dataset.state = state;
-    const isFolded = state === "skipped" || state === "passed";
+    // A run's diagram opens only the branches that the route has come to.
+    const isFolded = states && !isReached(step);
     return h("li", box, !isFolded && Object.keys(GROUPS).map((kind) => group(step, kind)));
   };
   const group = (step, kind) => {
@@ -33,7 +45,7 @@ export function diagram(procedure, { states = new Map(), onPick } = {}) {
     if (!children.length) return null;
     if (kind === "sequential") return h("ol.flow", children.map(node));
     const openBranch = { id: `${step.id}:other`, title: "Ни один вариант не подошёл" };
-    if (kind === "choices" && states.has(openBranch.id)) children.push(openBranch);
+    if (kind === "choices" && states?.has(openBranch.id)) children.push(openBranch);
     const caption = (kind === "choices" && step.question) || GROUPS[kind];
     return h("div.branches", h("p", caption), h("ul", children.map(node)));
   };

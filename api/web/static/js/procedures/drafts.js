@@ -13,7 +13,12 @@ export const draftAddress = (id) => to("procedures", "", { draft: id });
 export async function draftList() {
   const drafts = await get("/v1/drafts");
   if (!drafts.length) {
-    return h("p.muted", "Черновиков нет. Их создаёт команда ", h("code", "pravograph procedure draft"), ".");
+    return h(
+      "p.muted",
+      "Черновиков нет. Их создаёт команда ",
+      h("code", "pravograph procedure draft"),
+      ".",
+    );
   }
   const card = ({ id, title, description, notice }) =>
     h(
@@ -34,7 +39,10 @@ export async function draftView(id) {
     go(to("procedures", id));
   };
   const finding = ({ line, severity, message }) =>
-    h(severity === "error" ? "p.failure" : "p.warning", line ? `Строка ${line}: ${message}` : message);
+    h(
+      severity === "error" ? "p.failure" : "p.warning",
+      line ? `Строка ${line}: ${message}` : message,
+    );
   const hasErrors = draft.findings.some(({ severity }) => severity === "error");
   return [
     h("p", h("a", { href: to("review", "queue") }, "← Ждут решения")),

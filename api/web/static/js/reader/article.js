@@ -9,9 +9,25 @@ import { openPanel } from "../law/panel.js";
 import { editionCaution, provisionList, unitView } from "../law/provision.js";
 import { changeList } from "./editions.js";
 
-export function articleView({ article, targets, edition, divisions, previous, next, earlier, changes }) {
+export function articleView({
+  article,
+  targets,
+  edition,
+  divisions,
+  previous,
+  next,
+  earlier,
+  changes,
+}) {
   const turn = (entry, text, rel) =>
-    entry ? h("a", { href: to("read", entry.key), rel }, h("small.muted", text), h("span.clamp", entry.heading)) : h("span");
+    entry
+      ? h(
+          "a",
+          { href: to("read", entry.key), rel },
+          h("small.muted", text),
+          h("span.clamp", entry.heading),
+        )
+      : h("span");
   const changed = `В этой статье есть отличия от прежней редакции (${earlier && editionName(earlier)})`;
   return h(
     "article.stack.statute",
@@ -19,13 +35,21 @@ export function articleView({ article, targets, edition, divisions, previous, ne
     editionCaution(edition),
     unitView(article, { targets, isRoot: true, extras: (unit) => extras(unit, unit === article) }),
     changes.length > 0 && h("details", h("summary", changed), changeList(changes)),
-    h("nav.pager", { "aria-label": "Соседние статьи" }, turn(previous, "← Назад", "prev"), turn(next, "Далее →", "next")),
+    h(
+      "nav.pager",
+      { "aria-label": "Соседние статьи" },
+      turn(previous, "← Назад", "prev"),
+      turn(next, "Далее →", "next"),
+    ),
   );
 }
 
 function extras(unit, isArticle) {
-  const showCiting = () => openPanel(`Ссылаются на ${unit.citation}`, () => provisionList(unit.cited_by));
-  const citing = unit.cited_by.length > 0 && button(`Ссылаются: ${unit.cited_by.length}`, showCiting, ".small.cited-by");
+  const showCiting = () =>
+    openPanel(`Ссылаются на ${unit.citation}`, () => provisionList(unit.cited_by));
+  const citing =
+    unit.cited_by.length > 0 &&
+    button(`Ссылаются: ${unit.cited_by.length}`, showCiting, ".small.cited-by");
   const notes = unit.notes.map((note) => h("p.note", note));
   const address = () => copy(new URL(to("read", unit.key), location).href, "Адрес скопирован.");
   const tools = [
@@ -34,7 +58,16 @@ function extras(unit, isArticle) {
     h("a.button.small.quiet", { href: to("graph", unit.key) }, "На графе"),
   ];
   if (isArticle) return [h("div.actions.tools", citing, tools), notes];
-  const anchor = h("a.anchor", { href: to("read", unit.key), "aria-label": unit.citation, title: unit.citation }, "§");
-  const own = h("div.actions.tools.when-target", h("strong", unit.citation), tools, unit.page && h("small.muted", `с. ${unit.page} файла`));
-  return [anchor, (notes.length > 0 || citing) && h("div.actions.apparatus", notes, citing), own];
+  const anchor = h(
+    "a.anchor",
+    { href: to("read", unit.key), "aria-label": unit.citation, title: unit.citation },
+    "§",
+  );
+  const own = h(
+    "div.actions.tools.when-target",
+    h("strong", unit.citation),
+    tools,
+    unit.page && h("small.muted", `с. ${unit.page} файла`),
+  );
+  return [citing, anchor, notes, own];
 }

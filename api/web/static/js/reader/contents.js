@@ -6,8 +6,17 @@ import { actName, editionName, folded } from "../core/words.js";
 
 export function contentsView({ edition, editions, entries }) {
   const list = h("div.contents");
-  const filter = h("input", { type: "search", "aria-label": "Найти в оглавлении", placeholder: "Номер или слова заголовка" });
-  const details = h("details", { open: !isNarrow() }, h("summary", "Оглавление"), h("div.stack.tight", filter, list));
+  const filter = h("input", {
+    type: "search",
+    "aria-label": "Найти в оглавлении",
+    placeholder: "Номер или слова заголовка",
+  });
+  const details = h(
+    "details",
+    { open: !isNarrow() },
+    h("summary", "Оглавление"),
+    h("div.stack.tight", filter, list),
+  );
   let currentKey = "";
 
   const link = ({ key, heading, repealed, warned }) =>
@@ -21,7 +30,9 @@ export function contentsView({ edition, editions, entries }) {
 
   function draw() {
     const wanted = folded(filter.value).split(/\s+/);
-    const found = entries.filter(({ heading }) => wanted.every((word) => folded(heading).includes(word)));
+    const found = entries.filter(({ heading }) =>
+      wanted.every((word) => folded(heading).includes(word)),
+    );
     let above = [];
     const items = found.flatMap((entry) => {
       const begun = entry.divisions.filter((division) => !above.includes(division));
@@ -45,7 +56,10 @@ export function contentsView({ edition, editions, entries }) {
     details,
   );
   filter.addEventListener("input", draw);
-  filter.addEventListener("keydown", ({ key }) => key === "Enter" && list.querySelector("a")?.click());
+  filter.addEventListener(
+    "keydown",
+    ({ key }) => key === "Enter" && list.querySelector("a")?.click(),
+  );
   draw();
 
   return {

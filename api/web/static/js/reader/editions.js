@@ -27,7 +27,10 @@ export function changeList(changes) {
 }
 
 function change({ kind, key, citation, old_citation, words, warnings: texts }) {
-  const run = ({ op, text }) => [op === "equal" ? text : h(op === "insert" ? "ins" : "del", text), " "];
+  const run = ({ op, text }) => [
+    op === "equal" ? text : h(op === "insert" ? "ins" : "del", text),
+    " ",
+  ];
   return h(
     "li.card.stack.tight",
     h(
@@ -44,19 +47,36 @@ function change({ kind, key, citation, old_citation, words, warnings: texts }) {
 export async function comparisonView({ edition, editions }, query) {
   if (editions.length < 2) {
     const library = h("a", { href: to("library") }, "библиотеку");
-    return empty("Загружена одна редакция", h("p", "Добавьте в ", library, " другую, и здесь появятся отличия."));
+    return empty(
+      "Загружена одна редакция",
+      h("p", "Добавьте в ", library, " другую, и здесь появятся отличия."),
+    );
   }
   const keys = editions.map(({ key }) => key);
   const other = query.get("with") ?? keys[keys.indexOf(edition.key) - 1] ?? keys[1];
   const [old, current] = [edition.key, other].sort((a, b) => keys.indexOf(a) - keys.indexOf(b));
   const changes = await get("/v1/reader/changes", { old, new: current });
-  const rivals = editions.filter(({ key }) => key !== edition.key).map((e) => [e.key, editionName(e)]);
+  const rivals = editions
+    .filter(({ key }) => key !== edition.key)
+    .map((e) => [e.key, editionName(e)]);
   const choose = ({ target }) => go(to("read", edition.key, { view: "diff", with: target.value }));
   const [was, now] = [old, current].map((key) => editionName(editions[keys.indexOf(key)]));
   return [
     h("div.actions", field("Сравнить с редакцией", select(rivals, other, { onchange: choose }))),
-    h("h2", changes.length ? counted(changes.length, "отличие", "отличия", "отличий") : "Текст редакций совпадает"),
-    h("p.muted", `Было: ${was}. Стало: ${now}. Отмечены слова `, h("del", "убранные"), " и ", h("ins", "новые"), "."),
+    h(
+      "h2",
+      changes.length
+        ? counted(changes.length, "отличие", "отличия", "отличий")
+        : "Текст редакций совпадает",
+    ),
+    h(
+      "p.muted",
+      `Было: ${was}. Стало: ${now}. Отмечены слова `,
+      h("del", "убранные"),
+      " и ",
+      h("ins", "новые"),
+      ".",
+    ),
     changeList(changes),
   ];
 }
@@ -67,7 +87,9 @@ export async function historyView({ edition }) {
   const item = ({ adopted, number, provisions }) => {
     const size = counted(provisions.length, "положение", "положения", "положений");
     const title = h("summary", `От ${day(adopted)} № ${number}`, h("span.muted", ` — ${size}`));
-    const links = provisions.map(({ key, citation }) => button(citation, () => openProvision(key), ".citation"));
+    const links = provisions.map(({ key, citation }) =>
+      button(citation, () => openProvision(key), ".citation"),
+    );
     return h("li", h("details", title, h("div.actions", links)));
   };
   const caveat =

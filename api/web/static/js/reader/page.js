@@ -4,7 +4,7 @@ import { get } from "../core/api.js";
 import { button, fill, h, tabs } from "../core/dom.js";
 import { empty, failure, load } from "../core/feedback.js";
 import { rename, to } from "../core/links.js";
-import { actName, capitalized, editionName } from "../core/words.js";
+import { actName, capitalized, editionName, shortName } from "../core/words.js";
 import { warnings } from "../law/citing.js";
 import { closePanel } from "../law/panel.js";
 import { openProvision, provisionList } from "../law/provision.js";
@@ -46,14 +46,20 @@ export function mount(root) {
     const view = VIEWS[query.get("view")];
     const found = !view && (await get("/v1/reader/article", cite ? { cite } : { key: path }));
     const isKept = found && act?.contents.edition.digest === found.edition.digest;
-    const contents = isKept ? act.contents : await get("/v1/reader/contents", { key: found ? found.edition.key : path });
+    const contents = isKept
+      ? act.contents
+      : await get("/v1/reader/contents", { key: found ? found.edition.key : path });
     const body = view ? await view.draw(contents, query) : articleView(found);
     if (!isCurrent()) return null;
     if (cite) rename(to("read", found.targets[0]));
     showContents(contents);
     if (found) articleKey = found.article.key;
     act.side.mark(found ? articleKey : "");
-    const others = found && found.elsewhere.length > 0 && [h("h2", "Ссылка называет также"), provisionList(found.elsewhere)];
+    const others = found &&
+      found.elsewhere.length > 0 && [
+        h("h2", "Ссылка называет также"),
+        provisionList(found.elsewhere),
+      ];
     return [heading(contents.edition, articleKey, query.get("view")), body, others];
   }
 
@@ -63,25 +69,37 @@ export function mount(root) {
     closePanel();
     const refused = (error) => {
       if (!error.status || error.status >= 429) throw error;
-      return [h("h1", "Норма не открыта"), failure(error), h("p", h("a", { href: to("read") }, "Выбрать акт"))];
+      const ways = [
+        h("a.button", { href: to("read") }, "Выбрать акт"),
+        h("a.button", { href: to("library") }, "Библиотека"),
+      ];
+      return [h("h1", "Норма не открыта"), failure(error), h("div.actions", ways)];
     };
     const shownBefore = articleKey;
-    const hadFocus = page.contains(document.activeElement) || document.activeElement.name === "cite";
+    const hadFocus =
+      page.contains(document.activeElement) || document.activeElement.name === "cite";
     if (!(await load(page, () => read(route, () => mine === turn).catch(refused)))) return;
     const target = page.querySelector(".target");
     if (!target) scrollTo(0, 0);
-    else if (shownBefore === articleKey || target.offsetHeight < innerHeight / 2) {
-      target.scrollIntoView({ block: shownBefore === articleKey ? "nearest" : "center" });
-    } else target.scrollIntoView();
+    else if (shownBefore === articleKey) target.scrollIntoView({ block: "nearest" });
+    else
+      target.scrollIntoView({ block: target.offsetHeight < innerHeight / 2 ? "center" : "start" });
     if (hadFocus) Object.assign(target ?? page, { tabIndex: -1 }).focus({ preventScroll: true });
   };
 }
 
 function heading(edition, articleKey, view) {
   const text = to("read", articleKey?.startsWith(`${edition.key}/`) ? articleKey : edition.key);
-  const views = Object.entries(VIEWS).map(([name, { title }]) => [to("read", edition.key, { view: name }), title]);
+  const views = Object.entries(VIEWS).map(([name, { title }]) => [
+    to("read", edition.key, { view: name }),
+    title,
+  ]);
   return [
-    h("h1.act-title", edition.title || edition.act, h("small.muted", ` ${actName(edition)}, ${editionName(edition)}`)),
+    h(
+      "h1.act-title",
+      edition.title || edition.act,
+      h("small.muted", " ", [shortName(edition), editionName(edition)].filter(Boolean).join(", ")),
+    ),
     tabs("Вид", [[text, "Текст"], ...views], view ? to("read", edition.key, { view }) : text),
   ];
 }
@@ -92,7 +110,7 @@ function chooser(acts) {
     h(
       "li.card",
       h("h2", h("a", { href: to("read", edition.act_id) }, actName(edition))),
-      h("p", edition.title),
+      shortName(edition) && h("p", edition.title),
       edition.repealed && h("span.badge.refuted", "утратил силу"),
     );
   return [
@@ -108,7 +126,11 @@ async function termsView({ edition }) {
   const entry = ({ term, key, citation, text, warnings: texts }) =>
     h(
       "div",
-      h("dt.actions", h("strong", capitalized(term)), button(citation, () => openProvision(key), ".citation")),
+      h(
+        "dt.actions",
+        h("strong", capitalized(term)),
+        button(citation, () => openProvision(key), ".citation"),
+      ),
       h("dd.stack.tight", h("p.law.lines", text), warnings(texts)),
     );
   return h("dl.stack", terms.map(entry));

@@ -14,6 +14,8 @@ const KINDS = {
   question: "Вопрос",
   resumption: "Продолжение",
   setup: "Настройки и редакции",
+  search: "Поиск",
+  exchange: "Запрос к модели при поиске",
   evidence: "Текст занесён в реестр",
   answer: "Ответ и итоги проверки",
   failure: "Сбой",
@@ -33,7 +35,8 @@ const KINDS = {
 
 export async function runsView() {
   const runs = await get("/v1/runs");
-  if (!runs.length) return empty("Запусков пока нет", h("p", "Здесь будут ваши вопросы и проверки текста."));
+  if (!runs.length)
+    return empty("Запусков пока нет", h("p", "Здесь будут ваши вопросы и проверки текста."));
   const row = ({ run_id, question, status, created_at }) => [
     h("a.clamp", { href: to("review", `runs/${run_id}`) }, question.text),
     statusBadge(status),
@@ -45,8 +48,7 @@ export async function runsView() {
 export async function auditView(id) {
   const path = `/v1/runs/${encodeURIComponent(id)}`;
   const [run, records] = await Promise.all([get(path), get(`${path}/audit`)]);
-  const about =
-    "Каждая запись хранит хеш предыдущей. Целостность всей цепочки проверяет команда ";
+  const about = "Каждая запись хранит хеш предыдущей. Целостность всей цепочки проверяет команда ";
   return [
     h("h2.clamp", run.question.text),
     h(
@@ -56,7 +58,10 @@ export async function auditView(id) {
       h("a", { href: origin(run) }, "Открыть ответ"),
     ),
     h("p.muted", about, h("code", "pravograph audit verify"), "."),
-    h("ol.plain.records", records.map((record) => h("li", recordView(record, run)))),
+    h(
+      "ol.plain.records",
+      records.map((record) => h("li", recordView(record, run))),
+    ),
   ];
 }
 
@@ -69,19 +74,24 @@ function origin({ kind, run_id, conversation_id }) {
 function recordView(record, run) {
   const { number, at, kind, content } = record;
   const name = kind === "event" ? content?.type : kind;
+  const about = content ? gist(name, content) : "текст стёрт";
   const body = h("div.stack.tight");
   const summary = h(
     "summary",
     h("small.muted", `№ ${number} · ${new Date(at).toLocaleTimeString("ru")} `),
     KINDS[name] ?? kind,
-    h("span.muted", ` ${content ? gist(name, content) : "(текст стёрт)"}`),
+    about && h("span.muted", ` — ${about}`),
   );
   // Prompts are long, so a record is built when it is opened.
   const open = () =>
     fill(
       body,
       content && readable(name, content, run),
-      h("details", h("summary", "Запись целиком и хеши"), h("pre", JSON.stringify(record, null, 2))),
+      h(
+        "details",
+        h("summary", "Запись целиком и хеши"),
+        h("pre", JSON.stringify(record, null, 2)),
+      ),
     );
   return h("details", { ontoggle: open }, summary, body);
 }
@@ -90,7 +100,7 @@ function gist(name, content) {
   if (name === "evidence") return entryTitle(content);
   if (name === "grant") return grantOutcome(content);
   if (name === "fork_taken") return content.options.find(({ id }) => id === content.chosen)?.text;
-  return content.title ?? content.steps?.join(", ") ?? "";
+  return content.title ?? content.steps?.join(", ");
 }
 
 function readable(name, content, run) {
@@ -104,7 +114,10 @@ function readable(name, content, run) {
     case "model_replied":
       return content.replies.map((reply) => h("pre", reply.text));
     case "answer":
-      return h("ul.claims", content.claims.map((claim) => claimCard(claim, run.ledger)));
+      return h(
+        "ul.claims",
+        content.claims.map((claim) => claimCard(claim, run.ledger)),
+      );
     default:
       return h("pre", JSON.stringify(content, null, 2));
   }

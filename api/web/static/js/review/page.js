@@ -11,7 +11,11 @@ import { queueView } from "./queue.js";
 
 const VIEWS = {
   queue: { title: "Ждут решения", role: "reviewer", draw: queueView },
-  runs: { title: "Журнал запусков", role: "reader", draw: ({ id }) => (id ? auditView(id) : runsView()) },
+  runs: {
+    title: "Журнал запусков",
+    role: "reader",
+    draw: ({ id }) => (id ? auditView(id) : runsView()),
+  },
   reports: { title: "Замеры качества", role: "reviewer", draw: reportsView },
 };
 
@@ -35,12 +39,19 @@ async function reportsView() {
   const reports = await get("/v1/reports");
   if (!reports.length) {
     const command = h("code", "pravograph bench retrieval ФАЙЛ");
-    return empty("Отчётов пока нет", h("p", "Отчёт появится здесь после замера, например: ", command));
+    return empty(
+      "Отчётов пока нет",
+      h("p", "Отчёт появится здесь после замера, например: ", command),
+    );
   }
   const link = (file) => {
     const href = `/v1/reports/${file.split("/").map(encodeURIComponent).join("/")}`;
     return h("a", { href, target: "_blank" }, file.endsWith(".html") ? "Открыть отчёт" : "JSON");
   };
-  const rows = reports.map(({ name, written_at, files }) => [name, moment(written_at), h("div.actions", files.map(link))]);
+  const rows = reports.map(({ name, written_at, files }) => [
+    name,
+    moment(written_at),
+    h("div.actions", files.map(link)),
+  ]);
   return table("Отчёты", ["Замер", "Когда", "Файлы"], rows);
 }

@@ -14,8 +14,14 @@ export async function queueView({ refresh }) {
   return [
     h("h2", "Необратимые действия"),
     grants.length
-      ? h("ul.plain.stack", grants.map((grant) => grantCard(grant, refresh)))
-      : h("p.muted", "Запросов нет. Сюда попадают отправка заключения, удаление акта и публикация процедуры."),
+      ? h(
+          "ul.plain.stack",
+          grants.map((grant) => grantCard(grant, refresh)),
+        )
+      : h(
+          "p.muted",
+          "Запросов нет. Сюда попадают отправка заключения, удаление акта и публикация процедуры.",
+        ),
     h("h2", "Черновики процедур"),
     drafts,
   ];
@@ -38,9 +44,14 @@ function grantCard(grant, refresh) {
   return h(
     "li.card.stack",
     h("h3", grant.summary),
-    h("div.actions", h("span.badge.attention", GRANT_STATUSES[grant.status]), h("span.muted", `${grant.owner}, ${moment(grant.created_at)}`)),
+    h(
+      "div.actions",
+      h("span.badge.attention", GRANT_STATUSES[grant.status]),
+      h("span.muted", `${grant.owner}, ${moment(grant.created_at)}`),
+    ),
     grant.error && h("p.warning", grant.error),
-    grant.arguments.draft && h("p", h("a", { href: draftAddress(grant.arguments.draft) }, "Прочитать черновик")),
+    grant.arguments.draft &&
+      h("p", h("a", { href: draftAddress(grant.arguments.draft) }, "Прочитать черновик")),
     grant.doubts.map(doubt),
     mayDecide
       ? h(
@@ -58,6 +69,9 @@ function doubt({ claim, sources }) {
   return h(
     "div.doubt",
     h("ul.claims", claimCard(claim, sources)),
-    h("div.stack.tight", texts.length ? texts : h("p.muted", "Утверждение не ссылается на загруженный текст.")),
+    h(
+      "div.stack.tight",
+      texts.length ? texts : h("p.muted", "Утверждение не ссылается на загруженный текст."),
+    ),
   );
 }
