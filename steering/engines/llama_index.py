@@ -11,6 +11,7 @@ from llama_index.core.llms import (
 )
 from pydantic import PrivateAttr
 
+from steering.audit import exchanges
 from steering.engines.engine import Engine, Message, Sampling
 from steering.engines.thinking import answering, inert
 
@@ -55,10 +56,10 @@ class EngineLLM(CustomLLM):
             return []
         opening = [Message("system", system)] if system else []
         rendered = (self._engine.render([*opening, Message("user", inert(p))]) for p in prompts)
-        batch = self._engine.complete(
-            [answering(text, self._engine.model.reasons) for text in rendered],
-            Sampling(max_tokens, json_schema=json_schema),
-        )
+        model = self._engine.model
+        raw = [answering(text, model.reasons) for text in rendered]
+        batch = self._engine.complete(raw, Sampling(max_tokens, json_schema=json_schema))
+        exchanges.report(exchanges.Exchange(model.name, raw, batch.replies))
         return [
             CompletionResponse(text=reply.text, additional_kwargs={"cut_off": reply.cut_off})
             for reply in batch.replies
