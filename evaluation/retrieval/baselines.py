@@ -3,10 +3,12 @@
 import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import closing
+from itertools import pairwise
 from pathlib import Path
 
 import bm25s
 import numpy as np
+import razdel
 import Stemmer
 from llama_index.core import Document, VectorStoreIndex
 from llama_index.core.embeddings import BaseEmbedding
@@ -47,7 +49,8 @@ class WordBaseline:
         self._index.index(self._stems(c.get_content() for c in self._chunks), show_progress=False)
 
     def search(self, query: str, k: int, budget: int) -> Retrieved:
-        scores = self._index.get_scores(self._stems([query])[0] or [""])
+        known = self._index.get_tokens_ids(self._stems([query])[0])
+        scores = self._index.get_scores_from_ids(known)
         best = np.argsort(-scores, kind="stable")[:k]
         return _retrieved([self._chunks[place] for place in best if scores[place] > 0], budget)
 
@@ -75,7 +78,16 @@ def _chunks(shelf: Shelf, tokens: int) -> list[BaseNode]:
         for article in shelf.articles(edition)
         if not article.repealed
     ]
-    return SentenceSplitter(chunk_size=tokens, chunk_overlap=20).get_nodes_from_documents(documents)
+    splitter = SentenceSplitter(
+        chunk_size=tokens, chunk_overlap=20, chunking_tokenizer_fn=_sentences
+    )
+    return splitter.get_nodes_from_documents(documents)
+
+
+def _sentences(text: str) -> list[str]:
+    """With the spaces after them. The splitter's own model of sentences is for English."""
+    starts = [sentence.start for sentence in razdel.sentenize(text)][1:]
+    return [text[start:end] for start, end in pairwise([0, *starts, len(text)])]
 
 
 def _embed(
