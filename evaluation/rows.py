@@ -90,7 +90,8 @@ def _record(header: list[str], cells: list[str], place: str) -> dict[str, str]:
     cells = [cell.strip() for cell in cells]
     if any(cells[len(header) :]):
         raise BadInputError(f"{place}: ячеек больше, чем столбцов; возьмите текст в кавычки.")
-    if [cell.lower() for cell in cells] == header:
+    has_words = any(letter.isalnum() for cell in cells for letter in cell)
+    if not has_words or [cell.lower() for cell in cells] == header:
         return {}
     return {name: cell for name, cell in zip(header, cells, strict=False) if name and cell}
 
