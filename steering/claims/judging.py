@@ -31,8 +31,8 @@ _CHECKS = (
 )
 # The model calls much a contradiction that is only put differently, so it must be sure.
 _SURE_OF_CONTRADICTION = 0.9
-# How far the bar may rise from the threshold towards certainty.
-_FARTHEST = 0.75
+# How far the bar rises from the threshold towards certainty: for other words, and for a denial.
+_FARTHEST, _DENIED = 0.5, 0.75
 _NOT_REACHED = "Не проверялось: другая часть утверждения уже не подтвердилась."
 
 
@@ -91,9 +91,8 @@ def _entailed(parts: Sequence[Part], judge: Judge, threshold: float) -> list[Pro
 
 def _read(parts: Sequence[Part], judge: Judge, threshold: float) -> _Reading:
     """The less of a claim's wording the source has, the surer the model must be."""
-    # A denial that no word of the rule matches is as foreign as a claim can be.
     is_turned = parts[0].sentence.is_negative and not any(part.rule.is_negative for part in parts)
-    distance = _FARTHEST if is_turned else min(1.5 * _strangeness(parts), _FARTHEST)
+    distance = _DENIED if is_turned else min(1.5 * _strangeness(parts), _FARTHEST)
     needed = threshold + (1 - threshold) * distance
     claim = hypothesis([word for part in parts for word in part.words], parts[0].sentence)
     tried = []

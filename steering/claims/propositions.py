@@ -15,7 +15,7 @@ _BREAK = marker(r"[;:]|, (?:а также|а|но|однако|причем|пр
 _AND = marker("(?:, )?и")
 # How much the rest of its sentence counts towards finding a part's rule.
 _CONTEXT_WEIGHT = 0.3
-_QUANTITY_WEIGHT = 2.0
+_QUANTITY_WEIGHT = 4.0
 _TIE_WEIGHT = 0.5
 _AS_NEAR = 0.9
 

@@ -63,9 +63,8 @@ class Stated:
         sentence, place = self.sentence, self.quantity.place.start
         if sentence.kind_at(place) is not ClauseKind.MAIN:
             return True
-        first = sentence.quantities[0]
-        if sentence.text_at(self.quantity.extent.start - 1) == "-" and first != self.quantity:
-            return Stated(sentence, first).is_duration
+        if first := self._echoed():
+            return first.is_duration
         nearest = min(
             sentence.actions, key=lambda w: abs(sentence.place_of(w) - place), default=None
         )
@@ -81,6 +80,8 @@ class Stated:
 
     def has_bound_of(self, source: "Stated") -> bool:
         ours, theirs = self.quantity.bound, source.quantity.bound
+        if theirs is Bound.NONE and (first := source._echoed()):
+            theirs = first.quantity.bound
         if ours is theirs or ours in _BEARS_OUT[theirs]:
             return True
         if ours is Bound.NONE:
@@ -99,6 +100,15 @@ class Stated:
         fits = [age.value >= q.value for q in limits if q.bound is Bound.AT_LEAST]
         fits += [age.value < q.value for q in limits if q.bound is Bound.AT_MOST]
         return self.is_age and age.bound is Bound.NONE and bool(fits) and all(fits)
+
+    def _echoed(self) -> "Stated | None":
+        """In «не более 20 процентов, а в иных случаях - 50» the dash repeats the first's words."""
+        first = self.sentence.quantities[0]
+        after_dash = self.sentence.text_at(self.quantity.extent.start - 1) == "-"
+        is_echo = (
+            after_dash and first != self.quantity and first.dimension == self.quantity.dimension
+        )
+        return Stated(self.sentence, first) if is_echo else None
 
     def _is_end_of_range(self) -> bool:
         """«не более двух часов и не менее 30 минут»: neither number is the whole rule."""

@@ -19,6 +19,8 @@ _BORNE_OUT_BY = {
     Force.DENIAL: {Force.DENIAL, Force.BAN, Force.EXEMPTION},
     Force.EXEMPTION: {Force.EXEMPTION, Force.RIGHT, Force.DENIAL},
 }
+# «не вправе отказать» is a duty, and «может отказаться» is the lack of one.
+_REFUSING = {Force.BAN: Force.DUTY, Force.RIGHT: Force.EXEMPTION}
 _DISCRETION = marker(
     r"""по (?:сво\w+ |собственному |его )?усмотрению|по желанию(?! \w+(?:а|я|ов|ей)\b)|
     сочтет нужным|сам\w? реша\w+|реша\w+ сам\w?|(?:это|-) (?:\w+ ){0,2}право|добровольн\w+|
@@ -27,7 +29,8 @@ _DISCRETION = marker(
 )
 _ONLY = marker(r"только|лишь|исключительно")
 _LACKING = marker(
-    r"без|помимо|против (?:\w+ )?воли|пока|иначе|досрочно|по (?:своей|собственной) инициативе"
+    r"""без|помимо|против (?:\w+ )?воли|пока|иначе|сам по себе|досрочно|
+    по (?:своей|собственной) инициативе"""
 )
 _WITHOUT = marker("без")
 _ONLY_IF = marker(r"(?:только|лишь) (?:если|при|с|по|в случае|после)")
@@ -145,8 +148,8 @@ def _is_converse(claim: Sentence, claimed: Predication, rule: Sentence) -> bool:
 def _by_tenor(part: Part, claimed: Predication) -> Iterator[Fault]:
     """The action is put in other words, so only what the rule says of its party can be compared."""
     rule = part.rule
-    if claimed.force is Force.BAN and claimed.action and claimed.action.lemma.startswith("отказ"):
-        claimed = replace(claimed, force=Force.DUTY)
+    if claimed.action and claimed.action.lemma.startswith("отказ"):
+        claimed = replace(claimed, force=_REFUSING.get(claimed.force, claimed.force))
     if not rule.main or claimed.force in (Force.PLAIN, Force.DENIAL, Force.BAN):
         return
     bound = [said for said in rule.main if said.actors]

@@ -1,6 +1,7 @@
 """Who does what to whom: a party that is swapped, replaced or brought in."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from steering.claims.clauses import ClauseKind
 from steering.claims.model import Check, Verdict
@@ -25,6 +26,8 @@ def check_parties(part: Part) -> Iterator[Fault]:
     for claimed in part.predications:
         for said in part.rule.main:
             yield from _swapped(part.sentence, claimed, part.rule, said)
+            yield from _made_active(claimed, part.rule, said)
+        yield from _other_chooser(claimed, part.rule)
 
 
 def _swapped(
@@ -47,6 +50,33 @@ def _swapped(
         if is_ours_object and is_theirs_object and not is_coordinated:
             reason = difference([subject, ours], [stated, theirs])
             yield Fault(Check.ROLE, Verdict.CONTRADICTED, reason, [stated, theirs])
+
+
+def _made_active(claimed: Predication, rule: Sentence, said: Predication) -> Iterator[Fault]:
+    """«работник должен известить» for «работник должен быть извещен»"""
+    ours, theirs = claimed.action, said.action
+    if ours and theirs and _is_active(ours) and "PRTS" in theirs.tags and ours.agrees(theirs):
+        patient = _subject(rule, replace(said, actors=()))
+        if patient and any(_is_same(patient, actor) for actor in claimed.actors):
+            stated = rule.at(sorted({rule.place_of(patient), said.place, rule.place_of(theirs)}))
+            reason = difference([claimed.actors[0], ours], stated)
+            yield Fault(Check.ROLE, Verdict.CONTRADICTED, reason, stated)
+
+
+def _other_chooser(claimed: Predication, rule: Sentence) -> Iterator[Fault]:
+    """«выбирает работодатель» for «по выбору работника»"""
+    if not (claimed.action and claimed.actors) or claimed.action.among(rule.actions):
+        return
+    stated = [
+        (noun, party)
+        for noun, party in rule.ties
+        if party.party
+        and noun.agrees(claimed.action)
+        and rule.text_at(rule.place_of(noun) - 1) == "по"
+    ]
+    if stated and not any(party.among(claimed.actors) for _, party in stated):
+        reason = difference([claimed.actors[0], claimed.action], stated[0])
+        yield Fault(Check.ROLE, Verdict.CONTRADICTED, reason, stated[0])
 
 
 def _is_active(verb: Word) -> bool:

@@ -130,7 +130,8 @@ def _event_words(sentence: Sentence, start: int, stops: set[int]) -> list[Word]:
     for place in range(start, min(start + _LONGEST_EVENT, len(sentence.words))):
         word = sentence.words[place]
         is_predicate = (word.is_finite or "INFN" in word.tags) and not is_clause
-        if place in stops or word.text in ",;:." or is_predicate:
+        is_subject = not is_clause and bool(word.party) and "nomn" in word.tags
+        if is_subject or place in stops or word.text in ",;:." or is_predicate:
             break
         words.append(word)
     return words

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from steering.claims.clauses import ClauseKind
 from steering.claims.model import Check, Verdict
 from steering.claims.predications import Force
 from steering.claims.propositions import Fault, Part, difference
@@ -39,6 +40,11 @@ def check_additions(part: Part) -> Iterator[Fault]:
     unknown, sentence = unknown_words(part), part.sentence
     if len(part.places) == len(sentence.words) and unknown == terms(part) != []:
         yield Fault(Check.WORDING, Verdict.NOT_STATED, "В норме нет ни одного из слов утверждения.")
+    for clause in sentence.clauses:
+        case = content(sentence.at(place for place in clause.places if place in part.places))
+        if clause.kind is not ClauseKind.MAIN and len(case) > 2 and set(case) <= set(unknown):
+            reason = f"В норме нет этого случая: «{printed(sentence.at(clause.places))}»."
+            yield Fault(Check.WORDING, Verdict.NOT_STATED, reason)
     for found in sentence.places(_ALSO):
         rest = sentence.words[found.stop :]
         added = list(takewhile(lambda word: not word.is_mark and not word.is_finite, rest))
