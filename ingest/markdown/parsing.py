@@ -93,19 +93,8 @@ class _Reader:
                     raise self._error("заголовок должен стоять без отступа")
                 self.place_unlabelled()
                 self._expected = token.tag
-            case "list_item_open" if token.info and not self._expected:
-                self._list_number += f"{token.info}{token.markup} "
-            case "list_item_close" if token.markup in ".)":
-                pass
-            case "list_item_open":
-                self.place_unlabelled()
-                if not self._open or self._expected:
-                    raise self._error(f"положение пишется под заголовком статьи как {_ITEM_FORM}")
-                self._expected = "item"
-            case "list_item_close":
-                if self._expected:
-                    raise self._error(f"положение пусто: нужно {_ITEM_FORM}")
-                self._open.pop()
+            case "list_item_open" | "list_item_close":
+                self._list_item(token)
             case "blockquote_open":
                 if self._expected:
                     raise self._error("примечание («>») пишется после текста положения")
@@ -117,6 +106,17 @@ class _Reader:
             case "code_block" | "fence" | "html_block":
                 if not re.fullmatch(r"<!--(?:(?!-->).)*-->\s*", token.content, re.DOTALL):
                     raise self._error("лишний отступ или разметка, которой нет в формате")
+
+    def _list_item(self, token: Token) -> None:
+        if self._expected or not self._open:
+            raise self._error(f"положение пишется под заголовком статьи как {_ITEM_FORM}")
+        if token.markup in ".)":
+            self._list_number += f"{token.info}{token.markup} " if token.nesting > 0 else ""
+        elif token.nesting > 0:
+            self.place_unlabelled()
+            self._expected = "item"
+        else:
+            self._open.pop()
 
     def _text(self, text: str) -> None:
         match self._expected:

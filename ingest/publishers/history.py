@@ -22,7 +22,8 @@ _OPENING = re.compile(
 _SOURCE = re.compile(r"[N№] ?\d|\d{4} г")
 # Found in a publisher's note, and never in the law's own bracket.
 _TELLTALE = re.compile(
-    r"введенной в действие|редакцию\)|дополнительно включен|(?:\.|\w) - (?:Ведомости|Собрание|\"Российск)"
+    r"введенной в действие|редакцию\)|дополнительно включен"
+    r"|(?:\.|\w) - (?:Ведомости|Собрание|\"Российск)"
 )
 _BRACKET = re.compile(r"[()]")
 _PUNCTUATION = ".;:,"

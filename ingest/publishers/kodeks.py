@@ -36,7 +36,7 @@ def mark(blocks: list[Block]) -> Iterator[Block]:
 def _split_at_rules(block: Block) -> list[Block]:
     """A rule and the note under it are often lines of one paragraph."""
     pieces = [piece.strip() for piece in re.split(r"(_{20,})", block.text)]
-    if len(pieces) == 1 or block.cells or not block.text.startswith("_") and pieces[-1]:
+    if len(pieces) == 1 or block.cells or (pieces[0] and pieces[-1]):
         return [block]
     return [Block(piece, block.page, role=block.role) for piece in pieces if piece]
 

@@ -11,7 +11,7 @@ from lxml import etree
 
 from ingest.blocks import Block, Role, Source
 from ingest.readers.colours import is_link
-from ingest.readers.html import from_paragraphs
+from ingest.readers.flowing import from_paragraphs
 from ingest.readers.limits import MAX_UNPACKED_BYTES
 from ingest.readers.spelling import raised
 from ingest.readers.tables import table_blocks

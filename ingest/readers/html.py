@@ -1,16 +1,16 @@
 """HTML: paragraphs, preformatted text, tables, and what the page's own styles raise or hide."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from lxml import etree
 
 from ingest.blocks import Block, Source
+from ingest.readers.flowing import from_paragraphs
 from ingest.readers.spelling import raised
 from ingest.readers.tables import table_blocks
-from ingest.readers.text import is_wrapped, read_text
-from ingest.structure.markers import is_heading, marker
 from ingest.structure.numbers import list_label
+from kg.errors import BadInputError
 
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = _HEADINGS | {
@@ -18,7 +18,6 @@ _BLOCKS = _HEADINGS | {
     *("section", "article", "main", "header", "footer", "caption", "body"),
 }
 _UNSEEN = {"head", "script", "style", "noscript", "nav", "template", "button", "select", "del"}
-_RULE = re.compile(r"([^{}]+)\{([^{}]*)\}")
 # The official portal's classes, for a page that was saved without its style sheet.
 _DEFAULT_STYLES = {"W9": "vertical-align:super"}
 
@@ -96,37 +95,18 @@ class _Reader:
 
 
 def read_html(text: str) -> Source:
-    root = etree.fromstring(text.encode(), etree.HTMLParser(encoding="utf-8", huge_tree=False))
+    parser = etree.HTMLParser(encoding="utf-8")
+    root = etree.fromstring(text.encode(), parser)
+    # The parser gives up on hundreds of unclosed tags, and returns what it has read so far.
+    if any(error.level_name == "FATAL" for error in parser.error_log):  # type: ignore[attr-defined]
+        raise BadInputError(
+            "разметка HTML читается не до конца: сохраните страницу как PDF или текст"
+        )
     if root is None:
         return Source([])
     reader = _Reader(_styles(root))
     reader.read(root, _Look())
     return from_paragraphs(reader.blocks)
-
-
-def from_paragraphs(blocks: list[Block]) -> Source:
-    """Sees through paragraphs that are really a typewriter's lines, and lines that are really
-    paragraphs."""
-    lines = [line for block in blocks for line in block.text.split("\v")]
-    if is_wrapped([block.text for block in blocks if not block.cells]) or (
-        len(lines) > 3 * len(blocks) and is_wrapped(lines)
-    ):
-        return read_text("\n".join(lines))
-    return Source([part for block in blocks for part in _split_at_breaks(block)])
-
-
-def _split_at_breaks(block: Block) -> list[Block]:
-    if "\v" not in block.text or block.cells:
-        return [block]
-    parts: list[str] = []
-    for line in filter(None, map(str.strip, block.text.split("\v"))):
-        ended = parts and parts[-1].endswith((".", ";", ":")) and not is_heading(parts[-1])
-        after_title = parts and is_heading(parts[-1]) and line.endswith((".", ":"))
-        if not parts or ended or after_title or marker(line) or is_heading(line):
-            parts.append(line)
-        else:
-            parts[-1] += " " + line
-    return [replace(block, text=part) for part in parts]
 
 
 def _styles(root: Element) -> dict[str, str]:

@@ -55,37 +55,65 @@ def _check(document: pymupdf.Document) -> None:
 
 def _read(document: pymupdf.Document, progress: Progress) -> Source:
     source = Source([], len(document), bookmarks=[entry[1] for entry in document.get_toc()])
-    pages = []
+    pages, unreadable = [], []
     for page in document:
         progress("Чтение PDF", page.number, len(document))
         spans = spans_of(page, page.get_textpage(flags=pymupdf.TEXT_MEDIABOX_CLIP))
         if _is_unreadable(page, spans):
-            source.ocr_pages.append(page.number + 1)
+            unreadable.append(page.number + 1)
         pages.append(_page(page, spans))
-    for number, spans in ocr.recognise(document, source.ocr_pages, progress):
+    is_scan = len(unreadable) > len(pages) / 4
+    for number, spans in _recognised(document, unreadable, is_scan, source, progress):
         pages[number - 1] = _page(document[number - 1], spans, recognised=True)
+        source.ocr_pages.append(number)
+    # A scanner may have laid its own recognised text over the pictures.
+    if not unreadable and all(_is_picture(document[n]) for n in (0, len(pages) // 2, -1)):
+        source.ocr_pages, is_scan = list(range(1, len(pages) + 1)), True
     if document.is_repaired:
         source.doubts.append("PDF повреждён и прочитан с восстановлением: он может быть неполным")
     _mark_tints(pages)
     _align(pages)
-    lines, source.furniture = strip_furniture(
-        [page.lines for page in pages],
-        by_first_letters if source.ocr_pages else by_words_and_height,
-    )
+    key = by_first_letters if is_scan else by_words_and_height
+    lines, source.furniture = strip_furniture([page.lines for page in pages], key)
     if lines:
-        layout = Layout.of(lines, _OCR_TOLERANCE if source.ocr_pages else _TOLERANCE)
+        layout = Layout.of(lines, _OCR_TOLERANCE if is_scan else _TOLERANCE)
         source.blocks = paragraphs(join_split_rows(lines), layout)
-    if source.ocr_pages:
-        ocr.mend([block for block in source.blocks if block.page in source.ocr_pages])
+    ocr.mend([block for block in source.blocks if block.page in source.ocr_pages])
     return source
+
+
+def _recognised(
+    document: pymupdf.Document,
+    numbers: list[int],
+    is_scan: bool,
+    source: Source,
+    progress: Progress,
+) -> list[tuple[int, list[Span]]]:
+    """A cover or a map among pages of text does not make the file a scan."""
+    try:
+        found = list(ocr.recognise(document, numbers, progress))
+    except BadInputError as error:
+        if is_scan:
+            raise
+        source.doubts.append(f"страницы {', '.join(map(str, numbers))} не прочитаны; {error}")
+        return []
+    return [
+        (number, spans)
+        for number, spans in found
+        if is_scan or len(_RUSSIAN.findall(" ".join(span.text for span in spans))) > 10
+    ]
+
+
+def _is_picture(page: pymupdf.Page) -> bool:
+    pictures = (pymupdf.Rect(image["bbox"]) for image in page.get_image_info())
+    return bool(sum(abs(picture) for picture in pictures) > abs(page.rect) / 2)
 
 
 def _is_unreadable(page: pymupdf.Page, spans: list[Span]) -> bool:
     """A picture with next to no text, or a text layer whose letters are not the ones drawn."""
     text = " ".join(span.text for span in spans[:80])
     if len(text) < 300:
-        pictures = (pymupdf.Rect(image["bbox"]) for image in page.get_image_info())
-        if sum(abs(picture) for picture in pictures) > abs(page.rect) / 2:
+        if _is_picture(page):
             return True
         if not text:
             # Letters that were printed as outlines.

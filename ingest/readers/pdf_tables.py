@@ -99,7 +99,7 @@ def _tables(page: pymupdf.Page) -> list[list[_Band]]:
 
 
 def _with_one_header(table: list[_Band]) -> list[_Band]:
-    """A header of two tiers becomes one: «Категория» over «1 | 2» is «Категория 1 | Категория 2»."""
+    """Two tiers become one: «Категория» over «1 | 2» is «Категория 1 | Категория 2»."""
     upper, *rest = table
     if not rest or rest[0].ruled or not 2 < len(upper.walls) < len(rest[0].walls):
         return table

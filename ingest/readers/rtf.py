@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ingest.blocks import Block, Source
 from ingest.readers.colours import is_link
-from ingest.readers.html import from_paragraphs
+from ingest.readers.flowing import from_paragraphs
 from ingest.readers.spelling import raised
 from ingest.readers.tables import Cell, table_blocks
 from kg.errors import BadInputError
@@ -153,4 +153,7 @@ def read_rtf(data: bytes) -> Source:
         reader.read(text)
     except (LookupError, UnicodeError) as error:
         raise BadInputError("кодировка RTF не читается: сохраните его как DOCX") from error
-    return from_paragraphs(reader.blocks)
+    source = from_paragraphs(reader.blocks)
+    if "\\footnote" in text:
+        source.doubts.append("сноски RTF не прочитаны: чтобы загрузить их, сохраните файл как DOCX")
+    return source

@@ -1,4 +1,4 @@
-"""Publishers' notes, moved to the provision that they name; those a lawyer must see, as cautions."""
+"""Notes, moved to the provision that they name; those that a lawyer must see become cautions."""
 
 import re
 from datetime import date

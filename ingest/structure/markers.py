@@ -131,7 +131,7 @@ def is_repeal(text: str) -> bool:
 
 
 def is_own_repeal(text: str) -> bool:
-    """The same after a unit's number, where some publishers repeat its name: «3) пункт утратил…»."""
+    """The same after a number, where some publishers name the unit: «3) пункт утратил силу»."""
     return is_repeal(_UNIT_WORD.sub("", text))
 
 

@@ -9,7 +9,7 @@ from ingest.structure.numbers import follows
 _OPENS = re.compile(r"[«“„]|(?:^|(?<=[\s(]))\"(?=\S)")
 _CLOSES = re.compile(r"[»”]|(?<=[^\s(])\"")
 # Nested quotation marks are closed only once, so a count alone would never end.
-_ENDS = re.compile(r"[.;:,][\"»”][.;,]?$|[\"»”];$")
+_ENDS = re.compile(r"[.;:,][\"»”][.;,]?$")
 
 
 def quoted_blocks(blocks: list[Block]) -> set[int]:
@@ -27,9 +27,7 @@ def quoted_blocks(blocks: list[Block]) -> set[int]:
         elif run or (previous.endswith(":") and text.startswith(('"', "«", "“", "„"))):
             depth = (depth if run else 0) + len(_OPENS.findall(text)) - len(_CLOSES.findall(text))
             run.append(place)
-            if depth <= 0 or (
-                _ENDS.search(text) and (depth == 1 and len(run) == 1 or text[-3] in ".;:,")
-            ):
+            if depth <= 0 or _ENDS.search(text) or (len(run) == 1 and text.endswith(('";', "»;"))):
                 quoted.update(run)
                 run = []
         previous = text

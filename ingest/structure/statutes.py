@@ -135,6 +135,10 @@ def _act(title: TitleBlock, stated: Stated, first_article: str, report: Report) 
 
 
 def _edition(statute: Statute, title: TitleBlock, stated: Stated, report: Report) -> date:
+    if stated.edition and statute.act.adopted and stated.edition < statute.act.adopted:
+        raise BadInputError(
+            f"акт принят {statute.act.adopted:%d.%m.%Y}, а --edition раньше: исправьте дату"
+        )
     if stated.edition:
         report.remarks.append(f"Редакция указана в --edition: {stated.edition:%d.%m.%Y}.")
         if title.amended and title.amended != stated.edition:

@@ -11,6 +11,7 @@ from kg.tree import Unit, UnitKind
 _NOTES = re.compile(
     r"Примечани(?:е|(?P<many>я))(?: (?P<number>\d+(?:\.\d+)*))?(?:[.:] ?|$| (?=утрат))"
 )
+_DEEPEST = 8
 _BULLET = re.compile(r"[-–—•·\uf0b7\uf02d] ")
 # The portal leaves this word where a repealed paragraph stood.
 _PLACEHOLDER = re.compile(r"(?:[Аа]бзац|Часть)[.;,]?|[.;]?")
@@ -166,7 +167,8 @@ class _Builder:
         for depth in reversed(alike):
             if self._stack[depth].unit.number and follows(self._stack[depth].unit.number, number):
                 return depth - 1
-        opens_list = is_first(number) and self._previous.endswith(":")
+        may_nest = len(self._stack) < _DEEPEST
+        opens_list = may_nest and is_first(number) and self._previous.endswith(":")
         if alike and not (opens_list and self._is_opener(self._stack[-1])):
             return alike[0 if found.style is Style.DOT else -1] - 1
         if found.style is Style.DOT and not opens_list and (self._in_notes or not self._counted):

@@ -121,7 +121,8 @@ HEAD = TITLE.replace("\n", "<p>")
 RAISED = {
     "a.html": f"<p>{HEAD}<p>Статья 20<sup>1</sup>. Имя<p>Текст.",
     "b.html": f'<p>{HEAD}<p>Статья 20<span class="W9">1</span>. Имя<p>Текст.',
-    "c.html": f"<style>.up {{vertical-align: super}}</style><p>{HEAD}<p>Статья 20<i class=up>1</i><p>Текст.",
+    "c.html": "<style>.up {vertical-align: super}</style>"
+    f"<p>{HEAD}<p>Статья 20<i class=up>1</i><p>Текст.",
     "d.rtf": rtf(TITLE + "\nСтатья 20{\\super 1}. \\u1048?\\u1084?\\u1103?\nТекст."),
     "e.docx": docx(
         paragraph(run("Статья 20") + run("1", '<w:vertAlign w:val="superscript"/>') + run(". Имя"))
@@ -147,7 +148,8 @@ def test_a_superscript_is_an_index(read, name):
 
 def test_words_automatic_numbers_and_tracked_changes(read):
     def level(depth, style, label):
-        return f'<w:lvl w:ilvl="{depth}"><w:numFmt w:val="{style}"/><w:lvlText w:val="{label}"/></w:lvl>'
+        inside = f'<w:numFmt w:val="{style}"/><w:lvlText w:val="{label}"/>'
+        return f'<w:lvl w:ilvl="{depth}">{inside}</w:lvl>'
 
     def item(depth, runs):
         return paragraph(runs, f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="1"/></w:numPr>')
@@ -176,6 +178,17 @@ def test_markdown_keeps_printed_numbers_and_tables(read):
     }
 
 
+def test_grey_text_is_no_note_where_all_is_grey(read):
+    lines = [
+        "Статья 1. Имя",
+        "КонсультантПлюс: примечание.",
+        "О применении см. обзор.",
+        f"1. {LONG}",
+    ]
+    body = "".join(paragraph(run(line, '<w:color w:val="333333"/>')) for line in lines)
+    assert texts(read(docx(body), "a.docx")[0].statute) == {"st1/1": LONG}
+
+
 def test_a_pdfs_pages_furniture_and_bookmarks(read):
     [conversion] = read(pdf(typeset(TEXT, 5), toc=["Статья 20. Срок", "Статья 21. Нет"]), "a.pdf")
     assert [provisions(conversion.statute)[id_].page for id_ in ("st20/1", "st20/3")] == [1, 3]
@@ -202,6 +215,7 @@ BAD = {
     "list.txt": ("Борщ\n1. Сварите свеклу.\n2. Посолите.", "--act"),
     "noise.txt": (bytes(range(256)) * 9, "не текст|не похож"),
     "blank.html": ("<!-- -->", "нет текста"),
+    "unclosed.html": ("<font>Текст" * 400, "не до конца"),
     "blank.pdf": (pdf([[]]), "нет текста"),
     "cut.pdf": (b"%PDF-1.4\n1 0 obj", "повреждён"),
     "fake.pdf": ("Ошибка 404", "повреждён"),

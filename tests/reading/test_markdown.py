@@ -17,7 +17,8 @@ from tests.reading.trees import problems, texts
 SAMPLE = (files("data") / "sample/fictional-act.md").read_text(encoding="utf-8")
 # Everything that Markdown, YAML or our own marks could take for syntax.
 PIECES = (
-    "срок|Статья 1|Глава 2.|1.|2)|-|+|*|**|_|`|```|~~~|#|>|<|<b>|&|&amp;|\\|[а]: б|---|===|:|'|\"|010"
+    "срок|Статья 1|Глава 2.|1.|2)|-|+|*|**|_|`|```|~~~|#|>|<|<b>|&|&amp;|\\|[а]: б|---|===|:|'"
+    '|"|010'
     "|*(утратило силу)*|<!-- с. 3 -->|<!-- chapter -->|**Изменение:**|pravograph: 1|м²|null"
 )
 words = st.lists(st.sampled_from([*PIECES.split("|"), "|"]), min_size=1, max_size=4).flatmap(

@@ -51,7 +51,7 @@ def converted(shared):
         (ORDER, "prikaz-2017-12-25-239", "2020-02-20", 65, 4),
         (CONSTITUTION, "konst-1993-12-12", "2020-07-01", 151, 0),
         (OFFENCES, "fz-2001-12-30-195", "2024-08-08", 1104, 3),
-        ("scale/pravo-102010178.html", "zakon-1983-06-24", "1983-06-24", 158, 0),
+        ("scale/pravo-102010178.html", "zakon-1983-06-24-жк-рсфср", "1983-06-24", 158, 0),
         ("scale/pravo-102015031.html", "zakon-1992-03-05-2447-1", "1993-07-07", 157, 0),
     ],
 )
@@ -195,7 +195,8 @@ def test_the_command_prints_the_contract_and_loads_no_model(shared):
     script = (
         "import atexit, sys; from api.cli import main; "
         "heavy = {'torch', 'transformers', 'sentence_transformers', 'llama_index'}; "
-        "atexit.register(lambda: print('imported:', heavy & set(sys.modules), file=sys.stderr)); main()"
+        "atexit.register(lambda: print('imported:', heavy & set(sys.modules), file=sys.stderr)); "
+        "main()"
     )
     done = subprocess.run(
         [sys.executable, "-c", script, "convert", shared / "laws" / PERSONAL_DATA, "--json"],
