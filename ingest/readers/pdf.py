@@ -19,6 +19,8 @@ from kg.errors import BadInputError
 from kg.progress import Progress
 
 _RUSSIAN = re.compile("[а-яё]{2,}")
+# So many pages take a second or two, and need no progress lines.
+_QUICK = 150
 # Positions agree to a point in a typeset file, and to a few in a scan.
 _TOLERANCE, _OCR_TOLERANCE = 2.5, 11.0
 
@@ -57,7 +59,8 @@ def _read(document: pymupdf.Document, progress: Progress) -> Source:
     source = Source([], len(document), bookmarks=[entry[1] for entry in document.get_toc()])
     pages, unreadable = [], []
     for page in document:
-        progress("Чтение PDF", page.number, len(document))
+        if len(document) > _QUICK:
+            progress("Чтение PDF", page.number, len(document))
         spans = spans_of(page, page.get_textpage(flags=pymupdf.TEXT_MEDIABOX_CLIP))
         if _is_unreadable(page, spans):
             unreadable.append(page.number + 1)
