@@ -13,6 +13,7 @@ from ingest.blocks import Block, Role, Source
 from ingest.readers.colours import is_link
 from ingest.readers.flowing import from_paragraphs
 from ingest.readers.limits import MAX_UNPACKED_BYTES
+from ingest.readers.pictures import Pictures
 from ingest.readers.spelling import raised
 from ingest.readers.tables import table_blocks
 from ingest.structure.numbers import list_label
@@ -27,6 +28,7 @@ _UNSEEN = (
     _W + "moveFrom",
     "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",
 )
+_PICTURES = ("{*}blip", "{*}imagedata", "{*}oMath")
 
 Element = etree._Element
 
@@ -82,7 +84,10 @@ def read_docx(data: bytes) -> Source:
             reader = _Reader(
                 *(_part(archive, name) for name in ("styles", "numbering", "footnotes"))
             )
-            return from_paragraphs(list(reader.blocks(_part(archive, "document"))))
+            document = _part(archive, "document")
+            source = from_paragraphs(list(reader.blocks(document)))
+            source.doubts += _pictures(document)
+            return source
     except (
         zipfile.BadZipFile,
         zlib.error,
@@ -91,6 +96,16 @@ def read_docx(data: bytes) -> Source:
         ValueError,
     ) as error:
         raise BadInputError("DOCX повреждён: откройте его в Word и сохраните заново") from error
+
+
+def _pictures(document: Element) -> list[str]:
+    pictures = Pictures()
+    for item in document.iter(_W + "t", *_PICTURES):
+        if item.tag == _W + "t":
+            pictures.text(item.text or "")
+        else:
+            pictures.picture()
+    return pictures.doubts
 
 
 def _part(archive: zipfile.ZipFile, name: str) -> Element:

@@ -7,6 +7,7 @@ from lxml import etree
 
 from ingest.blocks import Block, Source
 from ingest.readers.flowing import from_paragraphs
+from ingest.readers.pictures import Pictures
 from ingest.readers.spelling import raised
 from ingest.readers.tables import table_blocks
 from ingest.structure.numbers import list_label
@@ -36,6 +37,7 @@ class _Look:
 @dataclass
 class _Reader:
     styles: dict[str, str]
+    pictures: Pictures
     blocks: list[Block] = field(default_factory=list)
     pieces: list[tuple[str, _Look]] = field(default_factory=list)
 
@@ -48,6 +50,8 @@ class _Reader:
         if "display:none" in style or element.get("hidden") is not None:
             return
         look = _look(element, style, outer)
+        if tag == "img":
+            self.pictures.picture()
         if tag == "table":
             self._table(element, look)
             return
@@ -81,12 +85,13 @@ class _Reader:
     def _add(self, text: str | None, look: _Look) -> None:
         if text and (text.strip(" \t\n") or self.pieces or look.preformatted):
             self.pieces.append((raised(text) if look.raised else text, look))
+            self.pictures.text(text)
 
     def _table(self, table: Element, look: _Look) -> None:
         self.flush()
         rows = []
         for row in (*table.iterfind("tr"), *table.iterfind("*/tr")):
-            readers = [(_Reader(self.styles), cell) for cell in row]
+            readers = [(_Reader(self.styles, self.pictures), cell) for cell in row]
             for reader, cell in readers:
                 reader.read(cell, look)
                 reader.flush()
@@ -104,9 +109,11 @@ def read_html(text: str) -> Source:
         )
     if root is None:
         return Source([])
-    reader = _Reader(_styles(root))
+    reader = _Reader(_styles(root), Pictures())
     reader.read(root, _Look())
-    return from_paragraphs(reader.blocks)
+    source = from_paragraphs(reader.blocks)
+    source.doubts += reader.pictures.doubts
+    return source
 
 
 def _styles(root: Element) -> dict[str, str]:

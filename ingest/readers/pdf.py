@@ -15,6 +15,7 @@ from ingest.readers.limits import MAX_PAGES
 from ingest.readers.lines import paragraphs
 from ingest.readers.pdf_spans import Span, join_spans, rows_of, spans_of
 from ingest.readers.pdf_tables import cut_tables, join_split_rows
+from ingest.readers.pictures import unread
 from kg.errors import BadInputError
 from kg.progress import Progress
 
@@ -72,6 +73,8 @@ def _read(document: pymupdf.Document, progress: Progress) -> Source:
     # A scanner may have laid its own recognised text over the pictures.
     if not unreadable and all(_is_picture(document[n]) for n in (0, len(pages) // 2, -1)):
         source.ocr_pages, is_scan = list(range(1, len(pages) + 1)), True
+    if not is_scan and (pictured := _pictured(document)):
+        source.doubts.append(unread(f"с. {', '.join(map(str, pictured))}"))
     if document.is_repaired:
         source.doubts.append("PDF повреждён и прочитан с восстановлением: он может быть неполным")
     _mark_tints(pages)
@@ -105,6 +108,14 @@ def _recognised(
         for number, spans in found
         if is_scan or len(_RUSSIAN.findall(" ".join(span.text for span in spans))) > 10
     ]
+
+
+def _pictured(document: pymupdf.Document) -> list[int]:
+    """Pages with a picture, but for the cover and the logos that most pages repeat."""
+    sizes = [{image[2:4] for image in page.get_images()} for page in document]
+    pages_with = Counter(size for page in sizes for size in page)
+    rare = {size for size, count in pages_with.items() if count <= max(1, len(sizes) // 3)}
+    return [number for number, page in enumerate(sizes[1:], 2) if page & rare]
 
 
 def _is_picture(page: pymupdf.Page) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from ingest.blocks import Block, Source
 from ingest.readers.colours import is_link
 from ingest.readers.flowing import from_paragraphs
+from ingest.readers.pictures import Pictures
 from ingest.readers.spelling import raised
 from ingest.readers.tables import Cell, table_blocks
 from kg.errors import BadInputError
@@ -44,6 +45,7 @@ class _State:
 class _Reader:
     def __init__(self, text: str) -> None:
         self.blocks: list[Block] = []
+        self.pictures = Pictures()
         self._states = [_State()]
         self._pieces: list[str] = []
         self._inked: set[tuple[bool, int]] = set()
@@ -86,6 +88,7 @@ class _Reader:
     def _add(self, text: str, state: _State) -> None:
         if not state.hidden:
             self._pieces.append(raised(text) if state.raised else text)
+            self.pictures.text(text)
             if text.strip():
                 self._inked.add((state.bold, state.colour))
 
@@ -94,6 +97,8 @@ class _Reader:
             self._add(_CHARACTERS[word], state)
         elif word in _UNSEEN or word == "*":
             state.unseen = True
+            if word in ("pict", "object", "nonshppict"):
+                self.pictures.picture()
         elif word == "u" and number is not None:
             self._add(chr(number % 0x10000), state)
             self._skip = state.fallback
@@ -154,6 +159,7 @@ def read_rtf(data: bytes) -> Source:
     except (LookupError, UnicodeError) as error:
         raise BadInputError("кодировка RTF не читается: сохраните его как DOCX") from error
     source = from_paragraphs(reader.blocks)
+    source.doubts += reader.pictures.doubts
     if "\\footnote" in text:
         source.doubts.append("сноски RTF не прочитаны: чтобы загрузить их, сохраните файл как DOCX")
     return source

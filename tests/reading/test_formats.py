@@ -259,3 +259,33 @@ def test_a_scan_without_tesseract_says_what_to_install(read, tmp_path, monkeypat
     page.insert_image(page.rect, pixmap=pymupdf.open("pdf", FORMS["printed.PDF"])[0].get_pixmap())
     with pytest.raises(BadInputError, match="установите Tesseract"):
         read(scan.tobytes(), "scan.pdf")
+
+
+BEFORE_A_FORMULA = "1. " + "Плата за лодку вносится заранее. " * 15 + "Она равна:"
+
+
+def pictured_pdf():
+    lines = [[(72, 100 + 20 * n, text) for n, text in enumerate(TITLE.split("\n"))]]
+    lines.append([(90, 100, "Статья 1. Плата"), (90, 120, "1. Она равна:")])
+    document = pymupdf.open(stream=pdf(lines))
+    for page, side in zip(document, (4, 8), strict=True):
+        picture = pymupdf.Pixmap(pymupdf.csGRAY, (0, 0, side, side))
+        page.insert_image((90, 300, 120, 330), pixmap=picture)
+    return document.tobytes()
+
+
+@pytest.mark.parametrize("form", ["docx", "rtf", "html", "pdf"])
+def test_a_formula_is_reported_and_a_logo_is_not(read, form):
+    body = f"Статья 1. Плата\n{BEFORE_A_FORMULA}"
+    formula = '<m:oMath xmlns:m="urn:math"/>'
+    content = {
+        "docx": lambda: docx(
+            "".join(paragraph(run(line)) for line in body.split("\n")) + paragraph(formula)
+        ),
+        "rtf": lambda: rtf(f"{{\\pict 00}}{TITLE}\n{body}{{\\pict 00}}"),
+        "html": lambda: "<html><img><p>" + f"{TITLE}\n{body}<img>".replace("\n", "<p>"),
+        "pdf": pictured_pdf,
+    }[form]()
+    reported = problems(read(content, f"act.{form}")[0])
+    assert reported.count("рисунок или формула") == 1
+    assert ("(с. 2)" if form == "pdf" else "Она равна:»") in reported
