@@ -45,8 +45,6 @@ class Database:
         self._locate = locate
         self._lock = threading.Lock()
         self._connection: tuple[Endpoint, neo4j.Driver] | None = None
-        # On a cluster this makes a read see the write before it.
-        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
 
     @property
     def endpoint(self) -> Endpoint:
@@ -97,7 +95,9 @@ class Database:
                 driver.session(
                     database=endpoint.database,
                     default_access_mode=access,
-                    bookmark_manager=self._bookmarks,
+                    # On a cluster a read then sees the write before it. They are the driver's, and
+                    # go with it: a server restored from a backup would never reach the old ones.
+                    bookmark_manager=driver.execute_query_bookmark_manager,
                     fetch_size=-1,
                 ) as session,
             ):
