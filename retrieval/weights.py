@@ -25,6 +25,6 @@ class Weights:
     cited: float = 10.0
     reranker: float = 0.55
     lexicon: bool = True
-    # These two did not help on the benchmark, and are here for it to measure.
+    # These two cost more time than they gain; they are here for the benchmark to measure.
     triplets: float = 0.0
     pagerank: float = 0.0
