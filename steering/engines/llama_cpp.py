@@ -78,7 +78,9 @@ class LlamaCppEngine(ServedEngine):
         return Batch(complete_batch(replies, len(prompts)), usage)
 
     def _generate(self, prompts: Sequence[str], body: Json) -> Iterator[Json]:
-        common = {"prompt": list(prompts), "seed": self._options.seed, "stream": True}
+        # -1 is its word for a random seed.
+        seed = -1 if self._options.seed is None else self._options.seed
+        common = {"prompt": list(prompts), "seed": seed, "stream": True}
         return self._transport.stream("/completion", body | common)
 
     @expecting_protocol()

@@ -31,7 +31,12 @@ class EngineOptions(BaseModel):
     temperature: float = Field(
         0.6, ge=0, le=2, description="For reasoning. Forks and JSON are decoded greedily."
     )
-    seed: int = Field(0, ge=0, description="Seed for sampling, so that a run can be repeated.")
+    seed: int | None = Field(
+        None,
+        ge=0,
+        description="Seed for sampling, so that a run can be repeated. Leave it unset for vLLM "
+        "0.32 on a CPU, which crashes on a seeded prompt of over 2,048 tokens.",
+    )
     timeout: float = Field(300, gt=0, description="Seconds that the server may stay silent.")
     retries: int = Field(2, ge=0, le=10, description="Further attempts after a transport error.")
 
