@@ -76,6 +76,10 @@ CALL (e) {
 WITH e.name AS name, collect(key) AS keys WHERE size(keys) <= $most
 RETURN name, keys ORDER BY name
 """
+_DEFINED_TERMS = """
+MATCH (d:Provision)-[:DEFINES]->(e:Entity) WHERE d.edition_key IN $editions
+RETURN e.name AS name, d.key AS key ORDER BY name, key
+"""
 _DEFINITIONS = """
 UNWIND $keys AS key
 MATCH (p:Provision {key: key})-[:MENTIONS]->(e:Entity)<-[:DEFINES]-(d:Provision)
@@ -134,6 +138,10 @@ class Search:
         """The provisions that mention each entity, unless there are more than `most` of them."""
         rows = self._read(_MENTIONED_BY, names=list(names), most=most)
         return {name: sorted(keys) for name, keys in rows}
+
+    def defined_terms(self) -> list[tuple[str, str]]:
+        """Every term that the shelf defines, with the key of its definition."""
+        return [(name, key) for name, key in self._read(_DEFINED_TERMS)]
 
     def definitions(self, keys: Iterable[str]) -> list[tuple[str, str]]:
         """Terms that the provisions use, each with the key of its definition in the same act."""

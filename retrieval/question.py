@@ -1,5 +1,6 @@
 """A question read for searching: its words, their legal synonyms, and the law that it names."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -12,8 +13,9 @@ from kg.citations.finding import find_citations
 from kg.citations.mention import ActMention
 from kg.citations.resolving import resolve
 from kg.errors import BadInputError
+from kg.library import StoredShelf
 from kg.provision import Provision
-from kg.shelf import Shelf
+from kg.search import Search
 from kg.terms import root, stems
 from retrieval.lexicon import legal_terms
 
@@ -26,6 +28,13 @@ _FRAMING = (
     "образ касаться упомянуть упоминаться роль вопрос ситуация случай отношение предъявляться "
     "регулировать регулироваться устанавливать норма закреплять РФ"
 )
+_ASKS_MEANING = re.compile(
+    r"\W*(?:а\s+)?(?:(?:что|кто)\s+так(?:ое|ой|ая|ие)|что\s+(?:означает|значит|понимается\s+под)"
+    r"|(?:дай(?:те)?\s+)?определение|понятие)\s+(?:термин\w*\s+|поняти\w+\s+)?(.{1,200})",
+    re.IGNORECASE | re.DOTALL,
+)
+# «… по 152-ФЗ», «… согласно закону» say where to look.
+_WHERE = "по в соответствии с согласно закон"
 _FRAMING_WEIGHT = 0.3
 _SYNONYM_WEIGHT = 0.8
 
@@ -33,7 +42,7 @@ _SYNONYM_WEIGHT = 0.8
 @dataclass(frozen=True)
 class Question:
     text: str
-    shelf: Shelf
+    shelf: StoredShelf
     use_lexicon: bool = True
 
     @cached_property
@@ -52,7 +61,32 @@ class Question:
             # A citation that is unknown or ambiguous leaves the question's words to search by.
             with suppress(BadInputError):
                 found += resolve(citation, self.shelf)
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys(found or self._definitions()))
+
+    def _definitions(self) -> list[Provision]:
+        """«Что такое оператор?» points at a definition as surely as a citation would.
+
+        Ranking cannot find it: a defined term is the commonest word of its act.
+        """
+        asked = _ASKS_MEANING.fullmatch(_blanked(self.text, self._act_spans))
+        if not asked:
+            return []
+        where = _stems_of(_WHERE)
+        term = [stem for stem in stems(asked[1]) if stem not in where]
+        defining = (
+            self.shelf.provision(key)
+            for name, key in Search(self.shelf).defined_terms()
+            if term and [stem for stem in stems(name) if stem not in where] == term
+        )
+        # An act defines a term first; later on it only gives a short name to some kind of it.
+        first: dict[Edition, Provision] = {}
+        for provision in sorted(filter(None, defining), key=lambda p: p.order):
+            first.setdefault(provision.edition, provision)
+        return [first[edition] for edition in self.named or self.shelf.editions if edition in first]
+
+    @property
+    def _act_spans(self) -> list[tuple[int, int]]:
+        return [(m.start, m.end) for m in self.mentions if m.among(self.shelf.editions)]
 
     @cached_property
     def missing(self) -> list[str]:
@@ -74,12 +108,8 @@ class Question:
     @cached_property
     def wording(self) -> str:
         """The text less the names of loaded acts and the citations, which say where to look."""
-        spans = [(m.start, m.end) for m in self.mentions if m.among(self.shelf.editions)]
-        spans += [(c.start, c.end) for c in self._citations] if self.cited else []
-        letters = list(self.text)
-        for start, end in spans:
-            letters[start:end] = " " * (end - start)
-        return "".join(letters)
+        cited = [(c.start, c.end) for c in self._citations] if self.cited else []
+        return _blanked(self.text, self._act_spans + cited)
 
     @cached_property
     def synonyms(self) -> list[str]:
@@ -100,6 +130,13 @@ class Question:
             for stem in phrase
             for term in (stem, root(stem))
         }
+
+
+def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
+    letters = list(text)
+    for start, end in spans:
+        letters[start:end] = " " * (end - start)
+    return "".join(letters)
 
 
 @cache

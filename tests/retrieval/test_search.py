@@ -188,3 +188,18 @@ def test_the_command_prints_what_the_route_returns_whatever_openai_s_variables_s
     assert json.loads(printed.stdout) == returned
     assert {"id", "citation", "text", "edition", "warnings", "score"} <= returned["hits"][0].keys()
     assert returned["triplets"]
+
+
+@pytest.mark.parametrize(
+    ("question", "citation"),
+    [
+        ("Что такое персональные данные?", "п. 1 ст. 3 152-ФЗ"),
+        ("кто такой оператор по 152-ФЗ", "п. 2 ст. 3 152-ФЗ"),
+        ("Что понимается под информацией?", "п. 1 ст. 2 149-ФЗ"),
+    ],
+)
+def test_asking_what_a_term_means_finds_its_definition(laws, question, citation):
+    shelf = laws.library.shelf()
+    found = laws.searcher.search(question, shelf)
+    assert found.closest[0].citation == citation
+    assert laws.searcher.relevance(found, shelf).answered
