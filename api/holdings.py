@@ -1,12 +1,12 @@
 """The JSON of what is loaded, what is missing, and what changed between editions."""
 
-from kg.links import missing_acts
 from pydantic import BaseModel
 
 from api.schemas import EditionOut
 from kg.act_names import missing_parts
 from kg.diff import Change, Comparison
 from kg.library import Library, histories
+from kg.links import missing_acts
 
 
 class Held(EditionOut):

@@ -66,7 +66,9 @@ def remove(
 
     app = application()
     editions = dated_editions(app.library, act, edition)
-    app.tools.perform("remove_act", {"act": act, "edition": edition and str(edition)}, LOCAL)
+    app.tools.perform(
+        "remove_act", {"act": act, "edition": str(edition) if edition else None}, LOCAL
+    )
     lines = [f"Удалено: {e.act.name}, «{e.act.title}», {e.dates}" for e in editions]
     emit([EditionOut.of(each) for each in editions], as_json, "\n".join(lines))
 

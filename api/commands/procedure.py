@@ -103,7 +103,6 @@ def draft(
 ) -> None:
     """Turn a written regulation into a draft, with the model."""
     from ingest.paragraphs import read_paragraphs
-
     from steering.procedures import drafting
 
     app, procedure_id = application(), _id(new_id, file)

@@ -1,4 +1,4 @@
-"""OpenAI's chat protocol. The reply is the checked answer, so a stream starts once it is checked."""
+"""OpenAI's chat protocol. The reply is the checked answer, so a stream waits for the checks."""
 
 import json
 import re

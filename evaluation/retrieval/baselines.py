@@ -103,7 +103,7 @@ def _embed(
         for start in range(0, len(wanted), _TEXTS_PER_STEP):
             progress("Векторы для VectorStoreIndex", start, len(wanted))
             step = dict(wanted[start : start + _TEXTS_PER_STEP])
-            vectors = np.float32(embedder.get_text_embedding_batch(list(step.values())))
+            vectors = np.array(embedder.get_text_embedding_batch(list(step.values())), np.float32)
             fresh = {key: vector.tobytes() for key, vector in zip(step, vectors, strict=True)}
             with kept:
                 kept.executemany("INSERT OR REPLACE INTO vectors_1 VALUES (?, ?)", fresh.items())

@@ -103,7 +103,7 @@ def read_html(text: str) -> Source:
     parser = etree.HTMLParser(encoding="utf-8")
     root = etree.fromstring(text.encode(), parser)
     # The parser gives up on hundreds of unclosed tags, and returns what it has read so far.
-    if any(error.level_name == "FATAL" for error in parser.error_log):  # type: ignore[attr-defined]
+    if any(error.level_name == "FATAL" for error in parser.error_log):
         raise BadInputError(
             "разметка HTML читается не до конца: сохраните страницу как PDF или текст"
         )

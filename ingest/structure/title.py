@@ -130,7 +130,7 @@ def _kind(lines: list[str]) -> tuple[ActKind | None, int]:
     """The line that names the act. A web page's menu names other acts, with no requisites."""
     named = [(kind, place) for place in range(len(lines)) if (kind := _kind_at(lines, place))]
     sure = [(k, n) for k, n in named if lines[n].isupper() or _DATED.search(lines[n])]
-    return (sure or named or [(None, 0)])[0]
+    return next(iter(sure or named), (None, 0))
 
 
 def _kind_at(lines: list[str], place: int) -> ActKind | None:
