@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 
 from kg.act import Edition
 from kg.tree import Caution, CautionKind, Divisions, UnitKind
@@ -36,7 +37,7 @@ class Provision:
     def __hash__(self) -> int:
         return hash(self.key)
 
-    @property
+    @cached_property
     def key(self) -> str:
         """Names the node: one provision in one edition."""
         return key_in(self.edition, self.id)

@@ -42,7 +42,8 @@ def test_every_triplet_names_a_stored_provision(laws):
 def test_a_stored_edition_reads_back_as_it_was_parsed(laws, corpus_shelf):
     def fields(articles):
         return [
-            vars(p) | {"parent": p.parent and p.parent.id, "children": len(p.children)}
+            vars(p)
+            | {"key": p.key, "parent": p.parent and p.parent.id, "children": len(p.children)}
             for article in articles
             for p in article.walk()
         ]
