@@ -1,0 +1,34 @@
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, Phase, settings
+from schemathesis.checks import not_a_server_error
+
+from tests.support.applications import environment_of, variant_of
+from tests.support.serving import serving
+from tests.support.statutes import lease
+
+
+@pytest.fixture(scope="module")
+def api(scratch_server, tmp_path_factory):
+    home = tmp_path_factory.mktemp("fuzzed")
+    scratch_server.loader.remove(scratch_server.library.editions())
+    scratch_server.loader.load(lease())
+    environment = environment_of(variant_of(scratch_server, home=home))
+    with serving(environment, log=home / "server.log") as url:
+        yield schemathesis.openapi.from_url(f"{url}/openapi.json")
+
+
+schema = schemathesis.pytest.from_fixture("api")
+
+
+@schema.parametrize()
+@settings(
+    max_examples=8,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    phases=[Phase.explicit, Phase.generate],
+    suppress_health_check=list(HealthCheck),
+)
+def test_no_request_is_a_server_error(case):
+    case.call_and_validate(checks=[not_a_server_error], timeout=120)
