@@ -139,8 +139,11 @@ class Packing:
             self._room -= _size(self._passages[opener])
 
 
-def best_sentences(text: str, query: str, limit: int) -> str:
-    """The sentences that share the rarest words with the query, in order, with gaps marked."""
+def best_sentences(text: str, query: str, limit: int, *, padded: bool = True) -> str:
+    """The sentences that share the rarest words with the query, in order, with gaps marked.
+
+    If `padded`, the room that is left goes to sentences that share nothing.
+    """
     sentences = [sentence.text for sentence in razdel.sentenize(text)]
     asked = set(lemmas(query))
     shared = [asked.intersection(lemmas(sentence)) for sentence in sentences]
@@ -149,7 +152,7 @@ def best_sentences(text: str, query: str, limit: int) -> str:
     kept, room = set(), limit - len(GAP)
     for place in sorted(range(len(sentences)), key=lambda place: -scores[place]):
         cost = len(sentences[place]) + len(GAP) + 2
-        if cost <= room:
+        if cost <= room and (padded or scores[place]):
             kept.add(place)
             room -= cost
     runs = groupby(range(len(sentences)), kept.__contains__)

@@ -146,7 +146,7 @@ def _digest(provision: Provision, query: str) -> str:
         lead_in = f"{_start(lead_in, 100)} … {lead_in[-100:].partition(' ')[2]}"
     own = provision.full_text
     if len(provision.text) > 2 * _SHORT_CHARS:
-        own = best_sentences(provision.text, query, _SHORT_CHARS // 2) or own
+        own = best_sentences(provision.text, query, _SHORT_CHARS // 2, padded=False) or own
     title = provision.article.title and _start(provision.article.title, 120) + "."
     return " ".join(piece for piece in (title, lead_in, own[:_SHORT_CHARS]) if piece)
 
