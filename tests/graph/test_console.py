@@ -90,7 +90,7 @@ def test_one_enormous_row_is_refused(laws, monkeypatch):
 def test_a_query_that_cannot_be_interrupted_keeps_its_slot_and_nothing_else(laws):
     console = Console(laws.database, CypherOptions(timeout=0.5, slots=1))
     with pytest.raises(BadInputError, match="не уложился"):
-        console.run("RETURN reduce(s = 0, i IN range(1, $n) | s + i % 7)", {"n": 100_000_000})
+        console.run("RETURN reduce(s = 0, i IN range(1, $n) | s + i % 7)", {"n": 200_000_000})
     with pytest.raises(OverloadedError):
         console.run("RETURN 1")
     assert laws.library.look_up("ст. 21 152-ФЗ")[0].number == "21"

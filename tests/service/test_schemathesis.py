@@ -1,6 +1,6 @@
 import pytest
 import schemathesis
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from schemathesis.checks import not_a_server_error
 
 from tests.support.applications import environment_of, variant_of
@@ -18,17 +18,21 @@ def api(scratch_server, tmp_path_factory):
         yield schemathesis.openapi.from_url(f"{url}/openapi.json")
 
 
-schema = schemathesis.pytest.from_fixture("api")
+def test_no_request_is_a_server_error(api):
+    operations = [found.ok() for found in api.get_all_operations()]
+    assert len(operations) > 40
+    for operation in operations:
 
+        @settings(
+            max_examples=10,
+            derandomize=True,
+            deadline=None,
+            database=None,
+            phases=[Phase.generate],
+            suppress_health_check=list(HealthCheck),
+        )
+        @given(operation.as_strategy())
+        def answers(case):
+            case.call_and_validate(checks=[not_a_server_error], timeout=120)
 
-@schema.parametrize()
-@settings(
-    max_examples=8,
-    derandomize=True,
-    deadline=None,
-    database=None,
-    phases=[Phase.explicit, Phase.generate],
-    suppress_health_check=list(HealthCheck),
-)
-def test_no_request_is_a_server_error(case):
-    case.call_and_validate(checks=[not_a_server_error], timeout=120)
+        answers()
