@@ -138,7 +138,19 @@ class _Builder:
         self._open(0, note, Style.DOT)
         return [note]
 
+    def _resumes_parts(self, found: Marker) -> bool:
+        """A lone note may stand between two parts, whose numbering then goes on after it."""
+        if found.style is not Style.DOT or len(self._article.children) < 2:
+            return False
+        part, note = self._article.children[-2:]
+        is_lone = note.kind is UnitKind.NOTE and not note.number and bool(note.text)
+        is_numbered = part.kind is UnitKind.PART and not part.positional
+        return is_lone and is_numbered and follows(part.number, found.numbers[0])
+
     def _numbered(self, found: Marker) -> list[Unit]:
+        if self._in_notes and self._resumes_parts(found):
+            self._in_notes = False
+            del self._stack[1:]
         depth = self._parent_of(found)
         parent = self._stack[depth].unit
         if self._in_notes and depth == 0:

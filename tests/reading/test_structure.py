@@ -187,3 +187,9 @@ def test_an_excerpt_asks_for_its_act_and_edition(read):
     assert (conversion.statute.act.name, conversion.statute.amended) == ("ТК РФ", date(2024, 1, 1))
     assert "хвост прежней статьи" in problems(conversion)
     assert "--act" in "\n".join(conversion.report.lines())
+
+
+def test_parts_go_on_after_a_note_between_them(law):
+    text = "Статья 1. Правило\n1. Раз.\nПримечание. К первой части.\n2. Два.\n3. Три."
+    (article,) = law(text).statute.articles
+    assert [unit.kind for unit in article.children] == ["часть", "примечание", "часть", "часть"]
