@@ -58,9 +58,9 @@ def test_the_user_takes_the_forks_and_the_route_is_lit(visit, laws, tmp_path):
     def steps(state):
         return page.locator(f'.exchange:last-child .step[data-state="{state}"] > span')
 
-    expect(steps("paused")).to_have_text("Есть ли инцидент")
+    expect(steps("paused")).to_have_text(["Есть ли инцидент"])
     page.get_by_role("button", name="неправомерно или случайно переданы").press("Enter")
-    expect(steps("paused")).to_have_text("Компьютерный инцидент")
+    expect(steps("paused")).to_have_text(["Компьютерный инцидент"])
     expect(steps("done")).to_contain_text(["Инцидент есть", "Уведомление об инциденте"])
     expect(steps("passed")).to_contain_text(["Инцидента нет"])
     assert_usable(page)

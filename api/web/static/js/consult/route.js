@@ -36,6 +36,9 @@ export class Route {
       this.#begin({ ...event, id: event.procedure });
       this.element.open = true;
       this.#steps.open = Boolean(event.model);
+      // A resumed run no longer waits. A fork that still needs the user comes back in the answer.
+      this.#events = this.#events.filter((old) => old.type !== "fork_paused");
+      this.#draw(false);
     } else if (event.type === "reasoning_delta") {
       this.#thoughts.get(event.step)?.append(event.text);
     } else if (event.step) {
