@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from platformdirs import user_data_path
-from pydantic import Field, ValidationError, field_validator
+from pydantic import BaseModel, Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from api.access.options import AccessOptions
@@ -49,6 +49,12 @@ class Settings(BaseSettings):
     runs: RunsOptions = RunsOptions()
     tools: ToolsOptions = ToolsOptions()
     access: AccessOptions = AccessOptions()
+
+    @property
+    def answering(self) -> dict[str, BaseModel]:
+        """The sections that an answer depends on."""
+        names = ("embedding", "retrieval", "llm", "procedures", "verifier")
+        return {name: getattr(self, name) for name in names}
 
     @field_validator("home")
     @classmethod

@@ -18,7 +18,6 @@ from steering.tools.options import ToolsOptions
 
 if TYPE_CHECKING:
     from ingest.loader import Loader
-    from kg.act import Edition
     from kg.console import Console
     from kg.database import Database, Endpoint
     from kg.library import Library
@@ -44,6 +43,7 @@ class Application:
         self.settings = settings
         self.progress = progress
         self.procedures_folder = settings.procedures.directory or settings.home / "procedures"
+        self.reports_folder = settings.home / "benchmarks"
 
     @cached_property
     def server(self) -> BuiltinServer:
@@ -141,7 +141,6 @@ class Application:
     def consultant(self) -> Consultant:
         from steering.consultation import Consultant
 
-        audited = ("embedding", "retrieval", "llm", "procedures", "verifier")
         return Consultant(
             library=self.library,
             searcher=self.searcher,
@@ -149,7 +148,7 @@ class Application:
             catalog=self.procedures,
             verifier=self.verifier,
             runs=self.runs,
-            settings={name: getattr(self.settings, name) for name in audited},
+            settings=self.settings.answering,
         )
 
     @cached_property
@@ -160,7 +159,6 @@ class Application:
             library=self.library,
             searcher=lambda: self.searcher,
             console=self.console,
-            remove=self._remove,
             catalog=self.procedures,
             runs=self.runs,
             options=self.settings.tools,
@@ -195,11 +193,6 @@ class Application:
         if own.uri is None:
             return self.server.endpoint()
         return Endpoint(own.uri, own.user, own.password.get_secret_value(), own.database)
-
-    def _remove(self, editions: Sequence[Edition]) -> None:
-        from kg.writer import remove
-
-        remove(self.library, editions)
 
     def _extract(self, articles: Sequence[Provision], progress: Progress) -> Ontology:
         if self.settings.ingest.triplets == "rules":

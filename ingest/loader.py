@@ -70,9 +70,6 @@ class Loader:
         writer.store(self._library, prepared, replacing=twin)
         return Loaded(edition, Outcome.REPLACED if twin else Outcome.LOADED, embedded)
 
-    def remove(self, editions: Sequence[Edition]) -> None:
-        writer.remove(self._library, editions)
-
     def reembed(self, progress: Progress = silent) -> int:
         """Replace every vector with the configured model's, and return the number of editions."""
         # A model that does not load must fail before the old vectors are given up.

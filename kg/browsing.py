@@ -7,7 +7,7 @@ from typing import Literal
 
 from kg.act import Edition
 from kg.errors import NotFoundError
-from kg.library import Library, StoredShelf, histories
+from kg.library import Library, StoredShelf, applying, histories
 from kg.provision import Provision, key_in
 
 
@@ -60,4 +60,4 @@ def open_edition(library: Library, address: str) -> OpenEdition:
 
 def _applying(history: Sequence[Edition], day: date) -> Edition:
     """If none had begun, the earliest: a link to it is better than none, and it shows its date."""
-    return next((e for e in reversed(history) if e.applies_from <= day), history[0])
+    return applying(history, day) or history[0]

@@ -9,7 +9,7 @@ from typing import Literal
 from kg.act import Edition
 from kg.act_names import select_editions
 from kg.errors import AmbiguousError, BadInputError
-from kg.library import Library, TooEarlyError, histories
+from kg.library import Library, TooEarlyError, applying, histories
 from kg.provision import Provision
 
 # Two counted units that share less than this are a removal and an addition, not one rewording.
@@ -67,10 +67,9 @@ def changes(old: Sequence[Provision], new: Sequence[Provision]) -> Iterator[Chan
 
 
 def _applying(history: Sequence[Edition], day: date) -> Edition:
-    begun = [edition for edition in history if edition.applies_from <= day]
-    if not begun:
-        raise TooEarlyError(day, history[:1])
-    return begun[-1]
+    if edition := applying(history, day):
+        return edition
+    raise TooEarlyError(day, history[:1])
 
 
 def _aligned(old: Sequence[Provision], new: Sequence[Provision]) -> Iterator[Pair]:

@@ -93,9 +93,9 @@ class Library:
             editions = [edition for edition in editions if edition.act.id in named]
         chosen, too_late = [], []
         for history in histories(editions).values():
-            begun = [e for e in history if e.applies_from <= (as_of or date.today())]
-            if begun or as_of is None:
-                chosen.append(begun[-1] if begun else history[0])
+            current = applying(history, as_of or date.today())
+            if current or as_of is None:
+                chosen.append(current or history[0])
             else:
                 too_late.append(history[0])
         if as_of and too_late and (acts or not chosen):
@@ -170,6 +170,11 @@ def histories(editions: Iterable[Edition]) -> dict[str, list[Edition]]:
     for edition in sorted(editions, key=lambda e: (e.act.id, e.applies_from, e.amended, e.key)):
         by_act[edition.act.id].append(edition)
     return by_act
+
+
+def applying(history: Sequence[Edition], day: date) -> Edition | None:
+    """None before the earliest."""
+    return next((edition for edition in reversed(history) if edition.applies_from <= day), None)
 
 
 def dated_editions(library: Library, act: str, amended: date | None = None) -> list[Edition]:

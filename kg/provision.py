@@ -139,7 +139,3 @@ def key_in(edition: Edition, provision_id: str) -> str:
 
 def edition_key_of(key: str) -> str:
     return key.partition("/")[0]
-
-
-def article_key_of(key: str) -> str:
-    return "/".join(key.split("/")[:2])

@@ -16,6 +16,7 @@ from filelock import FileLock
 from api.privacy import silence_libraries
 from api.settings import Settings
 from api.wiring import Application
+from kg import writer
 from kg.server.process import free_port
 from tests.support import vllm
 from tests.support.applications import variant_of
@@ -88,7 +89,7 @@ def scratch_server(tmp_path_factory):
 def scratch(scratch_server):
     """An empty graph in a second real Neo4j."""
     if editions := scratch_server.library.editions():
-        scratch_server.loader.remove(editions)
+        writer.remove(scratch_server.library, editions)
     return scratch_server
 
 

@@ -1,37 +1,38 @@
 """`bench answers` and `bench generate`: the benchmarks that need the chat model."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from api.commands.common import JsonFlag, application, emit, note, progress_display
+from api.commands.benchmarking import (
+    Fresh,
+    Limit,
+    Out,
+    Questions,
+    chat_model,
+    loaded_shelf,
+    publish,
+    report_folder,
+    resuming,
+    unlogged_runs,
+)
+from api.commands.common import JsonFlag, application, emit
 from kg.errors import BadInputError, ConflictError
 from retrieval.options import Mode
 
-if TYPE_CHECKING:
-    from llama_index.core.llms import LLM
-
-    from api.wiring import Application
-    from kg.library import StoredShelf
-
 commands = typer.Typer()
-
-_ANSWER_SECTIONS = ("embedding", "retrieval", "llm", "procedures", "verifier")
-
-Fresh = Annotated[bool, typer.Option("--fresh", help="Forget an interrupted run.")]
 
 
 @commands.command()
 def answers(
-    files: Annotated[list[Path], typer.Argument(help="Questions, as JSONL or CSV.")],
+    files: Questions,
     modes: Annotated[
         list[Mode] | None,
         typer.Option("--mode", help="Repeatable. By default blank, chunks, triplets and full."),
     ] = None,
-    limit: Annotated[int | None, typer.Option(min=1, help="Questions from each file.")] = None,
-    out: Annotated[Path | None, typer.Option(help="Folder for the report.")] = None,
+    limit: Limit = None,
+    out: Out = None,
     fresh: Fresh = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -40,39 +41,25 @@ def answers(
 
     sets = read_questions(files, limit)
     app = application()
-    llm, shelf = _model_and_acts(app, "answers")
+    llm, shelf = chat_model(app, "answers"), loaded_shelf(app)
 
     from evaluation.answers import PAPER_MODES, Answered, Examination, measure_answers
     from evaluation.journal import Journal
-    from evaluation.reports.writing import prepare_folder, write_report
-    from steering.runs.database import RunDatabase
-    from steering.runs.store import RunStore
+    from evaluation.reports.model import listed
 
-    folder = prepare_folder(out or app.settings.home / "benchmarks")
+    folder = report_folder(app, out)
     facts = {
         "Модель": llm.metadata.model_name,
         "Векторы": app.embedder.model_name,
         "Процедура": app.settings.procedures.default,
-        "Акты": "; ".join(f"{e.act.name} от {e.amended:%d.%m.%Y}" for e in shelf.editions),
+        "Акты": listed(shelf.editions),
     }
-    sections = [getattr(app.settings, name) for name in _ANSWER_SECTIONS]
-    journal = Journal(folder, "answers", [facts, shelf.editions, sections], Answered)
-    if fresh:
-        journal.discard()
-    if journal.resumed:
-        note(f"Продолжаю прерванный замер; готовых ответов: {journal.resumed}.")
-    # A benchmark's runs are not consultations, and stay out of the audit log.
-    with TemporaryDirectory() as scratch, progress_display() as progress:
-        app.runs = RunStore(RunDatabase.in_file(Path(scratch) / "runs.sqlite"))
+    journal = Journal(folder, "answers", [facts, shelf.editions, app.settings.answering], Answered)
+    chosen = list(dict.fromkeys(modes or PAPER_MODES))
+    with resuming(journal, fresh), unlogged_runs(app):
         examination = Examination(app.consultant, app.embedder, shelf)
-        chosen = list(dict.fromkeys(modes or PAPER_MODES))
-        try:
-            report = measure_answers(sets, chosen, examination, journal, facts, progress)
-        finally:
-            app.runs.database.close()
-    written = write_report(report, folder)
-    journal.discard()
-    emit(written.data, as_json, written.text)
+        report = measure_answers(sets, chosen, examination, journal, facts, app.progress)
+        publish(report, folder, as_json)
 
 
 @commands.command()
@@ -89,20 +76,18 @@ def generate(
     if file.exists():
         raise ConflictError(f"{file} уже существует: укажите другое имя.")
     app = application()
-    llm, shelf = _model_and_acts(app, "generate", acts)
+    llm, shelf = chat_model(app, "generate"), loaded_shelf(app, acts or ())
 
     from evaluation import generation
     from evaluation.journal import Journal
     from evaluation.reports.writing import prepare_folder
 
     prepare_folder(file.parent)
-    folder = app.settings.home / "benchmarks"
-    journal = Journal(folder, "generate", llm.metadata.model_name, generation.Written)
-    with progress_display() as progress:
-        generated = generation.generate(shelf, llm, count, seed, journal, progress)
-    if generated.questions:
-        generation.save(generated.questions, file)
-    journal.discard()
+    journal = Journal(app.reports_folder, "generate", llm.metadata.model_name, generation.Written)
+    with resuming(journal):
+        generated = generation.generate(shelf, llm, count, seed, journal, app.progress)
+        if generated.questions:
+            generation.save(generated.questions, file)
     rejected = "; ".join(f"{flaw}: {n}" for flaw, n in generated.rejected.most_common()) or "нет"
     if not generated.questions:
         raise BadInputError(
@@ -120,14 +105,3 @@ def generate(
         f"Записано вопросов: {written} из {count} в {file}. Отброшено — {rejected}.\n"
         "Их написала модель: прочтите их, прежде чем полагаться на оценки.",
     )
-
-
-def _model_and_acts(
-    app: "Application", command: str, acts: list[str] | None = None
-) -> tuple["LLM", "StoredShelf"]:
-    if app.llm is None:
-        raise BadInputError(f"Для bench {command} нужна модель: задайте llm.url.")
-    shelf = app.library.shelf(acts=acts or ())
-    if not shelf.editions:
-        raise BadInputError("Нет загруженных актов: загрузите их командой pravograph ingest.")
-    return app.llm, shelf

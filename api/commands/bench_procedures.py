@@ -5,7 +5,14 @@ from typing import Annotated
 
 import typer
 
-from api.commands.common import JsonFlag, application, emit
+from api.commands.benchmarking import (
+    Out,
+    chat_model,
+    publish,
+    report_folder,
+    resuming,
+)
+from api.commands.common import JsonFlag, application
 from kg.errors import BadInputError
 
 commands = typer.Typer()
@@ -22,13 +29,12 @@ def procedures(
         list[str] | None, typer.Option(help="Repeat for several; by default all seven.")
     ] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Only the first N cases.")] = None,
-    out: Annotated[Path | None, typer.Option(help="Folder for the report.")] = None,
+    out: Out = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Score the outcome and the route, beside TG-RAG's ablations. Needs a model."""
     from evaluation.journal import Journal
     from evaluation.procedures import SHIPPED_CASES, Case, Tried, measure_procedures
-    from evaluation.reports.writing import prepare_folder, write_report
     from evaluation.rows import read_rows
     from steering.executor.task import Variant
 
@@ -40,15 +46,12 @@ def procedures(
     if not cases:
         raise BadInputError(f"Для процедуры {procedure} нет случаев.")
     app = application()
-    if app.llm is None:
-        raise BadInputError("Маршрут выбирает модель: задайте её адрес в настройке llm.url.")
-    folder = prepare_folder(out or app.settings.home / "benchmarks")
+    llm, folder = chat_model(app, "procedures"), report_folder(app, out)
     shelf, settings = app.library.shelf(), app.settings
-    setup = [app.llm.metadata.model_name, shelf.editions, settings.llm, settings.procedures]
+    setup = [llm.metadata.model_name, shelf.editions, settings.llm, settings.procedures]
     journal = Journal(folder, "procedures", setup, Tried)
-    report = measure_procedures(
-        cases, variants, app.executor, app.llm, shelf, journal, app.progress
-    )
-    written = write_report(report, folder)
-    journal.discard()
-    emit(written.data, as_json, written.text)
+    with resuming(journal):
+        report = measure_procedures(
+            cases, variants, app.executor, llm, shelf, journal, app.progress
+        )
+        publish(report, folder, as_json)

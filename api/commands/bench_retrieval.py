@@ -1,26 +1,28 @@
-"""pravograph bench retrieval, and pravograph bench embedding."""
+"""`bench retrieval` and `bench embedding`."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from api.commands.common import JsonFlag, application, emit, note, progress_display
-from kg.errors import BadInputError
+from api.commands.benchmarking import (
+    Fresh,
+    Limit,
+    Out,
+    Questions,
+    loaded_shelf,
+    publish,
+    report_folder,
+    resuming,
+)
+from api.commands.common import JsonFlag, application
 from retrieval.options import MAX_K, Mode
 
-if TYPE_CHECKING:
-    from api.wiring import Application
-    from kg.library import StoredShelf
-
 commands = typer.Typer()
-
-Out = Annotated[Path | None, typer.Option(help="The reports' folder. Default: HOME/benchmarks.")]
 
 
 @commands.command()
 def retrieval(
-    files: Annotated[list[Path], typer.Argument(help="Questions, in JSONL or CSV.")],
+    files: Questions,
     modes: Annotated[
         list[Mode] | None,
         typer.Option("--mode", help="May be repeated. Default: every mode that can run."),
@@ -30,19 +32,18 @@ def retrieval(
     ablations: Annotated[
         bool, typer.Option("--ablations", help="Run `full` with each of its parts changed.")
     ] = False,
-    limit: Annotated[int | None, typer.Option(min=1, help="Questions from each file.")] = None,
-    fresh: Annotated[bool, typer.Option("--fresh", help="Do not resume a stopped run.")] = False,
+    limit: Limit = None,
+    fresh: Fresh = False,
     out: Out = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Measure how well and how fast each mode finds the right article."""
     from evaluation.questions import read_questions
-    from evaluation.reports.writing import prepare_folder, write_report
 
     sets = read_questions(files, limit)
     app = application()
-    folder = prepare_folder(out or app.settings.home / "benchmarks")
-    shelf = _shelf(app)
+    folder = report_folder(app, out)
+    shelf = loaded_shelf(app)
 
     from evaluation.journal import Journal
     from evaluation.retrieval import contenders
@@ -52,23 +53,17 @@ def retrieval(
     settings = app.settings
     setup = [shelf.editions, settings.embedding, settings.retrieval, settings.llm.model, k]
     journal = Journal(folder, "retrieval", setup, Scored)
-    if fresh:
-        journal.discard()
-    if journal.resumed:
-        note(f"Продолжаю прерванный замер; готовых результатов: {journal.resumed}.")
     runnable = [mode for mode in Mode if settings.llm.url or not mode.needs_model]
-    with progress_display() as progress:
+    with resuming(journal, fresh):
         field = contenders.of_modes(app.searcher, shelf, modes or runnable, k)
         if ablations:
             field |= contenders.of_ablations(app.searcher, shelf, k)
         if baselines:
             cache = settings.home / "cache" / "baseline-vectors.sqlite"
-            field |= contenders.of_baselines(app.searcher, shelf, k, cache, progress)
+            field |= contenders.of_baselines(app.searcher, shelf, k, cache, app.progress)
         facts = contenders.facts(app.searcher, shelf, k)
-        report = measure_retrieval(sets, field, shelf, journal, facts, progress)
-    written = write_report(report, folder)
-    journal.discard()
-    emit(written.data, as_json, written.text)
+        report = measure_retrieval(sets, field, shelf, journal, facts, app.progress)
+        publish(report, folder, as_json)
 
 
 @commands.command()
@@ -78,22 +73,11 @@ def embedding(
     as_json: JsonFlag = False,
 ) -> None:
     """Time the embedder beside a plain sentence-transformers call, on the loaded acts."""
-    from evaluation.reports.writing import prepare_folder, write_report
 
     app = application()
-    folder = prepare_folder(out or app.settings.home / "benchmarks")
-    shelf = _shelf(app)
+    folder = report_folder(app, out)
+    shelf = loaded_shelf(app)
 
     from evaluation.retrieval.embedding_speed import measure_embedding
 
-    with progress_display() as progress:
-        report = measure_embedding(shelf, app.settings.embedding, limit, progress)
-    written = write_report(report, folder)
-    emit(written.data, as_json, written.text)
-
-
-def _shelf(app: "Application") -> "StoredShelf":
-    shelf = app.library.shelf()
-    if not shelf.editions:
-        raise BadInputError("Действующих актов не загружено: выполните `pravograph ingest ФАЙЛ`.")
-    return shelf
+    publish(measure_embedding(shelf, app.settings.embedding, limit, app.progress), folder, as_json)

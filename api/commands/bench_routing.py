@@ -5,12 +5,16 @@ from typing import Annotated
 
 import typer
 
-from api.commands.common import JsonFlag, application, emit, progress_display
+from api.commands.benchmarking import (
+    Out,
+    publish,
+    report_folder,
+)
+from api.commands.common import JsonFlag, application
 
 commands = typer.Typer()
 
 Runs = Annotated[int, typer.Option(min=1, help="How many runs of each kind to add up.")]
-Out = Annotated[Path | None, typer.Option(help="Folder for the report.")]
 
 
 @commands.command()
@@ -26,13 +30,9 @@ def tracks(runs: Runs = 1, out: Out = None, as_json: JsonFlag = False) -> None:
 
 
 def _measure(of_tracks: bool, runs: int, out: Path | None, as_json: bool) -> None:
-    from evaluation.reports.writing import prepare_folder, write_report
     from evaluation.routing import measure_routing, measure_tracks
 
     app = application()
-    folder = prepare_folder(out or app.settings.home / "benchmarks")
+    folder = report_folder(app, out)
     measure = measure_tracks if of_tracks else measure_routing
-    with progress_display() as progress:
-        report = measure(app.executor, app.library.shelf(), runs, progress)
-    written = write_report(report, folder)
-    emit(written.data, as_json, written.text)
+    publish(measure(app.executor, app.library.shelf(), runs, app.progress), folder, as_json)

@@ -3,8 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import date, datetime
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,7 +11,6 @@ import typer
 from pydantic_core import to_jsonable_python
 
 from kg.errors import BadInputError
-from kg.progress import Progress
 
 if TYPE_CHECKING:
     from api.wiring import Application
@@ -57,15 +55,10 @@ def application() -> "Application":
     from api.settings import load_settings
     from api.wiring import Application
 
-    return Application(load_settings(), _ProgressLines())
+    return Application(load_settings(), ProgressLines())
 
 
-@contextmanager
-def progress_display() -> Iterator[Progress]:
-    yield _ProgressLines()
-
-
-class _ProgressLines:
+class ProgressLines:
     """On standard error: a line for each step, and for each further tenth of it."""
 
     def __init__(self) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from api.commands.common import JsonFlag, date_option, emit, note, progress_display
+from api.commands.common import JsonFlag, ProgressLines, date_option, emit, note
 from kg.tree import Article, Unit
 
 if TYPE_CHECKING:
@@ -28,10 +28,9 @@ def convert(
     """Print a statute as Markdown that you can correct and load; the report goes to stderr."""
     from ingest.convert import convert as convert_file
 
-    with progress_display() as progress:
-        conversions = convert_file(
-            file, act=act, edition=edition, effective=effective, progress=progress
-        )
+    conversions = convert_file(
+        file, act=act, edition=edition, effective=effective, progress=ProgressLines()
+    )
     markdown = "\n".join(conversion.markdown for conversion in conversions).rstrip("\n")
     emit([_act(conversion) for conversion in conversions] if as_json else None, as_json, markdown)
     for conversion in conversions:

@@ -47,6 +47,6 @@ def report(app: App, user: Reviewer, file: str) -> FileResponse:
 
 
 def _files(app: Application) -> dict[str, Path]:
-    folder = app.settings.home / "benchmarks"
+    folder = app.reports_folder
     paths = (p for p in sorted(folder.rglob("*")) if p.suffix in _SUFFIXES and p.is_file())
     return {path.relative_to(folder).as_posix(): path for path in paths}

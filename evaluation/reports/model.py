@@ -9,6 +9,7 @@ from pathlib import Path
 import psutil
 
 from evaluation.estimates import Estimate
+from kg.act import Edition
 
 Cell = Estimate | float | str | None
 
@@ -29,6 +30,10 @@ class Table:
     columns: Sequence[Column]
     # A row's name, then a column's key.
     rows: Mapping[str, Mapping[str, Cell]]
+
+
+def listed(editions: Sequence[Edition]) -> str:
+    return "; ".join(f"{e.act.name} ({e.dates})" for e in editions) or "нет"
 
 
 def hardware() -> str:

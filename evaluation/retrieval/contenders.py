@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from evaluation.questions import Gold
+from evaluation.reports.model import listed
 from evaluation.retrieval.baselines import VectorBaseline, WordBaseline
 from evaluation.retrieval.benchmark import Contender
 from evaluation.retrieval.metrics import Retrieved
@@ -63,7 +64,7 @@ def facts(searcher: Searcher, shelf: StoredShelf, k: int) -> dict[str, str]:
     options = searcher.options
     reranker = f"{options.reranker}, пар: {options.rerank_pairs}" if options.rerank else "выключен"
     return {
-        "Акты": "; ".join(f"{e.act.name} (ред. от {e.amended:%d.%m.%Y})" for e in shelf.editions),
+        "Акты": listed(shelf.editions),
         "Векторы": searcher.embedder.model_name,
         "Реранкер": reranker,
         "Поиск": f"k = {k}, контекст до {options.budget} знаков",

@@ -27,7 +27,6 @@ MODALS = _words(
 )
 # «не позднее» bounds a term; it does not deny the verb.
 BOUNDS = _words("позднее позже ранее менее более реже чаще ниже выше свыше меньше больше")
-ONLY = _words("только лишь исключительно")
 COMPOUND_PREPOSITIONS = _words("путем посредством согласно вследствие независимо помимо наряду")
 POSSESSIVES = _words("его ее их")
 

@@ -1,10 +1,10 @@
 """The tools that change what every later answer rests on: the acts and the procedures."""
 
-from collections.abc import Callable, Sequence
 from datetime import date
 
 from pydantic import BaseModel, Field
 
+from kg import writer
 from kg.act import Edition
 from kg.library import Library, dated_editions
 from steering.audit.chain import sha256
@@ -29,9 +29,8 @@ class RemoveAct(IrreversibleTool[RemoveArguments]):
     name, arguments, output = "remove_act", RemoveArguments, Removed
     granted_by = Role.ADMIN
 
-    def __init__(self, library: Library, remove: Callable[[Sequence[Edition]], None]) -> None:
+    def __init__(self, library: Library) -> None:
         self._library = library
-        self._remove = remove
 
     def propose(self, arguments: RemoveArguments, owner: str) -> Proposal:
         editions = self._editions(arguments)
@@ -41,7 +40,7 @@ class RemoveAct(IrreversibleTool[RemoveArguments]):
 
     def act(self, arguments: RemoveArguments, grant: Grant) -> Removed:
         editions = self._editions(arguments)
-        self._remove(editions)
+        writer.remove(self._library, editions)
         return Removed(editions=[edition.key for edition in editions])
 
     def _editions(self, arguments: RemoveArguments) -> list[Edition]:

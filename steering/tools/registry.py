@@ -1,9 +1,8 @@
 """The tools that exist. Nothing that a model says can add or change one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from kg.act import Edition
 from kg.console import Console
 from kg.library import Library
 from steering.procedures.catalog import Catalog
@@ -24,7 +23,6 @@ def tool_bus(
     library: Library,
     searcher: "Callable[[], Searcher]",
     console: Console,
-    remove: Callable[[Sequence[Edition]], None],
     catalog: Catalog,
     runs: RunStore,
     options: ToolsOptions,
@@ -35,7 +33,7 @@ def tool_bus(
         LookUp(library),
         Cypher(console),
         ReleaseOpinion(runs, options),
-        RemoveAct(library, remove),
+        RemoveAct(library),
         PublishProcedure(library, catalog),
     ]
     return ToolBus(tools, runs.database)

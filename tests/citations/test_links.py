@@ -1,5 +1,6 @@
 from datetime import date
 
+from kg import writer
 from kg.links import cited_by, missing_acts, references_from
 from tests.support.statutes import contents, law, lease, pledge
 
@@ -16,7 +17,7 @@ def missing(app):
 
 
 def remove(app, number):
-    app.loader.remove([e for e in app.library.editions() if e.act.number == number])
+    writer.remove(app.library, [e for e in app.library.editions() if e.act.number == number])
 
 
 def test_edges_do_not_depend_on_the_order_of_loading(scratch):

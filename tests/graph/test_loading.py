@@ -90,7 +90,7 @@ def test_removal_leaves_the_graph_as_if_never_loaded(scratch, other):
     alone = contents(scratch.database)
     added = scratch.loader.load(other).edition
     assert contents(scratch.database) != alone
-    scratch.loader.remove([added])
+    writer.remove(scratch.library, [added])
     assert contents(scratch.database) == alone
 
 
@@ -98,7 +98,7 @@ def test_the_order_of_loading_does_not_matter(scratch):
     statutes = [lease(), pledge(), lease("четырнадцати", amended=date(2025, 1, 1))]
     graphs = []
     for order in (statutes, statutes[::-1]):
-        scratch.loader.remove(scratch.library.editions())
+        writer.remove(scratch.library, scratch.library.editions())
         for statute in order:
             scratch.loader.load(statute)
         graphs.append(contents(scratch.database))

@@ -3,6 +3,7 @@ import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 from schemathesis.checks import not_a_server_error
 
+from kg import writer
 from tests.support.applications import environment_of, variant_of
 from tests.support.serving import serving
 from tests.support.statutes import lease
@@ -11,7 +12,7 @@ from tests.support.statutes import lease
 @pytest.fixture(scope="module")
 def api(scratch_server, tmp_path_factory):
     home = tmp_path_factory.mktemp("fuzzed")
-    scratch_server.loader.remove(scratch_server.library.editions())
+    writer.remove(scratch_server.library, scratch_server.library.editions())
     scratch_server.loader.load(lease())
     environment = environment_of(variant_of(scratch_server, home=home))
     with serving(environment, log=home / "server.log") as url:

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from kg import writer
 from tests.support.applications import variant_of
 from tests.web import fiction
 from tests.web.browsing import LAPTOP, serving
@@ -46,7 +47,7 @@ def visit(browser):
 
 @pytest.fixture(scope="module")
 def fictional_graph(scratch_server, tmp_path_factory):
-    scratch_server.loader.remove(scratch_server.library.editions())
+    writer.remove(scratch_server.library, scratch_server.library.editions())
     fiction.load_into(scratch_server, tmp_path_factory.mktemp("fiction"))
     return scratch_server
 

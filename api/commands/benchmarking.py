@@ -1,0 +1,76 @@
+"""What the `bench` commands share: flags, the journal, and the report."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from api.commands.common import emit, note
+from kg.errors import BadInputError
+
+if TYPE_CHECKING:
+    from llama_index.core.llms import LLM
+
+    from api.wiring import Application
+    from evaluation.journal import Journal
+    from evaluation.reports.model import Report
+    from kg.library import StoredShelf
+
+Questions = Annotated[list[Path], typer.Argument(help="Questions, as JSONL or CSV.")]
+Limit = Annotated[int | None, typer.Option(min=1, help="Rows from each file.")]
+Out = Annotated[Path | None, typer.Option(help="The reports' folder. Default: HOME/benchmarks.")]
+Fresh = Annotated[bool, typer.Option("--fresh", help="Forget an interrupted run.")]
+
+
+def report_folder(app: "Application", out: Path | None) -> Path:
+    from evaluation.reports.writing import prepare_folder
+
+    return prepare_folder(out or app.reports_folder)
+
+
+def loaded_shelf(app: "Application", acts: Sequence[str] = ()) -> "StoredShelf":
+    shelf = app.library.shelf(acts=acts)
+    if not shelf.editions:
+        raise BadInputError("Действующих актов не загружено: выполните `pravograph ingest ФАЙЛ`.")
+    return shelf
+
+
+def chat_model(app: "Application", command: str) -> "LLM":
+    if app.llm is None:
+        raise BadInputError(f"Для bench {command} нужна модель: задайте llm.url.")
+    return app.llm
+
+
+@contextmanager
+def resuming(journal: "Journal[Any]", fresh: bool = False) -> Iterator[None]:
+    """The journal outlives only a block that fails."""
+    if fresh:
+        journal.discard()
+    if journal.resumed:
+        note(f"Продолжаю прерванный замер; готовых результатов: {journal.resumed}.")
+    yield
+    journal.discard()
+
+
+@contextmanager
+def unlogged_runs(app: "Application") -> Iterator[None]:
+    """A benchmark's runs are not consultations, and stay out of the audit log."""
+    from steering.runs.database import RunDatabase
+    from steering.runs.store import RunStore
+
+    with (
+        TemporaryDirectory() as scratch,
+        closing(RunDatabase.in_file(Path(scratch) / "runs.sqlite")) as database,
+    ):
+        app.runs = RunStore(database)
+        yield
+
+
+def publish(report: "Report", folder: Path, as_json: bool) -> None:
+    from evaluation.reports.writing import write_report
+
+    written = write_report(report, folder)
+    emit(written.data, as_json, written.text)
