@@ -12,13 +12,14 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from api import schemas
-from api.access.user import LOCAL, current_user
+from api.access.user import current_user
 from api.search_result import SearchOut
 from api.verification import Verification, checker
 from api.wiring import Application
 from kg.errors import PravographError
 from retrieval.options import MAX_K, Mode
 from steering.answer import Answer, Question
+from steering.runs.roles import LOCAL
 
 _INSTRUCTIONS = """\
 Russian statutes, as loaded by the user; ask in Russian. Only a claim whose verdict is `supported`

@@ -3,9 +3,9 @@
 from importlib.resources import files
 from pathlib import Path
 
-from api.access.user import LOCAL
 from api.wiring import Application
 from steering.answer import Question
+from steering.runs.roles import LOCAL
 
 FILE = Path(str(files("data") / "sample" / "fictional-act.md"))
 QUESTION = "В какой срок пользователь должен уведомить прокатчика об утрате зонта?"

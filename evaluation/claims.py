@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from evaluation import claims_metrics as metrics
 from evaluation.claims_metrics import Decision
 from evaluation.claims_sets import LabelledClaim, Pair, Sets
-from evaluation.claims_webhook import OWNER
+from evaluation.claims_webhook import BENCH
 from evaluation.estimates import mean
 from evaluation.journal import Journal
 from evaluation.questions import Gold, Question
@@ -69,7 +69,7 @@ class Bench:
     ask: Callable[[answer.Question, str], answer.Answer]
 
     def claim(self, name: str, row: LabelledClaim) -> Outcome:
-        checked = self.checker.claim(row.claim, [row.citation], OWNER)
+        checked = self.checker.claim(row.claim, [row.citation], BENCH.name)
         (claim,) = checked.claims
         return Outcome(
             set=name,
@@ -97,7 +97,7 @@ class Bench:
 
     def question(self, name: str, row: Question) -> Outcome:
         loaded = {Gold.of(a) for e in self.shelf.editions for a in self.shelf.articles(e)}
-        status = self.ask(answer.Question(text=row.question), OWNER).status
+        status = self.ask(answer.Question(text=row.question), BENCH.name).status
         return Outcome(
             set=name,
             id=row.id,

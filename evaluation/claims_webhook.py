@@ -5,24 +5,17 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 from pydantic import HttpUrl
 
-from steering.runs.roles import Role
+from steering.runs.roles import Role, User
 from steering.runs.store import RunStore
 from steering.tools.bus import ToolBus
 from steering.tools.options import ToolsOptions
 from steering.tools.release import ReleaseOpinion
 
-OWNER = "bench"
-
-
-@dataclass(frozen=True)
-class _Caller:
-    name: str = OWNER
-    role: str = Role.READER
+BENCH = User("bench", Role.READER)
 
 
 @contextmanager
@@ -45,7 +38,7 @@ def releasing(runs: RunStore) -> Iterator[Callable[[str], int]]:
 
     def release(run_id: str) -> int:
         for _ in range(2):
-            bus.call(ReleaseOpinion.name, {"run_id": run_id}, _Caller())
+            bus.call(ReleaseOpinion.name, {"run_id": run_id}, BENCH)
         return delivered[run_id]
 
     with HTTPServer(("127.0.0.1", 0), Receiver) as server:

@@ -7,8 +7,8 @@ from limits.strategies import MovingWindowRateLimiter
 from starlette.requests import HTTPConnection
 
 from api.access.options import AccessOptions
-from api.access.user import User
 from steering.runs.keys import KeyStore
+from steering.runs.roles import User
 
 COOKIE = "pravograph_key"
 

@@ -13,9 +13,6 @@ from retrieval.options import Mode
 if TYPE_CHECKING:
     from steering.answer import Answer
 
-# api.access.user.LOCAL's name. Importing it would make every command wait for FastAPI.
-OWNER = "local"
-
 ModeOption = Annotated[Mode | None, typer.Option("--mode", help="How provisions are found.")]
 ProcedureOption = Annotated[
     str | None, typer.Option("--procedure", metavar="ID", help="Follow this procedure.")

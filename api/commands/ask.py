@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from api.commands.answers import (
-    OWNER,
     ActsOption,
     ConversationOption,
     ModeOption,
@@ -14,6 +13,7 @@ from api.commands.answers import (
     with_next_step,
 )
 from api.commands.common import AsOf, JsonFlag, application, emit
+from steering.runs.roles import LOCAL
 
 commands = typer.Typer()
 
@@ -34,5 +34,5 @@ def ask(
     asked = Question(
         text=question, mode=mode, procedure=procedure, as_of=as_of, acts=tuple(acts or ())
     )
-    answer = application().consultant.ask(asked, OWNER, conversation, show_step)
+    answer = application().consultant.ask(asked, LOCAL.name, conversation, show_step)
     emit(answer, as_json, with_next_step(answer))

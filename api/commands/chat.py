@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import typer
 
 from api.commands.answers import (
-    OWNER,
     ActsOption,
     ConversationOption,
     ModeOption,
@@ -20,6 +19,7 @@ from api.commands.answers import (
 )
 from api.commands.common import AsOf, JsonFlag, application, note, printable
 from kg.errors import BadInputError, PravographError
+from steering.runs.roles import LOCAL
 
 if TYPE_CHECKING:
     from api.wiring import Application
@@ -94,18 +94,18 @@ class _Chat:
         if not command.startswith("/"):
             last = self._last()
             if last and last.status == "needs_input":
-                return consultant.resume(last.run_id, OWNER, text=line, on_event=show_step)
+                return consultant.resume(last.run_id, LOCAL.name, text=line, on_event=show_step)
             return self._ask(self._usual.model_copy(update={"text": line}))
         match command, bool(argument):
             case "/procedure", True:
                 return self._ask(self._run().question.model_copy(update={"procedure": argument}))
             case "/fork", True:
-                return consultant.rerun(self._run().run_id, OWNER, argument, show_step)
+                return consultant.rerun(self._run().run_id, LOCAL.name, argument, show_step)
             case "/retry", False:
-                return consultant.resume(self._run().run_id, OWNER, on_event=show_step)
+                return consultant.resume(self._run().run_id, LOCAL.name, on_event=show_step)
             case "/export", True:
                 file = Path(argument.strip("\"'")).expanduser()
-                save(self._app.runs.answer(self._run().run_id, OWNER), file)
+                save(self._app.runs.answer(self._run().run_id, LOCAL.name), file)
                 note(f"Сохранено: {file}")
             case "/new", False:
                 self._begin(None)
@@ -120,10 +120,12 @@ class _Chat:
         self.conversation_id = conversation_id or new_id()
 
     def _ask(self, question: "Question") -> "Answer":
-        return self._app.consultant.ask(question, OWNER, self.conversation_id, show_step)
+        return self._app.consultant.ask(question, LOCAL.name, self.conversation_id, show_step)
 
     def _last(self) -> "Run | None":
-        return next(iter(self._app.runs.conversation(self.conversation_id, OWNER, last=1)), None)
+        return next(
+            iter(self._app.runs.conversation(self.conversation_id, LOCAL.name, last=1)), None
+        )
 
     def _run(self) -> "Run":
         if last := self._last():

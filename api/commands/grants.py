@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from api.commands.common import JsonFlag, application, emit
+from steering.runs.roles import LOCAL
 
 if TYPE_CHECKING:
     from steering.opinion.layout import Block
@@ -32,7 +33,6 @@ def list_grants(as_json: JsonFlag = False) -> None:
 @grants.command()
 def approve(grant_id: GrantId, comment: Comment = "", as_json: JsonFlag = False) -> None:
     """Allow the call, and run it."""
-    from api.access.user import LOCAL
 
     report(application().tools.approve(grant_id, LOCAL, comment), as_json)
 
@@ -40,7 +40,6 @@ def approve(grant_id: GrantId, comment: Comment = "", as_json: JsonFlag = False)
 @grants.command()
 def reject(grant_id: GrantId, comment: Comment = "", as_json: JsonFlag = False) -> None:
     """Refuse the call."""
-    from api.access.user import LOCAL
 
     report(application().tools.reject(grant_id, LOCAL, comment), as_json)
 

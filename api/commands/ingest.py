@@ -9,6 +9,7 @@ import typer
 
 from api.commands.common import JsonFlag, application, date_option, emit, note
 from kg.errors import BadInputError
+from steering.runs.roles import LOCAL
 
 if TYPE_CHECKING:
     from api.loading import FileResult
@@ -60,7 +61,6 @@ def remove(
     as_json: JsonFlag = False,
 ) -> None:
     """Remove an act from the graph. Past runs keep the text that they cited."""
-    from api.access.user import LOCAL
     from api.schemas import EditionOut
     from kg.library import dated_editions
 

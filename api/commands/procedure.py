@@ -9,6 +9,7 @@ import typer
 from api.commands.common import JsonFlag, application, emit, note
 from kg.errors import BadInputError
 from steering.procedures.problems import InvalidProcedureError
+from steering.runs.roles import Role, User
 
 if TYPE_CHECKING:
     from api.wiring import Application
@@ -120,7 +121,6 @@ def approve(
     as_json: JsonFlag = False,
 ) -> None:
     """Approve a draft or a procedure in a person's name, and let it run."""
-    from api.access.user import User
     from api.procedures import ProcedureSummary
     from steering.procedures.loading import read
 
@@ -129,7 +129,7 @@ def approve(
     is_draft = any(file.written == draft.written for draft in app.procedures.drafts())
     staged = None if is_draft else app.procedures.save_draft(file)
     try:
-        app.tools.perform("publish_procedure", {"draft": file.written.id}, User(by, "reviewer"))
+        app.tools.perform("publish_procedure", {"draft": file.written.id}, User(by, Role.REVIEWER))
     finally:
         if staged:
             staged.unlink(missing_ok=True)

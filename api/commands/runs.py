@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
-from api.commands.answers import OWNER, save, show_step, with_next_step
+from api.commands.answers import save, show_step, with_next_step
 from api.commands.common import JsonFlag, application, emit
 from api.commands.grants import report
+from steering.runs.roles import LOCAL
 
 commands = typer.Typer()
 runs = typer.Typer(help="Read, resume, repeat and export your runs.", no_args_is_help=True)
@@ -23,7 +24,7 @@ def list_runs(
     as_json: JsonFlag = False,
 ) -> None:
     """The newest runs."""
-    found = application().runs.recent(OWNER, limit)
+    found = application().runs.recent(LOCAL.name, limit)
     lines = (
         f"{run.run_id}  {run.created_at.astimezone():%d.%m.%Y %H:%M}  {run.status.title_ru:<16}  "
         + shorten(run.question.text, 70, placeholder="…")
@@ -35,7 +36,7 @@ def list_runs(
 @runs.command()
 def show(run_id: RunId, as_json: JsonFlag = False) -> None:
     """A run's route and answer; with --json, its ledger too."""
-    run = application().runs.with_ledger(run_id, OWNER)
+    run = application().runs.with_ledger(run_id, LOCAL.name)
     state = f"Запуск {run.run_id}: {run.status.title_ru}. {run.error or ''}".strip()
     body = with_next_step(run.answer) if run.answer else state
     emit(run, as_json, f"Вопрос: {' '.join(run.question.text.split())}\n\n{body}")
@@ -50,7 +51,7 @@ def resume(
     as_json: JsonFlag = False,
 ) -> None:
     """Answer a paused run, or retry a failed one."""
-    answer = application().consultant.resume(run_id, OWNER, text=reply, on_event=show_step)
+    answer = application().consultant.resume(run_id, LOCAL.name, text=reply, on_event=show_step)
     emit(answer, as_json, with_next_step(answer))
 
 
@@ -61,14 +62,14 @@ def rerun(
     as_json: JsonFlag = False,
 ) -> None:
     """Start a new run that takes another option at one of this run's forks."""
-    answer = application().consultant.rerun(run_id, OWNER, option, show_step)
+    answer = application().consultant.rerun(run_id, LOCAL.name, option, show_step)
     emit(answer, as_json, with_next_step(answer))
 
 
 @runs.command()
 def cancel(run_id: RunId, as_json: JsonFlag = False) -> None:
     """Stop a run that is going, paused or failed."""
-    run = application().runs.cancel(run_id, OWNER)
+    run = application().runs.cancel(run_id, LOCAL.name)
     emit(run, as_json, f"Запуск {run.run_id} отменён.")
 
 
@@ -79,14 +80,13 @@ def export(
     as_json: JsonFlag = False,
 ) -> None:
     """Save the opinion, with its route, citations, editions, verdicts and warnings."""
-    save(application().runs.answer(run_id, OWNER), file)
+    save(application().runs.answer(run_id, LOCAL.name), file)
     emit({"run_id": run_id, "file": file}, as_json, f"Сохранено: {file}")
 
 
 @runs.command()
 def release(run_id: RunId, as_json: JsonFlag = False) -> None:
     """Ask to post the opinion to the webhook: at once if policy allows, or else after review."""
-    from api.access.user import LOCAL
 
     grant = application().tools.call("release_opinion", {"run_id": run_id}, LOCAL).grant
     assert grant is not None

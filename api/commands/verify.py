@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from api.commands.answers import OWNER
 from api.commands.common import AsOf, JsonFlag, application, emit
 from kg.errors import BadInputError
+from steering.runs.roles import LOCAL
 
 commands = typer.Typer()
 
@@ -33,9 +33,9 @@ def verify(
         text = _standard_input()
     check = checker(application())
     if citations:
-        answer = check.claim(text, citations, OWNER, as_of)
+        answer = check.claim(text, citations, LOCAL.name, as_of)
     else:
-        answer = check.text(text, OWNER, as_of)
+        answer = check.text(text, LOCAL.name, as_of)
     data = Verification.of(answer) if citations else answer
     emit(data, as_json, f"{answer.text}\n\nЗапуск {answer.run_id}.")
 

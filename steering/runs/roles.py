@@ -1,5 +1,6 @@
-"""What a user may do. Each role includes those before it."""
+"""A user, and what they may do. Each role includes those before it."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 
 
@@ -10,3 +11,13 @@ class Role(StrEnum):
 
     def includes(self, other: "Role") -> bool:
         return list(Role).index(self) >= list(Role).index(other)
+
+
+@dataclass(frozen=True)
+class User:
+    name: str
+    role: Role
+
+
+# On loopback with no keys, and on the command line, there is one user.
+LOCAL = User("local", Role.ADMIN)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, Protocol
+from typing import Any
 
 import sqlalchemy as sql
 from pydantic import BaseModel, JsonValue
@@ -12,7 +12,7 @@ from steering.audit import chain
 from steering.audit.chain import RecordKind
 from steering.runs import tables
 from steering.runs.database import RunDatabase
-from steering.runs.roles import Role
+from steering.runs.roles import Role, User
 from steering.runs.store import is_id, new_id
 from steering.tools import grants
 from steering.tools.grants import AWAITING_REVIEW, Grant, GrantStatus
@@ -29,14 +29,6 @@ from steering.tools.tool import (
 )
 
 _STALE = "Предмет запроса изменился после подачи: подайте запрос заново."
-
-
-class Caller(Protocol):
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def role(self) -> str: ...
 
 
 class ToolResult(BaseModel):
@@ -57,7 +49,7 @@ class ToolBus:
         return [tool.spec for tool in self._tools.values()]
 
     def call(
-        self, name: str, arguments: JsonValue, caller: Caller, version: int | None = None
+        self, name: str, arguments: JsonValue, caller: User, version: int | None = None
     ) -> ToolResult:
         """Run a reading tool, or ask for a grant. Repeating a call finds the grant that it got."""
         tool = self._tool(name, version)
@@ -73,7 +65,7 @@ class ToolBus:
             chain.append(connection, RecordKind.TOOL, new_id(), {**details, "output": output})
         return ToolResult(tool=name, version=tool.version, output=output)
 
-    def perform(self, name: str, arguments: JsonValue, caller: Caller) -> Grant:
+    def perform(self, name: str, arguments: JsonValue, caller: User) -> Grant:
         """A person's direct order: the request and its approval in one, or else an error."""
         tool = self._irreversible(name, None)
         _require(caller, tool.granted_by)
@@ -91,11 +83,11 @@ class ToolBus:
         with self._database.reading() as connection:
             return [g for g in grants.select(connection, unsettled) if g.status in AWAITING_REVIEW]
 
-    def grant(self, grant_id: str, caller: Caller) -> Grant:
+    def grant(self, grant_id: str, caller: User) -> Grant:
         with self._database.reading() as connection:
             return _find(connection, grant_id, caller)
 
-    def approve(self, grant_id: str, caller: Caller, comment: str = "") -> Grant:
+    def approve(self, grant_id: str, caller: User, comment: str = "") -> Grant:
         """Runs the tool, unless it has run or is running."""
         seen = self.grant(grant_id, caller)
         tool = self._irreversible(seen.tool, seen.version)
@@ -110,7 +102,7 @@ class ToolBus:
             grant = grants.save(connection, grant, status=GrantStatus.RUNNING, **decision)
         return self._run(tool, grant)
 
-    def reject(self, grant_id: str, caller: Caller, comment: str = "") -> Grant:
+    def reject(self, grant_id: str, caller: User, comment: str = "") -> Grant:
         _require(caller, Role.REVIEWER)
         with self._database.writing() as connection:
             grant = _find(connection, grant_id, caller)
@@ -227,15 +219,15 @@ def _new_grant(
     )
 
 
-def _find(connection: sql.Connection, grant_id: str, caller: Caller) -> Grant:
+def _find(connection: sql.Connection, grant_id: str, caller: User) -> Grant:
     found = grants.select(connection, tables.grants.c.id == grant_id) if is_id(grant_id) else []
-    if found and (found[0].owner == caller.name or Role(caller.role).includes(Role.REVIEWER)):
+    if found and (found[0].owner == caller.name or caller.role.includes(Role.REVIEWER)):
         return found[0]
     raise NotFoundError("Разрешение не найдено: см. pravograph grants list.")
 
 
-def _require(caller: Caller, role: Role) -> None:
-    if not Role(caller.role).includes(role):
+def _require(caller: User, role: Role) -> None:
+    if not caller.role.includes(role):
         raise ToolError(FaultCode.FORBIDDEN, f"Это решение принимает пользователь с ролью {role}.")
 
 

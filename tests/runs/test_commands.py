@@ -4,9 +4,9 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
-from api.access.user import LOCAL
 from api.cli import build
 from kg.errors import BadInputError
+from steering.runs.roles import LOCAL
 from tests.runs.questions import BREACH, NOTICE
 
 

@@ -1,7 +1,5 @@
 import json
 
-from api.access.user import LOCAL
-from api.commands.answers import OWNER
 from kg.server.process import free_port
 from steering.engines.engine import EngineError
 from steering.runs.roles import Role
@@ -12,10 +10,6 @@ from tests.support.applications import client_of
 def events_of(response):
     blocks = (block.splitlines() for block in response.text.strip().split("\n\n"))
     return [(name[7:], json.loads(data[6:])) for name, data in blocks]
-
-
-def test_the_command_line_and_the_loopback_server_are_one_user():
-    assert LOCAL.name == OWNER
 
 
 def test_ask_resume_and_read_back_follow_the_contract(app):

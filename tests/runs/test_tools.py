@@ -7,13 +7,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import jsonschema
 import pytest
 
-from api.access.user import User
 from kg.errors import ConflictError, NotFoundError
 from steering.answer import Status
 from steering.audit import erasure, log
 from steering.claims.model import Claim
 from steering.ledger import Ledger
 from steering.procedures.loading import parse
+from steering.runs.roles import Role, User
 from steering.tools.bus import ToolBus
 from steering.tools.changing import RemoveAct
 from steering.tools.options import ToolsOptions
@@ -23,7 +23,7 @@ from tests.runs.questions import NOTICE
 from tests.runs.stored import everything, stored_run
 from tests.support.applications import client_of
 
-ANNA, VERA, ADMIN = User("anna", "reader"), User("vera", "reviewer"), User("olga", "admin")
+ANNA, VERA, ADMIN = User("anna", Role.READER), User("vera", Role.REVIEWER), User("olga", Role.ADMIN)
 DRAFT = """
 format: 1
 id: mine
@@ -112,7 +112,7 @@ def test_an_unverified_claim_waits_for_a_reviewer_who_sees_only_it(store, webhoo
     with pytest.raises(ToolError, match="reviewer"):
         bus.approve(grant.id, ANNA)
     with pytest.raises(NotFoundError):
-        bus.grant(grant.id, User("boris", "reader"))
+        bus.grant(grant.id, User("boris", Role.READER))
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda _: bus.approve(grant.id, VERA), range(4)))
     assert [json.loads(body)["approved_by"] for _, body in webhook.got] == ["vera"]
