@@ -83,6 +83,12 @@ def parts_of(code: str) -> list[KnownAct]:
     return [entry for entry in catalog().acts if entry.code == code and entry.act.code_part]
 
 
+def is_known_repealed(act: Act) -> bool:
+    """A code with no date may be any of its namesakes, so all of them must be."""
+    namesakes = [entry for entry in catalog().acts if entry.is_act(act)]
+    return bool(namesakes) and all(entry.repealed for entry in namesakes)
+
+
 def dated_name(code: str, adopted: date) -> str:
     return f"{code} {adopted.year} г."
 

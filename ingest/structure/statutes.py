@@ -15,6 +15,7 @@ from ingest.structure.title import TitleBlock, read_title
 from kg.act import Act, ActKind
 from kg.act_names import make_act, parse_act
 from kg.errors import BadInputError
+from kg.known_acts import is_known_repealed
 from kg.tree import Article, Statute, Unit, UnitKind
 
 _ACT_EXAMPLE = '--act "Федеральный закон от 27.07.2006 № 152-ФЗ"'
@@ -91,6 +92,14 @@ def _statute(text: ActText, title: TitleBlock, stated: Stated, report: Report) -
     act = _act(title, stated, articles[0].number, report)
     notes = [block.text for block in title.blocks if block.is_note] + last_notes
     statute = Statute(act, date.min, articles, stated.effective, title.repealed, notes=notes)
+    if not statute.repealed and is_known_repealed(act):
+        # The official portal prints some codes as adopted, with no word of their repeal.
+        statute.repealed = True
+        report.add(
+            ProblemKind.REQUISITES,
+            "пометки об утрате силы в файле нет, но акт есть в перечне утративших силу кодексов: "
+            "если он действует, уберите из реквизитов Markdown строку «repealed: true»",
+        )
     statute.preamble = read_preamble(title.preamble)
     statute.amended = _edition(statute, title, stated, report)
     if title.effective and not stated.effective:

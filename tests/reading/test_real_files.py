@@ -160,6 +160,13 @@ def test_a_repealed_code_is_flagged(converted):
     assert converted("scale/pravo-102015031.html")[0].statute.repealed
 
 
+def test_so_is_an_old_code_whose_file_does_not_say_so(converted):
+    [housing] = converted("scale/pravo-102010178.html")
+    assert housing.statute.repealed
+    assert "в перечне утративших силу" in "\n".join(housing.report.lines())
+    assert not converted(LABOUR)[0].statute.repealed
+
+
 def test_excerpts(shared):
     folder = shared / "laws/excerpts"
     [tax] = convert(folder / "nk2-st374.transcribed.txt", act="НК РФ", edition=date(2024, 1, 1))
