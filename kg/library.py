@@ -14,14 +14,24 @@ from kg.citations.resolving import look_up
 from kg.database import Database
 from kg.errors import BadInputError, NotFoundError, UnavailableError
 from kg.provision import Provision, edition_key_of
-from kg.records import READ_PROPERTIES, articles_from, edition_from
+from kg.records import (
+    EDITION_PROPERTIES,
+    READ_PROPERTIES,
+    Properties,
+    articles_from,
+    edition_from,
+    is_whole,
+)
 from kg.tree import UnitKind
 
-EDITIONS = "MATCH (c:Codex) RETURN properties(c) AS codex ORDER BY c.key"
+_CODEX = f"c {{{', '.join('.' + name for name in EDITION_PROPERTIES)}}} AS codex"
+EDITIONS = f"MATCH (c:Codex) RETURN {_CODEX} ORDER BY c.key"
 PROVISIONS = f"""
 MATCH (p:Provision {{edition_key: $key}})
 RETURN p {{{", ".join("." + name for name in READ_PROPERTIES)}}} AS provision ORDER BY p.order
 """
+# The commit of a large code shows its nodes some seconds before its indexes.
+_COMMIT_SECONDS = 60
 
 
 class TooEarlyError(BadInputError):
@@ -57,7 +67,7 @@ class Library:
         self._reading = threading.Lock()
 
     def editions(self) -> list[Edition]:
-        editions = [edition_from(record["codex"]) for record in self.database.read(EDITIONS)]
+        editions = [edition_from(c) for (c,) in self.database.read(EDITIONS) if is_whole(c)]
         for gone in set(self._texts) - set(editions):
             self._texts.pop(gone, None)
         return editions
@@ -117,18 +127,22 @@ class Library:
 
     def _read(self, edition: Edition) -> EditionText:
         """One whole text, even if the edition is replaced meanwhile: reads are not isolated."""
-        for _ in range(20):
-            before = self._codex(edition)
-            nodes = [r["provision"] for r in self.database.read(PROVISIONS, key=edition.key)]
-            if before and before == self._codex(edition) and before[1] == len(nodes):
-                self._texts[before[0]] = text = EditionText(articles_from(before[0], nodes))
+        deadline = time.monotonic() + _COMMIT_SECONDS
+        while (codex := self._codex(edition)) and time.monotonic() < deadline:
+            nodes = [node for (node,) in self.database.read(PROVISIONS, key=edition.key)]
+            is_complete = codex["provisions"] == len(nodes) and all(map(is_whole, nodes))
+            if is_complete and codex == self._codex(edition):
+                stored = edition_from(codex)
+                self._texts[stored] = text = EditionText(articles_from(stored, nodes))
                 return text
             time.sleep(0.1)
         raise UnavailableError(f"{edition.act.name} удалён во время запроса: повторите запрос.")
 
-    def _codex(self, edition: Edition) -> tuple[Edition, int] | None:
-        found = self.database.read("MATCH (c:Codex {key: $key}) RETURN c", key=edition.key)
-        return (edition_from(found[0]["c"]), found[0]["c"]["provisions"]) if found else None
+    def _codex(self, edition: Edition) -> Properties | None:
+        found = self.database.read(
+            f"MATCH (c:Codex {{key: $key}}) RETURN {_CODEX}", key=edition.key
+        )
+        return next((codex for (codex,) in found if is_whole(codex)), None)
 
 
 @dataclass(frozen=True)

@@ -14,11 +14,20 @@ Properties = dict[str, Any]
 
 _DIVISIONS = tuple(field.name for field in fields(Divisions))
 
+# What `edition_from` needs; the act's aliases are long, and every request lists the editions.
+EDITION_PROPERTIES = (
+    *("key", "kind", "adopted", "number", "title", "name", "code_part"),
+    *("edition", "effective", "repealed", "ocr", "digest", "provisions"),
+)
 # What `articles_from` needs; vectors and lemmas stay in the database.
 READ_PROPERTIES = (
     *("id", "parent", "kind", "number", "text", "order", "citation", "positional", "repealed"),
     *("page", "title", "notes", "cautions", *_DIVISIONS),
 )
+_OPTIONAL = {
+    *("adopted", "code_part", "effective"),
+    *("parent", "page", "title", "notes", "cautions", *_DIVISIONS),
+}
 
 
 def label_of(provision: Provision) -> str:
@@ -43,6 +52,11 @@ def edition_properties(edition: Edition) -> Properties:
         "ocr": edition.ocr,
         "digest": edition.digest,
     }
+
+
+def is_whole(node: Mapping[str, Any]) -> bool:
+    """Neo4j's reads are not isolated: a node that is being deleted can lack its properties."""
+    return all(value is not None for name, value in node.items() if name not in _OPTIONAL)
 
 
 def edition_from(node: Mapping[str, Any]) -> Edition:

@@ -159,4 +159,5 @@ class Search:
         if not self._editions:
             return []
         records = self.shelf.database.read(cypher, editions=self._editions, **parameters)
-        return [tuple(record) for record in records]
+        # An index can still offer a node that a reload is deleting, with no properties left.
+        return [tuple(record) for record in records if None not in record.values()]

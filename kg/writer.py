@@ -82,10 +82,11 @@ class PreparedEdition:
 def store(library: Library, prepared: PreparedEdition, replacing: Edition | None = None) -> None:
     edition = prepared.edition
     with _changing(library, edition.act, prepared) as tx:
-        if replacing:
-            _delete(tx, replacing)
-        if any(stored.key == edition.key for stored in _editions(tx)):
+        if any(stored.key == edition.key and stored != replacing for stored in _editions(tx)):
             raise _overtaken(edition.act)
+        if replacing:
+            _empty(tx, replacing)
+        _write_codex(tx, prepared, replacing or edition)
         _write_hierarchy(tx, prepared)
         write_provision_vectors(tx, prepared.vectors)
         _write_ontology(tx, prepared)
@@ -95,7 +96,8 @@ def remove(library: Library, editions: Sequence[Edition]) -> None:
     for history in histories(editions).values():
         with _changing(library, history[0].act) as tx:
             for edition in history:
-                _delete(tx, edition)
+                _empty(tx, edition)
+                tx.run("MATCH (c:Codex {key: $key}) DELETE c", key=edition.key).consume()
 
 
 @contextmanager
@@ -128,16 +130,26 @@ def _editions(tx: neo4j.Transaction) -> list[Edition]:
     return [edition_from(codex) for codex in tx.run(EDITIONS).value()]
 
 
-def _delete(tx: neo4j.Transaction, edition: Edition) -> None:
+def _empty(tx: neo4j.Transaction, edition: Edition) -> None:
     if edition not in _editions(tx):
         raise _overtaken(edition.act)
     delete_windows(tx, edition.key)
     for cypher in (
         "MATCH ()-[r:RELATES {edition_key: $key}]->() DELETE r",
         "MATCH (p:Provision {edition_key: $key}) DETACH DELETE p",
-        "MATCH (c:Codex {key: $key}) DETACH DELETE c",
     ):
         tx.run(cypher, key=edition.key).consume()
+
+
+def _write_codex(tx: neo4j.Transaction, prepared: PreparedEdition, over: Edition) -> None:
+    """A replaced edition keeps its node: made anew, it would be missing for a moment."""
+    own = {
+        "latest": True,
+        "provisions": sum(1 for article in prepared.articles for _ in article.walk()),
+        "aliases": json.dumps(prepared.ontology.aliases, ensure_ascii=False, sort_keys=True),
+    }
+    codex = edition_properties(prepared.edition) | own
+    tx.run("MERGE (c:Codex {key: $key}) SET c += $codex", key=over.key, codex=codex).consume()
 
 
 def _write_hierarchy(tx: neo4j.Transaction, prepared: PreparedEdition) -> None:
@@ -154,13 +166,10 @@ def _write_hierarchy(tx: neo4j.Transaction, prepared: PreparedEdition) -> None:
                 if label_of(p) == label
             ),
         )
-    aliases = json.dumps(prepared.ontology.aliases, ensure_ascii=False, sort_keys=True)
     tx.run(
-        """CREATE (c:Codex) SET c = $codex
-           WITH c MATCH (a:Provision {edition_key: c.key}) WHERE a:Article
+        """MATCH (c:Codex {key: $key}) MATCH (a:Provision {edition_key: $key}) WHERE a:Article
            CREATE (c)-[:CONTAINS]->(a)""",
-        codex=edition_properties(edition)
-        | {"latest": True, "provisions": len(provisions), "aliases": aliases},
+        key=edition.key,
     ).consume()
     contains = ((p.parent.key, p.key) for p in provisions if p.parent)
     run_batched(tx, _PROVISION_PAIRS.format("CONTAINS"), contains)

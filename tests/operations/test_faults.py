@@ -6,6 +6,7 @@ from api.settings import Settings
 from api.wiring import Application
 from kg import writer
 from kg.library import Library
+from retrieval.options import Mode
 from tests.support.statutes import contents, law, lease
 
 
@@ -43,4 +44,6 @@ def test_a_reader_during_reloads_sees_one_text_or_the_other(scratch):
         (edition,) = shelf.editions
         parts = [part.text for article in shelf.articles(edition) for part in article.children]
         seen.add((len(parts), *set(parts)))
+        hits = scratch.searcher.search("срок", shelf, Mode.CHUNKS).hits
+        assert {hit.provision.text for hit in hits} <= {*parts, ""}
     assert seen == {(100, text) for text in texts}
