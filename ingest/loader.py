@@ -121,7 +121,7 @@ class Loader:
             progress,
         )
         entities = self._embed(
-            ontology.entities - vectors.entity_names(self._database),
+            vectors.new_entities(self._database, ontology.entities),
             f"{edition.act.name}: векторы понятий",
             progress,
         )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+from functools import cached_property
 
 
 class ActKind(StrEnum):
@@ -32,7 +33,7 @@ class Act:
     # Which separately adopted part of a code this is.
     code_part: int | None = None
 
-    @property
+    @cached_property
     def id(self) -> str:
         number = self.number.upper().removesuffix("-ФЗ").removesuffix("-ФКЗ")
         # A number is unique only with its date. Old codes have no number, and excerpts no date.
@@ -55,7 +56,7 @@ class Edition:
     # Hash of the content. Two editions are equal only if their text is, which makes caching safe.
     digest: str = ""
 
-    @property
+    @cached_property
     def key(self) -> str:
         stated = f"_{self.effective}" if self.effective else ""
         return f"{self.act.id}@{self.amended}{stated}"

@@ -102,6 +102,14 @@ def entity_names(database: Database) -> set[str]:
     return {record[0] for record in database.read("MATCH (e:Entity) RETURN e.name")}
 
 
+def new_entities(database: Database, names: Iterable[str]) -> list[str]:
+    records = database.read(
+        "UNWIND $names AS name WITH name WHERE NOT EXISTS { (:Entity {name: name}) } RETURN name",
+        names=list(names),
+    )
+    return [record[0] for record in records]
+
+
 def write_provision_vectors(
     tx: neo4j.Transaction, vectors: Mapping[Provision, Sequence[Embedded]]
 ) -> None:
