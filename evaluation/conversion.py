@@ -17,6 +17,7 @@ from pathlib import Path
 import psutil
 import pymupdf
 
+from evaluation.usage import watching
 from ingest.convert import convert
 from kg.numbering import articles_of
 from kg.tree import Statute
@@ -95,18 +96,14 @@ def _timed(work: Callable[[], int]) -> tuple[float, int]:
 def _row(path: Path, repeats: int) -> str:
     """Each file in a process of its own, whose memory is sampled from outside."""
     with multiprocessing.get_context("spawn").Pool(1) as pool:
-        pending = pool.apply_async(measure, (path, repeats))
         [worker] = (psutil.Process(child.pid) for child in multiprocessing.active_children())
-        peak = 0
-        while not pending.ready():
-            peak = max(peak, worker.memory_info().rss)
-            pending.wait(0.01)
-        found = pending.get()
+        with watching([worker]) as usage:
+            found = pool.apply(measure, (path, repeats))
     alone = found.extraction_seconds
     against = f"{alone:.2f} | {found.seconds / alone:.1f}" if alone else " | "
     return (
         f"| {path.name} | {found.pages or ''} | {found.provisions} | {found.seconds:.2f} "
-        f"| {against} | {peak >> 20} |"
+        f"| {against} | {usage.peak_mib:.0f} |"
     )
 
 

@@ -18,7 +18,7 @@ class Journal(Generic[Result]):
     """`setup` is all that the results depend on: another setup is another journal."""
 
     def __init__(self, folder: Path, name: str, setup: object, model: type[Result]) -> None:
-        self.path = folder / "unfinished" / f"{name}-{_digest([FORMAT, setup])}.tsv"
+        self.path = folder / "unfinished" / f"{name}-{digest([FORMAT, setup])}.tsv"
         self._results: dict[str, Result] = {}
         if self.path.exists():
             for line in self.path.read_bytes().splitlines():
@@ -30,7 +30,7 @@ class Journal(Generic[Result]):
 
     def result(self, case: object, measure: Callable[[], Result]) -> Result:
         """The kept result of a case (anything that JSON can hold), or else a new one."""
-        key = _digest(case)
+        key = digest(case)
         if key not in self._results:
             self._results[key] = result = measure()
             self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -45,5 +45,5 @@ class Journal(Generic[Result]):
         self.path.unlink(missing_ok=True)
 
 
-def _digest(content: object) -> str:
+def digest(content: object) -> str:
     return hashlib.sha256(to_json(content)).hexdigest()[:20]

@@ -12,12 +12,11 @@ from api.commands.common import emit, note
 from kg.errors import BadInputError
 
 if TYPE_CHECKING:
-    from llama_index.core.llms import LLM
-
     from api.wiring import Application
     from evaluation.journal import Journal
     from evaluation.reports.model import Report
     from kg.library import StoredShelf
+    from steering.engines.llama_index import EngineLLM
 
 Questions = Annotated[list[Path], typer.Argument(help="Questions, as JSONL or CSV.")]
 Limit = Annotated[int | None, typer.Option(min=1, help="Rows from each file.")]
@@ -38,7 +37,7 @@ def loaded_shelf(app: "Application", acts: Sequence[str] = ()) -> "StoredShelf":
     return shelf
 
 
-def chat_model(app: "Application", command: str) -> "LLM":
+def chat_model(app: "Application", command: str) -> "EngineLLM":
     if app.llm is None:
         raise BadInputError(f"Для bench {command} нужна модель: задайте llm.url.")
     return app.llm
