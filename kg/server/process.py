@@ -25,11 +25,13 @@ _START_SECONDS = 300
 _STOP_SECONDS = 90
 
 # By default the server reports usage to its makers and announces itself on the local network.
+# It also idles for ten seconds as it stops, which every backup would wait for.
 _CONFIGURATION = """\
 server.default_listen_address=127.0.0.1
 server.bolt.listen_address=127.0.0.1:{port}
 server.bolt.advertised_address=127.0.0.1:{port}
 server.http.enabled=false
+internal.dbms.bolt.netty_server_shutdown_quiet_period_duration=200ms
 dbms.usage_report.enabled=false
 dbms.fleet_manager.enabled=false
 server.fleet_discovery.enabled=false
