@@ -3,6 +3,7 @@
 import select
 import socket
 import threading
+import time
 from contextlib import suppress
 from socketserver import BaseRequestHandler, ThreadingTCPServer
 
@@ -21,7 +22,7 @@ id: two-steps
 title: Два шага
 stages:
   - {id: first, directive: "One, two, three,", words: 4, knowledge: {cite: [п. 3 ст. 3 152-ФЗ]}}
-  - {id: second, directive: "1, 2, 3, 4, 5,", words: 8}
+  - {id: second, directive: "1, 2, 3, 4, 5,", words: 20}
 """
 
 
@@ -32,10 +33,13 @@ class Relay(BaseRequestHandler):
             other = {self.request: upstream, upstream: self.request}
             while relay.fault != "dies":
                 for ready in select.select(list(other), [], [], 0.05)[0]:
-                    if not (data := ready.recv(65536)):
-                        return
-                    if not relay.fault:
+                    if relay.fault:
+                        # A stalled server does not even close the connection.
+                        time.sleep(0.05)
+                    elif data := ready.recv(65536):
                         other[ready].sendall(data)
+                    else:
+                        return
 
 
 @pytest.fixture
@@ -49,31 +53,36 @@ def relay(vllm_url):
         server.shutdown()
 
 
-@pytest.mark.parametrize(("fault", "cause"), [("dies", "недоступен"), ("stalls", "молчит")])
-def test_a_run_cut_off_mid_thought_is_kept_and_resumed(laws, relay, tmp_path, fault, cause):
+def test_a_run_cut_off_mid_thought_is_kept_and_resumed(laws, relay, tmp_path):
     def process(timeout):
+        relay.fault = None
         llm = {"url": f"http://127.0.0.1:{relay.server_address[1]}", "temperature": 0}
         llm["timeout"] = timeout
         budgets = {"answer_chars": 300, "answer_tokens": 60}
         return variant_of(laws, home=tmp_path, llm=llm, procedures=budgets)
 
-    app = process(timeout=15)
+    def in_the_second_step(fault):
+        def on_event(event):
+            if isinstance(event, ReasoningDelta) and event.step == "second":
+                relay.fault = fault
+
+        return on_event
+
+    app = process(timeout=300)
     app.procedures_folder.mkdir()
     (app.procedures_folder / "two-steps.yaml").write_text(PROCEDURE, "utf-8")
-
-    def fail_in_the_second_step(event):
-        if isinstance(event, ReasoningDelta) and event.step == "second":
-            relay.fault = fault
-
     question = Question(text="Что такое обработка?", procedure="two-steps")
-    with pytest.raises(RunFailedError, match=cause) as failure:
-        app.consultant.ask(question, "anna", on_event=fail_in_the_second_step)
-    assert app.runs.get(failure.value.run_id, "anna").status == "failed"
+    with pytest.raises(RunFailedError, match="недоступен") as failure:
+        app.consultant.ask(question, "anna", on_event=in_the_second_step("dies"))
+    run_id = failure.value.run_id
+    assert app.runs.get(run_id, "anna").status == "failed"
 
-    relay.fault, events = None, []
-    answer = process(timeout=300).consultant.resume(
-        failure.value.run_id, "anna", on_event=events.append
-    )
+    with pytest.raises(RunFailedError, match="молчит"):
+        process(timeout=5).consultant.resume(run_id, "anna", on_event=in_the_second_step("stalls"))
+    assert app.runs.get(run_id, "anna").status == "failed"
+
+    events = []
+    answer = process(timeout=300).consultant.resume(run_id, "anna", on_event=events.append)
     assert [event.step for event in events if isinstance(event, StepStarted)] == ["second"]
     assert [(step.step, bool(step.reasoning)) for step in answer.trace] == [
         ("first", True),

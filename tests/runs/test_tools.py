@@ -188,9 +188,10 @@ def test_nothing_is_coerced_and_every_refusal_is_structured(app):
         assert client.post(f"/v1/tools/{name}", json=body).json()["code"] == code
 
 
-def test_removing_an_act_takes_an_administrator(app):
+def test_removing_an_act_takes_an_administrator(app, monkeypatch):
     removed = []
-    bus = ToolBus([RemoveAct(app.library, removed.extend)], app.runs.database)
+    monkeypatch.setattr("kg.writer.remove", lambda _, editions: removed.extend(editions))
+    bus = ToolBus([RemoveAct(app.library)], app.runs.database)
     grant = bus.call("remove_act", {"act": "149-ФЗ"}, ANNA).grant
     with pytest.raises(ToolError, match="admin"):
         bus.approve(grant.id, VERA)
