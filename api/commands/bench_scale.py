@@ -20,7 +20,9 @@ def scale(
     ],
     add: Annotated[list[Path], typer.Option(exists=True, help="The acts to add to them.")],
     limit: Limit = None,
-    keep: Annotated[bool, typer.Option("--keep", help="Leave the store in HOME/scale.")] = False,
+    keep: Annotated[
+        bool, typer.Option("--keep", help="Leave the store in HOME/cache/scale-store.")
+    ] = False,
     fresh: Fresh = False,
     out: Out = None,
     as_json: JsonFlag = False,
@@ -35,7 +37,7 @@ def scale(
 
     sets, first, added = read_questions(files, limit), files_in(corpus), files_in(add)
     own = application()
-    folder, app = report_folder(own, out), own.apart(own.settings.home / "scale")
+    folder, app = report_folder(own, out), own.apart(own.settings.home / "cache" / "scale-store")
     store = app.settings.home
     # A graph that was filled from other files, or for other questions, cannot be gone on with.
     journals = store / digest([first, added, sets, app.settings.answering])
