@@ -9,6 +9,7 @@ import os
 import sys
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from filelock import FileLock
@@ -26,14 +27,37 @@ silence_libraries()
 for name in list(os.environ):
     if name.startswith("PRAVOGRAPH_") and not name.startswith("PRAVOGRAPH_TEST_"):
         del os.environ[name]
+# The tests' Neo4j servers live too briefly to repay Java's optimising compiler.
+os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
 
 LAWS = ("benchmark/149-fz.2024-11-23.consultant.pdf", "benchmark/152-fz.2024-08-08.consultant.pdf")
 CODES = ("benchmark/tk.2025-09-29.consultant.docx", "benchmark/gk1.2024-08-08.consultant.docx")
 
 
+def pytest_configure(config):
+    """Parallel workers inherit the variable, so they share one graph of the laws."""
+    if not os.environ.get("PRAVOGRAPH_TEST_HOME"):
+        folder = TemporaryDirectory(prefix="pravograph-laws-")
+        os.environ["PRAVOGRAPH_TEST_HOME"] = folder.name
+        config.add_cleanup(folder.cleanup)
+        config.add_cleanup(Application(Settings(home=folder.name)).server.stop)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file stays with one worker, and so do all the files that need vLLM: it starts once."""
+    with_vllm = {
+        item.path for item in items if "vllm_url" in item.fixturenames or "[vllm" in item.name
+    }
+    for item in items:
+        group = "vllm" if item.path in with_vllm else item.nodeid.partition("::")[0]
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 def pytest_sessionfinish(session):
-    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
-    if skipped and os.environ.get("PRAVOGRAPH_TEST_NO_SKIPS"):
+    if hasattr(session.config, "workerinput") or not os.environ.get("PRAVOGRAPH_TEST_NO_SKIPS"):
+        return
+    if session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped"):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
@@ -64,18 +88,13 @@ def laws(read_law, tmp_path_factory):
     """149-ФЗ and 152-ФЗ in a real Neo4j, with no chat model. Tests must not change this graph."""
     from kg.numbering import edition_of
 
-    kept = os.environ.get("PRAVOGRAPH_TEST_HOME")
-    graph = Application(Settings(home=kept or tmp_path_factory.mktemp("laws")))
-    try:
-        app = variant_of(graph, home=tmp_path_factory.mktemp("runs"))
-        with FileLock(graph.settings.home / "load.lock"):
-            for statute in (statute for name in LAWS for statute in read_law(name)):
-                if edition_of(statute) not in app.library.editions():
-                    app.loader.load(statute, replace=True)
-        yield app
-    finally:
-        if not kept:
-            graph.server.stop()
+    graph = Application(Settings(home=os.environ["PRAVOGRAPH_TEST_HOME"]))
+    app = variant_of(graph, home=tmp_path_factory.mktemp("runs"))
+    with FileLock(graph.settings.home / "load.lock"):
+        for statute in (statute for name in LAWS for statute in read_law(name)):
+            if edition_of(statute) not in app.library.editions():
+                app.loader.load(statute, replace=True)
+    return app
 
 
 @pytest.fixture(scope="session")
