@@ -34,7 +34,7 @@ MATCH (a:Provision {key: row[0]}) MATCH (b:Provision {key: row[1]}) CREATE (a)-[
 _CITED_BY = """
 UNWIND $keys AS key
 MATCH (source:Provision)-[:REFERS_TO]->(:Provision {key: key}) WHERE source.edition_key IN $editions
-RETURN DISTINCT source.key
+RETURN key, collect(source.key)
 """
 
 
@@ -80,17 +80,26 @@ def references_from(shelf: Shelf, provisions: Iterable[Provision]) -> list[Provi
     return list(dict.fromkeys(target for source in provisions for target in linked(source, shelf)))
 
 
-def cited_by(shelf: StoredShelf, provision: Provision) -> list[Provision]:
-    """The provisions outside this one that refer to it or to something in it; its own act first."""
-    inside = {unit.key for unit in provision.walk()}
+def cited_by(shelf: StoredShelf, provision: Provision) -> dict[Provision, list[Provision]]:
+    """For a provision and each unit in it: what refers to it, or into it, from outside.
+
+    Its own act comes first.
+    """
+    units = list(provision.walk())
     records = shelf.database.read(
-        _CITED_BY, keys=sorted(inside), editions=[edition.key for edition in shelf.editions]
+        _CITED_BY, keys=[unit.key for unit in units], editions=[e.key for e in shelf.editions]
     )
-    sources = (shelf.provision(key) for (key,) in records if key not in inside)
-    return sorted(
-        (source for source in sources if source),
-        key=lambda p: (p.edition != provision.edition, p.edition.key, p.order),
-    )
+    citing = {key: keys for key, keys in records}
+
+    def sources(unit: Provision) -> list[Provision]:
+        inside = {below.key for below in unit.walk()}
+        outside = {source for key in inside for source in citing.get(key, ())} - inside
+        return sorted(
+            filter(None, map(shelf.provision, outside)),
+            key=lambda p: (p.edition != provision.edition, p.edition.key, p.order),
+        )
+
+    return {unit: sources(unit) for unit in units}
 
 
 def missing_acts(database: Database, editions: Sequence[Edition]) -> list[tuple[str, int]]:

@@ -154,7 +154,7 @@ def article_page(library: Library, opened: OpenEdition, asked: Sequence[Provisio
     return ArticlePage(
         edition=ShownEdition.opened(opened),
         divisions=Entry.of(article).divisions,
-        article=_Annotator(opened).unit(article),
+        article=_Annotator(opened, article).unit(article),
         targets=[provision.key for provision in asked if provision.article == article],
         elsewhere=[Pointer.of(provision) for provision in asked if provision.article != article],
         previous=Entry.of(articles[place - 1]) if place else None,
@@ -174,8 +174,9 @@ def changes_between(old: Sequence[Provision], new: Sequence[Provision]) -> Itera
 class _Annotator:
     """Reads one article in order, because a term is linked only where it is first used."""
 
-    def __init__(self, opened: OpenEdition) -> None:
+    def __init__(self, opened: OpenEdition, article: Provision) -> None:
         self._shelf = opened.shelf
+        self._cited_by = cited_by(opened.shelf, article)
         self._glossary = Glossary(terms_of(opened.shelf, opened.edition))
         self._linked_terms: set[str] = set()
 
@@ -195,7 +196,7 @@ class _Annotator:
             own_warnings=[warning for warning in warnings if warning.endswith(own)],
             notes=list(provision.notes),
             spans=self._spans(provision),
-            cited_by=[Pointer.of(citing) for citing in cited_by(self._shelf, provision)],
+            cited_by=[Pointer.of(citing) for citing in self._cited_by[provision]],
             children=[self.unit(child) for child in provision.children],
         )
 

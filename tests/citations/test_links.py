@@ -49,7 +49,7 @@ def test_a_reference_reaches_the_edition_of_its_day(scratch):
         shelf = scratch.library.shelf(day)
         [term] = references_from(shelf, scratch.library.look_up("ч. 2 ст. 1 902-ФЗ", day))
         assert words in term.text
-        citing = [source.citation for source in cited_by(shelf, term)]
+        citing = [source.citation for source in cited_by(shelf, term)[term]]
         assert citing == ["ч. 2 ст. 1 901-ФЗ", "ч. 2 ст. 1 902-ФЗ"]
 
 
