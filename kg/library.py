@@ -179,11 +179,15 @@ class StoredShelf:
 
 
 def histories(editions: Iterable[Edition]) -> dict[str, list[Edition]]:
-    """Each act's editions, oldest first, by the act's id."""
+    """Each act's editions, oldest first, by the act's id; the acts in the order of a catalogue."""
     by_act = defaultdict(list)
     for edition in sorted(editions, key=lambda e: (e.act.id, e.applies_from, e.amended, e.key)):
         by_act[edition.act.id].append(edition)
-    return by_act
+    return dict(sorted(by_act.items(), key=lambda item: _catalogued(item[1][-1])))
+
+
+def _catalogued(latest: Edition) -> tuple[bool, str, int]:
+    return latest.repealed, latest.act.name.casefold(), latest.act.code_part or 0
 
 
 def applying(history: Sequence[Edition], day: date) -> Edition | None:

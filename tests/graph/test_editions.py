@@ -2,6 +2,7 @@ from datetime import date
 
 import pytest
 
+from api.holdings import holdings
 from kg.diff import changes, compare
 from kg.library import TooEarlyError
 from kg.numbering import articles_of
@@ -100,3 +101,12 @@ def test_counted_units_are_matched_by_their_text():
         ("renumbered", "ч. 1 ст. 1 901-ФЗ", "ч. 2 ст. 1 901-ФЗ"),
         ("changed", "ч. 2 ст. 1 901-ФЗ", "ч. 3 ст. 1 901-ФЗ"),
     ]
+
+
+def test_acts_are_listed_by_name_with_the_repealed_ones_last(scratch):
+    for statute in (law(900, ["Плоты не сдают."], repealed=True), pledge(), lease()):
+        scratch.loader.load(statute)
+
+    names = [held.act for held in holdings(scratch.library).acts]
+
+    assert names == ["901-ФЗ", "902-ФЗ", "900-ФЗ"]
