@@ -34,7 +34,7 @@ MATCH (a:Provision {key: row[0]}) MATCH (b:Provision {key: row[1]}) CREATE (a)-[
 _CITED_BY = """
 UNWIND $keys AS key
 MATCH (source:Provision)-[:REFERS_TO]->(:Provision {key: key}) WHERE source.edition_key IN $editions
-RETURN key, collect(source.key)
+RETURN key, collect(source.key) AS sources
 """
 
 
@@ -89,7 +89,7 @@ def cited_by(shelf: StoredShelf, provision: Provision) -> dict[Provision, list[P
     records = shelf.database.read(
         _CITED_BY, keys=[unit.key for unit in units], editions=[e.key for e in shelf.editions]
     )
-    citing = {key: keys for key, keys in records}
+    citing = {record["key"]: record["sources"] for record in records}
 
     def sources(unit: Provision) -> list[Provision]:
         inside = {below.key for below in unit.walk()}

@@ -62,3 +62,11 @@ def test_a_title_links_only_while_it_fits_one_act(scratch):
     assert edges(scratch) == []
     remove(scratch, "904-ФЗ")
     assert edges(scratch) == linked
+
+
+def test_a_reference_within_an_article_cites_its_part_but_not_the_article(scratch):
+    scratch.loader.load(lease())
+    [article] = scratch.library.look_up("ст. 1 901-ФЗ")
+    first, second = article.children
+
+    assert cited_by(scratch.library.shelf(), article) == {article: [], first: [second], second: []}
