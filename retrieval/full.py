@@ -12,7 +12,7 @@ from kg.provision import Provision
 from kg.terms import stems
 from retrieval.base import Findings
 from retrieval.context import Context, Packing, best_sentences
-from retrieval.fusion import Signs, candidates
+from retrieval.fusion import Signs, candidates, first_with_words
 from retrieval.models.reranker import Reranker
 from retrieval.paper import TripletsRetriever, VectorRetriever
 from retrieval.question import Question
@@ -26,6 +26,8 @@ _PAIRS_PER_ARTICLE = 2
 # A provision further than this below the best is not worth quoting, or even reading.
 _QUOTING_MARGIN = 2.5
 _READING_MARGIN = 9.0
+# An article opens with its general rule, which is worth quoting beside a special case.
+_OPENING_MARGIN = 7.0
 _HITS_BEFORE_SUPPORT = 8
 _SHORT_CHARS = 900
 
@@ -93,7 +95,7 @@ class FullRetriever(VectorRetriever):
         if not ranked:
             return Findings()
         best = ranked[0].score
-        closest = [hit.provision for hit in ranked[: self.k] if hit.score >= best - _QUOTING_MARGIN]
+        closest = _worth_quoting(ranked, self.k)
         reading = [hit.provision for hit in ranked if hit.score >= best - _READING_MARGIN]
         hits = _by_article(ranked)
         stated = self.relations_of(
@@ -153,6 +155,17 @@ def _digest(provision: Provision, query: str) -> str:
 
 def _start(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[:limit].rpartition(" ")[0]
+
+
+def _worth_quoting(ranked: Sequence[Hit], k: int) -> list[Provision]:
+    best = ranked[0]
+    opening = first_with_words(best.provision.article)
+    return [
+        hit.provision
+        for place, hit in enumerate(ranked)
+        if (place < k and hit.score >= best.score - _QUOTING_MARGIN)
+        or (hit.provision == opening and hit.score >= best.score - _OPENING_MARGIN)
+    ]
 
 
 def _short_list_of(item: Provision) -> Provision:

@@ -7,6 +7,7 @@ from kg.library import StoredShelf
 from kg.provision import Provision
 from kg.search import Search
 from kg.vectors import Vector
+from retrieval.figures import figures_asked, gives
 from retrieval.overlap import overlaps
 from retrieval.question import Question
 
@@ -36,13 +37,15 @@ def candidates(
     cited = {p.key for unit in question.cited for p in list(unit.walk())[:_BY_WORDS] if p.text}
     keys = sorted({*bm25, *cosines, *cited, *offered})
     found = [provision for key in keys if (provision := shelf.provision(key))]
-    provisions = list(dict.fromkeys(filter(None, map(_first_with_words, found))))
+    provisions = list(dict.fromkeys(filter(None, map(first_with_words, found))))
     cosines |= graph.cosines(vector, [p.key for p in provisions if p.key not in cosines])
     article_cosines = _best_by_article(found + provisions, cosines)
     best_bm25 = max([_LEAST_BM25, *bm25.values()])
     # What fell short of the index's list is taken to have scored half of its last place.
     unlisted = min(bm25.values()) / 2 if len(bm25) >= _BY_WORDS // len(searches) else 0.0
     named = {edition.key for edition in question.named}
+    on_subject = {e.key for act in question.subjects for e in act.among(shelf.editions)}
+    figures = figures_asked(question.text)
     return {
         provision: {
             **asdict(overlap),
@@ -50,6 +53,8 @@ def candidates(
             "article_cosine": article_cosines[provision.article],
             "bm25": bm25.get(provision.key, unlisted) / best_bm25,
             "earliness": _earliness(provision, shelf),
+            "figure": gives(provision.full_text, figures),
+            "subject": provision.edition.key in on_subject,
             "named_act": provision.edition.key in named,
             "cited": provision.key in cited,
         }
@@ -57,7 +62,7 @@ def candidates(
     }
 
 
-def _first_with_words(provision: Provision) -> Provision | None:
+def first_with_words(provision: Provision) -> Provision | None:
     """A heading answers nothing by itself, so the article's first part stands in for it."""
     return next((p for p in provision.walk() if p.text and not p.repealed), None)
 

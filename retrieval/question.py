@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from kg.act import Edition
-from kg.act_names import find_acts
+from kg.act_names import find_acts, read_name
 from kg.citations.citation import Citation
 from kg.citations.errors import ActNotLoadedError
 from kg.citations.finding import find_citations
@@ -17,7 +17,7 @@ from kg.library import StoredShelf
 from kg.provision import Provision
 from kg.search import Search
 from kg.terms import root, stems
-from retrieval.lexicon import legal_terms
+from retrieval.lexicon import legal_terms, subject_acts
 
 # These only make a sentence a question.
 _ASKING = "какой каков когда где куда который чей сколько почему зачем ответь нет статья согласно"
@@ -53,6 +53,11 @@ class Question:
     def named(self) -> list[Edition]:
         """The editions of the loaded acts that it names."""
         return list(dict.fromkeys(e for m in self.mentions for e in m.among(self.shelf.editions)))
+
+    @cached_property
+    def subjects(self) -> list[ActMention]:
+        """The acts, loaded or not, whose subjects it touches."""
+        return [read_name(name) for name in dict.fromkeys(subject_acts(self.text))]
 
     @cached_property
     def cited(self) -> list[Provision]:

@@ -7,13 +7,12 @@ appeals too. So the bar for the reranker's score depends on which act the questi
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kg.act_names import find_acts, read_name
+from kg.act_names import find_acts
 from kg.citations.mention import ActMention
 from kg.provision import Provision
 from kg.shelf import Shelf
 from kg.terms import root, stems
 from retrieval.context import Passage
-from retrieval.lexicon import subject_acts
 from retrieval.question import Question
 
 # The logit that an answer must reach when the question is about a loaded act, when nothing
@@ -36,8 +35,7 @@ class Relevance:
 
 def assess(question: Question, closest: Sequence[Provision], logit: float) -> Relevance:
     """`logit` is the reranker's best score for what the search found."""
-    shelf = question.shelf
-    subjects = [read_name(name) for name in dict.fromkeys(subject_acts(question.text))]
+    shelf, subjects = question.shelf, question.subjects
     absent = [subject for subject in subjects if not subject.among(shelf.editions)]
     is_on_loaded = bool(question.named) or len(absent) < len(subjects)
     answered = bool(closest) and (

@@ -21,6 +21,10 @@ class Weights:
     article_terms: float = 2.5
     # Acts state the general rule first and the special cases later.
     earliness: float = 1.5
+    # It gives a period or an amount, and the question asks for one.
+    figure: float = 1.5
+    # The procedural codes word their rules alike, and only the question's subject tells them apart.
+    subject: float = 3.0
     named_act: float = 5.0
     cited: float = 10.0
     reranker: float = 0.55

@@ -19,6 +19,7 @@ _COLUMNS = (
     Column("article_at_3", "article@3", plotted=True),
     Column("mrr", "MRR"),
     Column("evidence", "evidence", plotted=True),
+    Column("quoted", "в цитатах"),
     Column("declined", "отказы"),
     Column("context_chars", "контекст, знаков", 0),
     Column("p50_ms", "p50, мс", 0, plotted=True),
@@ -26,8 +27,9 @@ _COLUMNS = (
 )
 _LEGEND = (
     "article@N: нужная статья есть среди первых N разных статей в результатах; MRR: величина, "
-    "обратная её месту. evidence: отрывок из строки вопроса целиком есть в контексте. Отказы: доля "
-    "вопросов, на которые `ask` без модели не стал бы отвечать. В скобках — 95%-й интервал."
+    "обратная её месту. evidence: отрывок из строки вопроса целиком есть в контексте; в цитатах: "
+    "он есть в том, что процитировал бы `ask` без модели. Отказы: доля вопросов, на которые тот не "
+    "стал бы отвечать. В скобках — 95%-й интервал."
 )
 
 
@@ -86,6 +88,7 @@ def _figures(rows: Sequence[Scored]) -> dict[str, Cell]:
         "article_at_3": mean(row.within(3) for row in rows),
         "mrr": mean(row.reciprocal_rank for row in rows),
         "evidence": mean(row.evidence for row in rows),
+        "quoted": mean(row.quoted for row in rows),
         "declined": mean(row.declined for row in rows),
         "context_chars": mean(row.context_chars for row in rows),
         "p50_ms": percentile(milliseconds, 50),

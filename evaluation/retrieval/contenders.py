@@ -16,6 +16,7 @@ from retrieval.cypher import UnusableQueryError
 from retrieval.options import Mode
 from retrieval.searcher import Searcher
 from retrieval.weights import Weights
+from steering.consulting.quoting import quoted_in_answer
 
 _DEFAULT = Weights()
 _UNRANKED = "full без реранкера"
@@ -25,6 +26,8 @@ _ABLATIONS = {
     "− охват слов": replace(_DEFAULT, terms=0, pairs=0, forms=0, article_terms=0, heading=0),
     "− сведения всей статьи": replace(_DEFAULT, article_cosine=0, article_terms=0, heading=0),
     "− место в акте": replace(_DEFAULT, earliness=0),
+    "− срок или сумма": replace(_DEFAULT, figure=0),
+    "− акт по теме вопроса": replace(_DEFAULT, subject=0),
     "− названный акт и ссылка": replace(_DEFAULT, named_act=0, cited=0),
     "− словарь": replace(_DEFAULT, lexicon=False),
     "+ триплеты": replace(_DEFAULT, triplets=1),
@@ -80,10 +83,11 @@ def _search(searcher: Searcher, shelf: StoredShelf, mode: Mode, k: int, query: s
         result = searcher.search(query, shelf, mode, k)
     except UnusableQueryError:
         # A model that writes no query that runs has missed this question; the run goes on.
-        return Retrieved([], "")
+        return Retrieved([], "", quoted="")
     is_judged = result.confidence is not None
     return Retrieved(
         [Gold.of(hit.provision) for hit in result.hits],
         result.context.text,
         declined=not searcher.relevance(result, shelf).answered if is_judged else None,
+        quoted="\n".join(passage.text for passage in quoted_in_answer(result)),
     )

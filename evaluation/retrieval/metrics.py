@@ -19,6 +19,8 @@ class Retrieved:
     context: str
     # Whether `ask` with no model would decline; None where that was not assessed.
     declined: bool | None = None
+    # What it would quote; None for a baseline.
+    quoted: str | None = None
 
 
 class Scored(BaseModel):
@@ -27,6 +29,7 @@ class Scored(BaseModel):
     rank: int | None
     has_gold: bool
     evidence: bool | None
+    quoted: bool | None = None
     declined: bool | None
     context_chars: int
     seconds: float
@@ -43,11 +46,16 @@ class Scored(BaseModel):
 def score(question: Question, retrieved: Retrieved, seconds: float) -> Scored:
     distinct = list(dict.fromkeys(retrieved.articles))
     ranks = (rank for rank, article in enumerate(distinct, 1) if article in question.gold)
+
+    def has_evidence(text: str | None) -> bool | None:
+        return contains(text, question.evidence) if question.evidence and text is not None else None
+
     return Scored(
         question=question.id,
         rank=next(ranks, None),
         has_gold=bool(question.gold),
-        evidence=contains(retrieved.context, question.evidence) if question.evidence else None,
+        evidence=has_evidence(retrieved.context),
+        quoted=has_evidence(retrieved.quoted),
         declined=retrieved.declined,
         context_chars=len(retrieved.context),
         seconds=seconds,

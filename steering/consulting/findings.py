@@ -8,7 +8,7 @@ from steering.claims.model import Claim, ClaimType, DraftClaim, OpenQuestion, Qu
 from steering.claims.verifier import Verifier
 from steering.consulting.abstaining import MODEL_DECLINED, NOT_COVERED
 from steering.consulting.composing import Findings
-from steering.consulting.quoting import passages_for
+from steering.consulting.quoting import quoted_in_answer
 from steering.executor.state import Finished, RunState
 from steering.ledger import Entry, EntryKind, Ledger
 
@@ -83,8 +83,7 @@ class Examiner:
     def _found_labels(self) -> list[str]:
         if self._found is None:
             return []
-        passages = passages_for(self._found.closest, self._found.query)
-        return [self._ledger.add_passage(passage).label for passage in passages]
+        return [self._ledger.add_passage(p).label for p in quoted_in_answer(self._found)]
 
     def _quotes(self, labels: Iterable[str]) -> list[DraftClaim]:
         return [

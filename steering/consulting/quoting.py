@@ -4,11 +4,22 @@ from collections.abc import Iterable
 
 from kg.provision import Provision
 from retrieval.context import Passage, pack
+from retrieval.result import SearchResult
 
+# The best hit's article is quoted whole up to this length: its rule, and the exceptions.
+_WHOLE_ARTICLE_CHARS = 1500
 # A list up to this long is quoted whole when one of its items is found.
 _WHOLE_LIST_CHARS = 2500
 # What was itself found is quoted whole up to this length.
 _WHOLE_HIT_CHARS = 12_000
+
+
+def quoted_in_answer(found: SearchResult) -> list[Passage]:
+    """The closest provision, the rest of its article if that is short, and the other close ones."""
+    best = found.closest[:1]
+    short = [p.article for p in best if len(p.article.full_text) <= _WHOLE_ARTICLE_CHARS]
+    rest = (part for article in short for part in article.children if not part.repealed)
+    return passages_for([*best, *rest, *found.closest[1:]], found.query)
 
 
 def passages_for(hits: Iterable[Provision], query: str) -> list[Passage]:

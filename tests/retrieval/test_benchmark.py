@@ -66,11 +66,12 @@ def test_a_bad_file_names_the_line_and_the_cause(tmp_path, text, cause):
 def test_rank_counts_distinct_articles_and_evidence_must_be_unbroken():
     question = Question(id="1", question=ASKED, gold=articles("3"), evidence="2) Лодка, вёсла;")
 
-    hit = score(question, Retrieved(articles("1", "1", "2", "3"), "[…] лодка весла."), 0)
+    hit = score(question, Retrieved(articles("1", "1", "2", "3"), "[…] лодка весла.", quoted=""), 0)
     miss = score(question, Retrieved(articles("1"), "лодка и весла"), 0)
 
     assert (hit.within(1), hit.within(3), hit.reciprocal_rank, hit.evidence) == (0, 1, 1 / 3, True)
     assert (miss.within(3), miss.reciprocal_rank, miss.evidence) == (0, 0, False)
+    assert (hit.quoted, miss.quoted) == (False, None)
 
 
 def test_the_interval_of_a_share_is_about_the_binomial_one():

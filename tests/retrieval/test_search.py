@@ -55,6 +55,14 @@ def test_full_gives_the_whole_list_and_the_provision_that_a_hit_refers_to(search
     }
 
 
+def test_a_special_case_is_quoted_with_the_rule_that_opens_its_article(search):
+    asked = "Когда согласие на обработку персональных данных дает законный представитель?"
+
+    closest = search(asked, Mode.FULL, 1).closest
+
+    assert [p.citation for p in closest] == ["ч. 6 ст. 9 152-ФЗ", "ч. 1 ст. 9 152-ФЗ"]
+
+
 def test_the_first_three_hits_of_full_are_of_three_articles_whatever_k_is(search):
     three, ten = search(BREACH).hits, search(BREACH, Mode.FULL, 10).hits
 

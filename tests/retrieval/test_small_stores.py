@@ -1,9 +1,13 @@
+from dataclasses import replace
 from datetime import date
 
 import pytest
 
+from kg.act import ActKind
+from kg.act_names import make_act
 from kg.errors import ConflictError
 from retrieval.options import Mode
+from steering.consulting.quoting import quoted_in_answer
 from tests.support.applications import variant_of
 from tests.support.statutes import law, lease
 
@@ -69,3 +73,30 @@ def test_another_embedding_model_is_refused_with_the_remedy(app):
 
     with pytest.raises(ConflictError, match="pravograph reembed"):
         search(variant_of(app, embedding={"passage_prefix": "passage: "}), "лодка")
+
+
+def test_a_short_article_is_quoted_with_its_exceptions_after_the_best_part(app):
+    parts = ["Правило не касается плотов.", "Лодку возвращают за три дня.", "Весла сдают сразу."]
+    app.loader.load(law(901, parts, ["Причал красят синей краской."]))
+
+    quoted = quoted_in_answer(search(app, "В какой срок возвращают лодку?"))
+
+    assert [q.provision.citation for q in quoted] == [f"ч. {n} ст. 1 901-ФЗ" for n in (2, 1, 3)]
+
+
+@pytest.mark.parametrize(
+    ("process", "code"), [("гражданском", "ГПК РФ"), ("арбитражном", "АПК РФ")]
+)
+def test_of_two_codes_that_say_the_same_the_one_on_the_subject_comes_first(app, process, code):
+    rule = law(901, ["Замечания на протокол подают в течение пяти дней."])
+    for adopted, number, kind in (
+        (date(2002, 11, 14), "138-ФЗ", "Гражданский"),
+        (date(2002, 7, 24), "95-ФЗ", "Арбитражный"),
+    ):
+        title = f"{kind} процессуальный кодекс Российской Федерации"
+        app.loader.load(replace(rule, act=make_act(ActKind.FEDERAL_LAW, adopted, number, title)))
+
+    first, second = search(app, f"Когда подают замечания на протокол в {process} процессе?").hits
+
+    assert first.provision.edition.act.name == code
+    assert first.score - second.score > 2

@@ -1,0 +1,56 @@
+"""Whether a question asks for a period or an amount, and whether a provision gives one.
+
+«Срок продлевается по заявлению» has the words of «Каков срок?», and «не позднее десяти дней» has
+the answer.
+"""
+
+import re
+from dataclasses import dataclass
+
+from kg.citations.spelling import fold
+
+# Four digits are a year in a date.
+_NUMBER = (
+    r"(?:\d{1,3}|од(?:ин|н[оауи]\w{0,2})|дв(?:[ае]|у[хм]|умя)|тр(?:и|е[хм]|емя)|четыр\w+"
+    r"|(?:пят|шест|сем|восем|восьм|девят|десят)(?:ь|и|ью|ого)|\w+дцат\w+|сорока?|\w+десяти?"
+    r"|девяност[оа]|\w*ст[оа]|\w+сот|полутора|полтора|тысяч\w*|миллион\w*)"
+)
+_PERIOD = r"(?:минут|час|сут(?:ок|к)|дн(?:я|ей|ев)|день|недел|месяц|месяч|год|лет|числа)"
+
+
+@dataclass(frozen=True)
+class Figure:
+    asked_by: re.Pattern[str]
+    given_by: re.Pattern[str]
+
+
+_FIGURES = (
+    Figure(
+        re.compile(
+            r"\b(?:сколько|когда|как (?:долго|часто|быстро)|продолжительност|длительност"
+            r"|как\w+ (?:\w+ ){0,2}(?:срок|возраст|период|время|времени|числа))|^\W*срок"
+        ),
+        re.compile(
+            rf"\b{_NUMBER}(?:[ -]| рабоч\w+ | календарн\w+ )?{_PERIOD}"
+            rf"|\bв течение (?:суток|недели|месяца|года)\b|\b(?:месячн|недельн|годичн)\w+ срок"
+        ),
+    ),
+    Figure(
+        re.compile(
+            r"\bсколько|^\W*размер|\bкак\w+ (?:\w+ ){0,2}"
+            r"(?:размер|сумм|ставк|штраф|процент|неустойк|компенсаци|дол[яию]\b)"
+        ),
+        re.compile(
+            rf"\b{_NUMBER} (?:\w+ )?(?:рубл|процент|трет[ьи]\b|четверт[ьи]\b)|\bполовин|\wкратн"
+            r"|\b(?:полуторн|двойн)\w+ размер"
+        ),
+    ),
+)
+
+
+def figures_asked(question: str) -> list[Figure]:
+    return [figure for figure in _FIGURES if figure.asked_by.search(fold(question))]
+
+
+def gives(text: str, figures: list[Figure]) -> bool:
+    return any(figure.given_by.search(fold(text)) for figure in figures)
