@@ -25,6 +25,8 @@ from retrieval.weights import Weights
 
 # Soft hyphens, zero-width marks and stress accents come with text copied from pages.
 _INVISIBLE = re.compile("[\u00ad\u0301\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
+# Whatever k is: ten provisions hold the words of almost any question between them.
+_JUDGED = 3
 _AGENT_TOOLS = (Mode.FULL, Mode.CHUNKS, Mode.TRIPLETS, Mode.WALK, Mode.PAGERANK, Mode.CYPHER)
 
 
@@ -86,10 +88,10 @@ class Searcher:
     def relevance(self, result: SearchResult, shelf: StoredShelf) -> Relevance:
         """Where the search did not rerank, the reranker reads its first hits now."""
         question = Question(result.query, shelf)
-        logit = result.confidence
-        if logit is None and result.closest:
-            logit = max(reread(self.reranker, question, result.closest[:3]).values())
-        return assess(question, result.closest, logit or 0.0)
+        logit, closest = result.confidence, result.closest[:_JUDGED]
+        if logit is None and closest:
+            logit = max(reread(self.reranker, question, closest).values())
+        return assess(question, closest, logit or 0.0)
 
     def warm_up(self, shelf: StoredShelf) -> None:
         """Load the models and the acts, so that the first question does not wait for them."""

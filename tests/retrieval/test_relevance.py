@@ -35,6 +35,18 @@ def test_any_other_is_declined_with_the_act_that_it_needs(judge, question, missi
     assert (relevance.answered, relevance.missing_acts) == (False, missing)
 
 
+def test_more_hits_do_not_turn_a_refusal_into_an_answer(laws):
+    shelf = laws.library.shelf()
+    asked = (
+        "В течение какого срока со дня получения требования органа налогоплательщик обязан "
+        "представить документы в письменной форме?"
+    )
+
+    results = [laws.searcher.search(asked, shelf, Mode.CHUNKS, k) for k in (3, 50)]
+
+    assert [laws.searcher.relevance(found, shelf).answered for found in results] == [False, False]
+
+
 def test_part_of_a_code_is_not_the_code(corpus_shelf):
     general = look_up("п. 1 ст. 450 ГК РФ", corpus_shelf)
 
