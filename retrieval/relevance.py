@@ -4,15 +4,16 @@ Some provision is always nearest, and it often reads well: the Labour Code has t
 appeals too. So the bar for the reranker's score depends on which act the question is about.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from kg.act_names import find_acts
+from kg.act_names import find_acts, read_name
 from kg.citations.mention import ActMention
 from kg.provision import Provision
 from kg.shelf import Shelf
 from kg.terms import root, stems
 from retrieval.context import Passage
+from retrieval.lexicon import subject_acts
 from retrieval.question import Question
 
 # The logit that an answer must reach when the question is about a loaded act, when nothing
@@ -21,7 +22,7 @@ _ABOUT_LOADED = -3.5
 _ABOUT_UNKNOWN = -1.0
 _ABOUT_EITHER = -0.5
 _ABOUT_MISSING = 6.0
-# Provisions that hold this share of the question's words answer it, whatever its subject seems.
+# Provisions that hold this share of the question's words are a sign that a loaded act answers it.
 _ENOUGH_WORDS = 0.85
 
 
@@ -48,18 +49,28 @@ def assess(question: Question, closest: Sequence[Provision], logit: float) -> Re
 def _bar(
     question: Question, closest: Sequence[Provision], absent: list[ActMention], is_on_loaded: bool
 ) -> float:
-    found = "\n".join(f"{p.article.title}\n{Passage(p).text}" for p in closest)
     if question.missing:
         # A loaded act may itself speak of the missing one.
-        is_shared = set(question.missing) <= {mention.name for mention in find_acts(found)}
+        is_shared = set(question.missing) <= {act.name for act in find_acts(_text_of(closest))}
         names_loaded = bool(question.named) and len(question.missing) < len(question.mentions)
         return _ABOUT_EITHER if is_shared or names_loaded else _ABOUT_MISSING
-    if _coverage(question, found) >= _ENOUGH_WORDS:
-        return _ABOUT_LOADED
     if not absent:
-        return _ABOUT_LOADED if is_on_loaded else _ABOUT_UNKNOWN
+        is_covered = _coverage(question, _text_of(closest)) >= _ENOUGH_WORDS
+        return _ABOUT_LOADED if is_on_loaded or is_covered else _ABOUT_UNKNOWN
+    # Unrelated articles hold the words of a short question between them by chance.
+    best = _text_of(p for p in closest if p.article == closest[0].article)
+    is_covered = _coverage(question, best) >= _ENOUGH_WORDS and _touches(best, absent)
     is_partly_loaded = _has_part_of(absent, question.shelf)
-    return _ABOUT_EITHER if is_on_loaded or is_partly_loaded else _ABOUT_MISSING
+    return _ABOUT_EITHER if is_on_loaded or is_partly_loaded or is_covered else _ABOUT_MISSING
+
+
+def _text_of(provisions: Iterable[Provision]) -> str:
+    return "\n".join(f"{p.article.title}\n{Passage(p).text}" for p in provisions)
+
+
+def _touches(text: str, subjects: Sequence[ActMention]) -> bool:
+    """A long question can match in all its words but the one that says what it is about."""
+    return all(subject in map(read_name, subject_acts(text)) for subject in subjects)
 
 
 def _coverage(question: Question, text: str) -> float:

@@ -84,6 +84,7 @@ def test_part_of_a_code_is_not_the_code():
     )
     assert "ГК РФ загружен не полностью: в частях 2, 3, 4 поиск не проводился" in said
     assert "не загружены: 38-ФЗ" in said
+    assert "По теме вопроса, но вне поиска: ГК РФ (часть вторая)." in said
 
 
 @pytest.mark.parametrize(
