@@ -6,6 +6,8 @@ from importlib.resources import files
 
 import yaml
 
+from kg.act_names import read_name
+from kg.citations.mention import ActMention
 from kg.morphology import words
 from kg.terms import stems
 
@@ -19,9 +21,9 @@ def legal_terms(query: str) -> list[str]:
     return list(dict.fromkeys(_meanings(query, _section("terms"))))
 
 
-def subject_acts(query: str) -> list[str]:
-    """The acts whose subjects the query touches: an act's name once for each phrase."""
-    return list(_meanings(query, _section("subjects")))
+def subject_acts(query: str) -> list[ActMention]:
+    """The acts, loaded or not, whose subjects the query touches."""
+    return [read_name(name) for name in dict.fromkeys(_meanings(query, _section("subjects")))]
 
 
 def _meanings(query: str, phrases: Phrases) -> Iterator[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from kg.act import Edition
-from kg.act_names import find_acts, read_name
+from kg.act_names import find_acts
 from kg.citations.citation import Citation
 from kg.citations.errors import ActNotLoadedError
 from kg.citations.finding import find_citations
@@ -56,8 +56,7 @@ class Question:
 
     @cached_property
     def subjects(self) -> list[ActMention]:
-        """The acts, loaded or not, whose subjects it touches."""
-        return [read_name(name) for name in dict.fromkeys(subject_acts(self.text))]
+        return subject_acts(self.text)
 
     @cached_property
     def cited(self) -> list[Provision]:

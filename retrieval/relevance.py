@@ -7,7 +7,7 @@ appeals too. So the bar for the reranker's score depends on which act the questi
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from kg.act_names import find_acts, read_name
+from kg.act_names import find_acts
 from kg.citations.mention import ActMention
 from kg.provision import Provision
 from kg.shelf import Shelf
@@ -70,7 +70,8 @@ def _text_of(provisions: Iterable[Provision]) -> str:
 
 def _touches(text: str, subjects: Sequence[ActMention]) -> bool:
     """A long question can match in all its words but the one that says what it is about."""
-    return all(subject in map(read_name, subject_acts(text)) for subject in subjects)
+    touched = subject_acts(text)
+    return all(subject in touched for subject in subjects)
 
 
 def _coverage(question: Question, text: str) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
 from kg.act import Edition
-from kg.act_names import find_acts, missing_parts, read_name
+from kg.act_names import find_acts, missing_parts
 from kg.library import StoredShelf
 from kg.provision import edition_key_of
 from retrieval.lexicon import subject_acts
@@ -71,7 +71,7 @@ def _gaps(question: Question, shelf: StoredShelf) -> Iterator[str]:
     absent = dict.fromkeys(m.name for m in find_acts(question.text, known) if not m.among(known))
     if absent and not question.acts:
         yield f"Названы в вопросе, но не загружены: {'; '.join(absent)}."
-    subjects = map(read_name, dict.fromkeys(subject_acts(question.text)))
+    subjects = subject_acts(question.text)
     if implied := [s.name for s in subjects if not s.among(known) and s.name not in absent]:
         yield f"По теме вопроса, но вне поиска: {'; '.join(implied)}. Ответ может быть там."
 
