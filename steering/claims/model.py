@@ -17,6 +17,8 @@ class Verdict(StrEnum):
     CONTRADICTED = "contradicted"
     NOT_STATED = "not_stated"
     UNRESOLVED = "unresolved"
+    # The cited words are not the law on the day asked about.
+    OUTDATED = "outdated"
     UNCITED = "uncited"
     UNCHECKED = "unchecked"
 
@@ -30,6 +32,7 @@ _TITLES = {
     Verdict.CONTRADICTED: "противоречит норме",
     Verdict.NOT_STATED: "в норме не сказано",
     Verdict.UNRESOLVED: "норма не загружена",
+    Verdict.OUTDATED: "не действует на эту дату",
     Verdict.UNCITED: "нет ссылки на норму",
     Verdict.UNCHECKED: "не проверено",
 }
@@ -60,6 +63,8 @@ class DraftClaim(_Record):
     text: str
     # Labels of ledger entries.
     sources: tuple[str, ...] = ()
+    # Of a procedure's conclusion: its citations that no longer name the words it was written on.
+    changed: tuple[str, ...] = ()
 
 
 class QuestionOption(_Record):

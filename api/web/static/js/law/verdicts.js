@@ -7,6 +7,7 @@ const VERDICTS = {
   contradicted: { tone: "refuted", sign: "✕", title: "Противоречит норме" },
   not_stated: { tone: "doubtful", sign: "?", title: "В норме не сказано" },
   unresolved: { tone: "doubtful", sign: "?", title: "Норма не загружена" },
+  outdated: { tone: "refuted", sign: "!", title: "Не действует на эту дату" },
   uncited: { tone: "doubtful", sign: "?", title: "Нет ссылки на норму" },
   unchecked: { tone: "doubtful", sign: "?", title: "Не проверено" },
 };
