@@ -74,7 +74,7 @@ def create_app(application: Application, exposed: bool = False) -> FastAPI:
         redoc_url=None,
     )
     app.state.application = application
-    app.state.identity = Identity(application.keys, access, exposed)
+    app.state.identity = Identity(application.keys, access, exposed, application.settings.home)
     app.add_middleware(Gate, identity=app.state.identity, options=access)
     app.add_middleware(Observer)
     app.exception_handler(PravographError)(_refused)

@@ -118,7 +118,7 @@ class Application:
     def procedures(self) -> Catalog:
         from steering.procedures.catalog import Catalog
 
-        return Catalog(self.procedures_folder)
+        return Catalog(self.procedures_folder, must_exist=bool(self.settings.procedures.directory))
 
     @cached_property
     def executor(self) -> Executor:
