@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, StringConstraints, model_validator
 from pydantic_core import PydanticSerializationError, to_json
 
 from kg.act import Edition
+from kg.force import LapseKind
 from kg.provision import Provision
 
 MAX_QUESTION_CHARACTERS = 10_000
@@ -51,11 +52,14 @@ class ProvisionOut(BaseModel):
     effective: date | None
     positional: bool
     repealed: bool
+    # Why its own words are not the law on the day asked about; null if they are.
+    lapse: LapseKind | None
     page: int | None
 
     @classmethod
     def of(cls, provision: Provision, on: date | None = None, **more: Any) -> Self:
-        """`on` is the day that the warnings are worded for; `more` fills a subclass's fields."""
+        """`on` is the day of `lapse` and the warnings; `more` fills a subclass's fields."""
+        lapse = provision.lapse(on)
         return cls(
             id=provision.id,
             citation=provision.citation,
@@ -71,6 +75,7 @@ class ProvisionOut(BaseModel):
             effective=provision.edition.effective,
             positional=provision.positional,
             repealed=provision.repealed,
+            lapse=lapse.kind if lapse else None,
             page=provision.page,
             **more,
         )
@@ -106,7 +111,9 @@ class EditionOut(BaseModel):
     code_part: int | None
     edition: date
     effective: date | None
+    # As of today.
     repealed: bool
+    repealed_from: date | None
     ocr: bool
 
     @classmethod
@@ -121,7 +128,8 @@ class EditionOut(BaseModel):
             code_part=act.code_part,
             edition=edition.amended,
             effective=edition.effective,
-            repealed=edition.repealed,
+            repealed=edition.is_repealed(),
+            repealed_from=edition.repeal_day,
             ocr=edition.ocr,
             **more,
         )

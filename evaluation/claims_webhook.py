@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 from pydantic import HttpUrl
 
+from kg.library import Library
 from steering.runs.roles import Role, User
 from steering.runs.store import RunStore
 from steering.tools.bus import ToolBus
@@ -19,7 +20,7 @@ BENCH = User("bench", Role.READER)
 
 
 @contextmanager
-def releasing(runs: RunStore) -> Iterator[Callable[[str], int]]:
+def releasing(runs: RunStore, library: Library) -> Iterator[Callable[[str], int]]:
     """Gives a function that asks twice to release a run, and says how often it was delivered.
 
     Policy may grant a release and there is no reviewer. The user's own webhook is never used.
@@ -43,7 +44,7 @@ def releasing(runs: RunStore) -> Iterator[Callable[[str], int]]:
 
     with HTTPServer(("127.0.0.1", 0), Receiver) as server:
         url = HttpUrl(f"http://127.0.0.1:{server.server_port}/")
-        tool = ReleaseOpinion(runs, ToolsOptions(webhook_url=url, release_verified=True))
+        tool = ReleaseOpinion(runs, library, ToolsOptions(webhook_url=url, release_verified=True))
         bus = ToolBus([tool], runs.database)
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:

@@ -12,6 +12,7 @@ from ingest.readers import formats
 from ingest.readers.formats import SUFFIXES
 from ingest.readers.limits import MAX_BYTES
 from ingest.report import ProblemKind, Report
+from ingest.structure.cautions import label_typed_notes
 from ingest.structure.checks import check, check_bookmarks
 from ingest.structure.statutes import Stated, build_statutes, check_single
 from kg.act_names import parse_act
@@ -66,6 +67,7 @@ def _from_markdown(text: str, stated: Stated) -> list[tuple[Statute, Report]]:
             statute.act = parse_act(stated.act, first_article=statute.articles[0].number)
         statute.amended = stated.edition or statute.amended
         statute.effective = stated.effective or statute.effective
+        label_typed_notes(statute)
     return [(statute, Report()) for statute in statutes]
 
 

@@ -1,6 +1,6 @@
 """An act, and one edition of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 from functools import cached_property
@@ -51,10 +51,17 @@ class Edition:
     # «ред. от». It is not always the day that the text took effect.
     amended: date
     effective: date | None = None
+    # The file marks the act as repealed. For a given day ask `is_repealed`.
     repealed: bool = False
     ocr: bool = False
     # Hash of the content. Two editions are equal only if their text is, which makes caching safe.
     digest: str = ""
+    # The first day on which the act is not law,
+    repealed_from: date | None = None
+    # or only the date of the repealing act, before which it still was.
+    repealed_by: date | None = None
+    # `repealed_from` as another loaded edition states it: a repeal ends them all. Never stored.
+    ended: date | None = field(default=None, compare=False)
 
     @cached_property
     def key(self) -> str:
@@ -64,6 +71,21 @@ class Edition:
     @property
     def applies_from(self) -> date:
         return self.effective or self.amended
+
+    @property
+    def repeal_day(self) -> date | None:
+        return self.repealed_from or self.ended
+
+    def is_repealed(self, on: date | None = None) -> bool:
+        """On a day, today by default. A repeal of which no date is known holds on every day."""
+        day = on or date.today()
+        if self.repeal_day:
+            return day >= self.repeal_day
+        return self.repealed and day >= (self.repealed_by or date.min)
+
+    @property
+    def repeal_words(self) -> str:
+        return "утратил силу" + (f" с {self.repeal_day:%d.%m.%Y}" if self.repeal_day else "")
 
     @property
     def dates(self) -> str:

@@ -50,12 +50,19 @@ def open_edition(library: Library, address: str) -> OpenEdition:
     by_act = histories(library.editions())
     history = by_act.pop(named.partition("@")[0], [])
     today = history and _applying(history, date.today())
-    edition = next((e for e in history if e.key == named), None) if "@" in named else today
+    edition = _keyed(history, named) if "@" in named else today
     if not edition:
         raise NotFoundError("Этот акт или эта редакция не загружены: возможно, их удалили.")
     day = date.today() if edition == today else edition.applies_from
     others = [_applying(other, day) for other in by_act.values()]
     return OpenEdition(edition, history, StoredShelf(library, [edition, *others]))
+
+
+def _keyed(history: Sequence[Edition], key: str) -> Edition | None:
+    """A key that was made before the edition's day of effect was known still opens it."""
+    return next((e for e in history if e.key == key), None) or next(
+        (e for e in history if e.key.startswith(f"{key}_")), None
+    )
 
 
 def _applying(history: Sequence[Edition], day: date) -> Edition:

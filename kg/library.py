@@ -3,13 +3,15 @@
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 
 from kg.act import Edition
 from kg.act_names import select_editions
+from kg.citations.errors import NoSuchProvisionError, NotInForceError
 from kg.citations.resolving import look_up
 from kg.database import Database
 from kg.errors import BadInputError, NotFoundError, UnavailableError
@@ -38,11 +40,27 @@ class TooEarlyError(BadInputError):
     """The date is before the earliest loaded edition, and a later text must not answer for it."""
 
     def __init__(self, as_of: date, earliest: Iterable[Edition]) -> None:
-        starts = "; ".join(f"{e.act.name} — с {e.applies_from:%d.%m.%Y}" for e in earliest)
-        super().__init__(
-            f"На {as_of:%d.%m.%Y} нет загруженной редакции (самая ранняя: {starts}): загрузите "
-            "редакцию, действовавшую в этот день."
+        editions = list(earliest)
+        # The text had been adopted by then, and was waiting for its day.
+        self.is_pending = all(edition.amended <= as_of for edition in editions)
+        causes = dict.fromkeys(_why_too_early(edition, as_of) for edition in editions)
+        super().__init__(f"На {as_of:%d.%m.%Y} {'; '.join(causes)}.")
+
+
+def _why_too_early(earliest: Edition, day: date) -> str:
+    act, starts = earliest.act, f"{earliest.applies_from:%d.%m.%Y}"
+    if act.adopted and day < act.adopted:
+        return (
+            f"акта ещё не существовало: {act.name} принят {act.adopted:%d.%m.%Y} (самая ранняя "
+            f"загруженная редакция — с {starts})"
         )
+    if earliest.amended == act.adopted:
+        return f"{act.name} ещё не вступил в силу: он действует с {starts}"
+    pending = ", тогда она ещё не вступила в силу" if earliest.amended <= day else ""
+    return (
+        f"нет загруженной редакции (самая ранняя: {act.name} — с {starts}{pending}): загрузите "
+        "редакцию, действовавшую в этот день"
+    )
 
 
 @dataclass(frozen=True)
@@ -63,12 +81,14 @@ class Size:
 class Library:
     def __init__(self, database: Database) -> None:
         self.database = database
-        self._texts: dict[Edition, EditionText] = {}
+        self._texts: dict[tuple[Edition, date | None], EditionText] = {}
         self._reading = threading.Lock()
 
     def editions(self) -> list[Edition]:
         editions = [edition_from(c) for (c,) in self.database.read(EDITIONS) if is_whole(c)]
-        for gone in set(self._texts) - set(editions):
+        ends = {e.act.id: e.repealed_from for e in editions if e.repealed_from}
+        editions = [replace(edition, ended=ends.get(edition.act.id)) for edition in editions]
+        for gone in set(self._texts) - {(edition, edition.ended) for edition in editions}:
             self._texts.pop(gone, None)
         return editions
 
@@ -85,10 +105,10 @@ class Library:
         return self.text(edition).articles
 
     def text(self, edition: Edition) -> EditionText:
-        if cached := self._texts.get(edition):
+        if cached := self._texts.get((edition, edition.ended)):
             return cached
         with self._reading:
-            return self._texts.get(edition) or self._read(edition)
+            return self._texts.get((edition, edition.ended)) or self._read(edition)
 
     def shelf(
         self, as_of: date | None = None, acts: Sequence[str] = (), repealed: bool = False
@@ -110,20 +130,13 @@ class Library:
                 too_late.append(history[0])
         if as_of and too_late and (acts or not chosen):
             raise TooEarlyError(as_of, too_late)
-        kept = [edition for edition in chosen if repealed or acts or not edition.repealed]
+        kept = [e for e in chosen if repealed or acts or not e.is_repealed(as_of)]
         withheld = [edition for edition in chosen if edition not in kept]
         return StoredShelf(self, kept, as_of, too_late, withheld)
 
     def look_up(self, citation: str, as_of: date | None = None) -> list[Provision]:
         """What a citation names, in repealed acts too."""
-        shelf = self.shelf(as_of, repealed=True)
-        try:
-            return look_up(citation, shelf)
-        except NotFoundError:
-            if as_of and shelf.too_late:
-                found = look_up(citation, StoredShelf(self, [*shelf.editions, *shelf.too_late]))
-                raise TooEarlyError(as_of, {p.edition for p in found}) from None
-            raise
+        return self.shelf(as_of, repealed=True).find(partial(look_up, citation))
 
     def _read(self, edition: Edition) -> EditionText:
         """One whole text, even if the edition is replaced meanwhile: reads are not isolated."""
@@ -132,8 +145,8 @@ class Library:
             nodes = [node for (node,) in self.database.read(PROVISIONS, key=edition.key)]
             is_complete = codex["provisions"] == len(nodes) and all(map(is_whole, nodes))
             if is_complete and codex == self._codex(edition):
-                stored = edition_from(codex)
-                self._texts[stored] = text = EditionText(articles_from(stored, nodes))
+                stored = replace(edition_from(codex), ended=edition.ended)
+                text = self._texts[stored, stored.ended] = EditionText(articles_from(stored, nodes))
                 return text
             time.sleep(0.1)
         raise UnavailableError(f"{edition.act.name} удалён во время запроса: повторите запрос.")
@@ -168,6 +181,32 @@ class StoredShelf:
         edition = self._by_key.get(edition_key_of(key))
         return self._text(edition).by_key.get(key) if edition else None
 
+    def find(self, search: Callable[["StoredShelf"], list[Provision]]) -> list[Provision]:
+        """Tells what is not the law on the shelf's day from what is not loaded, or never was."""
+        try:
+            return search(self)
+        except NotFoundError as error:
+            if self.as_of and self.too_late:
+                with suppress(NotFoundError):
+                    later = search(replace(self, editions=[*self.editions, *self.too_late]))
+                    raise TooEarlyError(self.as_of, (p.edition for p in later)) from None
+            if isinstance(error, NoSuchProvisionError) and (elsewhere := self._elsewhere(search)):
+                raise NotInForceError(elsewhere) from None
+            raise
+
+    def _elsewhere(self, search: Callable[["StoredShelf"], list[Provision]]) -> str:
+        day = self.as_of or date.today()
+        others = (e for e in self.library.editions() if e.key not in self._by_key)
+        for other in sorted(others, key=lambda e: abs(e.applies_from - day)):
+            swapped = [other if e.act.id == other.act.id else e for e in self.editions]
+            with suppress(BadInputError):
+                if any(not p.repealed for p in search(replace(self, editions=swapped))):
+                    is_later = other.applies_from > day
+                    when = "ещё не вступила в силу" if is_later else "уже исключена из акта"
+                    where = f"{other.act.name} ({other.dates})"
+                    return f"На {day:%d.%m.%Y} эта норма {when}: она есть в {where}."
+        return ""
+
     @cached_property
     def _by_key(self) -> dict[str, Edition]:
         return {edition.key: edition for edition in self.editions}
@@ -187,7 +226,7 @@ def histories(editions: Iterable[Edition]) -> dict[str, list[Edition]]:
 
 
 def _catalogued(latest: Edition) -> tuple[bool, str, int]:
-    return latest.repealed, latest.act.name.casefold(), latest.act.code_part or 0
+    return latest.is_repealed(), latest.act.name.casefold(), latest.act.code_part or 0
 
 
 def applying(history: Sequence[Edition], day: date) -> Edition | None:

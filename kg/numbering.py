@@ -9,6 +9,7 @@ from itertools import count
 
 from kg.act import Edition
 from kg.citations.printing import print_citation
+from kg.commencement import mark_terms
 from kg.provision import Provision
 from kg.tree import Article, Statute, Unit, UnitKind
 
@@ -23,7 +24,9 @@ def edition_of(statute: Statute) -> Edition:
         statute.effective,
         statute.repealed,
         statute.ocr,
-        digest=_digest(asdict(statute)),
+        digest=_digest(statute),
+        repealed_from=statute.repealed_from,
+        repealed_by=statute.repealed_by,
     )
 
 
@@ -38,6 +41,7 @@ def articles_of(statute: Statute) -> list[Provision]:
         article.cautions += tuple(statute.cautions)
         for provision in article.walk():
             provision.citation = print_citation(provision)
+    mark_terms(articles)
     return articles
 
 
@@ -80,6 +84,8 @@ def _segment(unit: Unit) -> str:
     return annex + (prefix or _TOP_LEVEL.get(unit.kind, "")) + unit.number
 
 
-def _digest(content: object) -> str:
+def _digest(statute: Statute) -> str:
+    # Stored digests must stay true: a statute with no day of repeal hashes without these fields.
+    content = {k: v for k, v in asdict(statute).items() if v or not k.startswith("repealed_")}
     encoded = json.dumps(content, default=str, ensure_ascii=False, sort_keys=True).encode()
     return hashlib.sha256(encoded).hexdigest()

@@ -1,12 +1,17 @@
 """A citable unit of one edition, linked to the rest of its article."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
 from kg.act import Edition
-from kg.tree import Caution, CautionKind, Divisions, UnitKind
+from kg.dates import DATE, dates_in
+from kg.force import Lapse, LapseKind, Reach, lapses_by, not_yet
+from kg.tree import Caution, Divisions, UnitKind
+
+_REPEALED_FROM = re.compile(rf"(?i)утратил[аои]? силу со? ({DATE})")
 
 
 @dataclass(eq=False)
@@ -28,6 +33,8 @@ class Provision:
     divisions: Divisions = field(default_factory=Divisions, repr=False)
     notes: tuple[str, ...] = ()
     cautions: tuple[Caution, ...] = ()
+    # The limits that the act's own words set. Derived from the text, never stored.
+    terms: tuple[Lapse, ...] = field(default=(), repr=False)
     parent: "Provision | None" = field(default=None, repr=False)
     children: list["Provision"] = field(default_factory=list, repr=False)
 
@@ -106,30 +113,70 @@ class Provision:
         for child in self.children:
             yield from child.walk()
 
+    def lapse(self, on: date | None = None) -> Lapse | None:
+        """Why its own words are not the law on a day, today by default. None if they are.
+
+        What befalls an article befalls its parts, and what befalls a lead-in, its items.
+        """
+        day = on or date.today()
+        lapses = [*self._lapses_by_text(day), *(lapse for _, lapse in self._noted(day))]
+        return min(lapses, key=lambda lapse: list(LapseKind).index(lapse.kind), default=None)
+
+    def extension(self, on: date | None = None) -> Lapse | None:
+        """It has gained a part or an item by that day, which the loaded text lacks."""
+        lapses = (lapse for c in self.cautions for lapse in _covering(c, on or date.today()))
+        return next((lapse for lapse in lapses if lapse.kind is LapseKind.EXTENDED), None)
+
     def warnings(self, on: date | None = None) -> list[str]:
         """What a lawyer must know before relying on this text on a day, today by default.
 
         A note on an article binds its parts, and citing an article cites its parts.
         """
-        day = on or date.today()
-        cautions = dict.fromkeys(c for p in (*self.ancestors, *self.walk()) for c in p.cautions)
-        warnings = [_worded(caution, day) for caution in cautions]
-        if any(p.repealed for p in (*self.ancestors, self)):
-            warnings.append("Положение утратило силу.")
-        if self.edition.repealed:
-            warnings.append("Акт утратил силу.")
-        if self.edition.ocr:
+        day, edition, inside = on or date.today(), self.edition, list(self.walk())
+        binding = {c for p in inside for c in p.cautions} | {c for c, _ in self._noted(day)}
+        cautions = (c for p in (*self.ancestors, *self.lead_ins, *inside) for c in p.cautions)
+        warnings = [_worded(caution, day, caution in binding) for caution in cautions]
+        warnings += [lapse.reason for lapse in self._lapses_by_text(day)]
+        warnings += [term.reason for p in inside for term in p.terms if term.covers(day)]
+        if edition.repeal_day and not edition.is_repealed(day):
+            warnings.append(f"Акт утрачивает силу с {edition.repeal_day:%d.%m.%Y}.")
+        elif edition.repealed and not edition.is_repealed(day):
+            warnings.append(f"Акт отменён позднее: актом от {edition.repealed_by:%d.%m.%Y}.")
+        if edition.ocr:
             warnings.append("Текст распознан с изображения (OCR): сверьте его с оригиналом.")
-        return warnings
+        return list(dict.fromkeys(warnings))
+
+    def _noted(self, day: date) -> Iterator[tuple[Caution, Lapse]]:
+        """The publisher's notes that put its own words out of force."""
+        sentence = (*self.lead_ins, self)
+        for above in (*self.ancestors, *sentence):
+            for caution in above.cautions:
+                for lapse in _covering(caution, day):
+                    reaches = lapse.reach is Reach.WHOLE or above in sentence
+                    if reaches and lapse.kind is not LapseKind.EXTENDED:
+                        yield caution, lapse
+
+    def _lapses_by_text(self, day: date) -> Iterator[Lapse]:
+        edition, line = self.edition, (*self.ancestors, self)
+        if gone := next((p for p in line if p.repealed), None):
+            days = dates_in(" ".join(_REPEALED_FROM.findall(" ".join(gone.notes))))
+            since = f" с {days[0]:%d.%m.%Y}" if days else ""
+            lost = "; прежнего текста в этой редакции нет" if days and day < days[0] else ""
+            yield Lapse(LapseKind.REPEALED, f"Положение утратило силу{since}{lost}.")
+        if edition.is_repealed(day):
+            yield Lapse(LapseKind.REPEALED, f"Акт {edition.repeal_words}.")
+        yield from (term for term in self.terms if term.covers(day))
+        if day < edition.applies_from:
+            yield not_yet(edition.applies_from, "Эта редакция")
 
 
-def _worded(caution: Caution, day: date) -> str:
-    if caution.kind is CautionKind.CHANGE and caution.starts and caution.starts <= day:
-        return (
-            f"Загруженный текст устарел: изменение действует с {caution.starts:%d.%m.%Y}. "
-            f"{caution.text}"
-        )
-    return caution.text
+def _covering(caution: Caution, day: date) -> Iterator[Lapse]:
+    return (lapse for lapse in lapses_by(caution) if lapse.covers(day))
+
+
+def _worded(caution: Caution, day: date, binds: bool) -> str:
+    lapse = next(_covering(caution, day), None)
+    return f"{lapse.reason} {caution.text}" if lapse and binds else caution.text
 
 
 def key_in(edition: Edition, provision_id: str) -> str:

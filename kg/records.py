@@ -7,6 +7,7 @@ from datetime import date
 from typing import Any
 
 from kg.act import Act, ActKind, Edition
+from kg.commencement import mark_terms
 from kg.provision import Provision
 from kg.tree import Caution, CautionKind, Divisions, UnitKind
 
@@ -18,6 +19,7 @@ _DIVISIONS = tuple(field.name for field in fields(Divisions))
 EDITION_PROPERTIES = (
     *("key", "kind", "adopted", "number", "title", "name", "code_part"),
     *("edition", "effective", "repealed", "ocr", "digest", "provisions"),
+    *("repealed_from", "repealed_by"),
 )
 # What `articles_from` needs; vectors and lemmas stay in the database.
 READ_PROPERTIES = (
@@ -25,7 +27,7 @@ READ_PROPERTIES = (
     *("page", "title", "notes", "cautions", *_DIVISIONS),
 )
 _OPTIONAL = {
-    *("adopted", "code_part", "effective"),
+    *("adopted", "code_part", "effective", "repealed_from", "repealed_by"),
     *("parent", "page", "title", "notes", "cautions", *_DIVISIONS),
 }
 
@@ -49,6 +51,8 @@ def edition_properties(edition: Edition) -> Properties:
         "edition": _printed(edition.amended),
         "effective": _printed(edition.effective),
         "repealed": edition.repealed,
+        "repealed_from": _printed(edition.repealed_from),
+        "repealed_by": _printed(edition.repealed_by),
         "ocr": edition.ocr,
         "digest": edition.digest,
     }
@@ -69,7 +73,8 @@ def edition_from(node: Mapping[str, Any]) -> Edition:
         node.get("code_part"),
     )
     amended, effective = date.fromisoformat(node["edition"]), _day(node.get("effective"))
-    return Edition(act, amended, effective, node["repealed"], node["ocr"], node["digest"])
+    repeal = _day(node.get("repealed_from")), _day(node.get("repealed_by"))
+    return Edition(act, amended, effective, node["repealed"], node["ocr"], node["digest"], *repeal)
 
 
 def provision_properties(provision: Provision) -> Properties:
@@ -127,6 +132,7 @@ def articles_from(edition: Edition, nodes: Iterable[Mapping[str, Any]]) -> list[
             parent=parent,
         )
         (parent.children if parent else articles).append(provision)
+    mark_terms(articles)
     return articles
 
 

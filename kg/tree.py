@@ -93,3 +93,6 @@ class Statute:
     # Notes on the act as a whole. Its cautions follow every provision.
     notes: list[str] = field(default_factory=list)
     cautions: list[Caution] = field(default_factory=list)
+    # As in `Edition`.
+    repealed_from: date | None = None
+    repealed_by: date | None = None

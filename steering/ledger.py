@@ -2,13 +2,14 @@
 
 import hashlib
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from enum import StrEnum
 from typing import Protocol
 
 from pydantic import BaseModel, ConfigDict
 
+from kg.force import LapseKind
 from kg.provision import Provision
 
 
@@ -20,6 +21,18 @@ class EntryKind(StrEnum):
     FACT = "fact"
     # A procedure's own text, or a tool's output.
     GUIDANCE = "guidance"
+
+
+class Lapsed(BaseModel):
+    """Words of an entry, `text[start:end]`, that are not the law on the day asked about."""
+
+    model_config = ConfigDict(frozen=True)
+
+    citation: str
+    kind: LapseKind
+    reason: str
+    start: int
+    end: int
 
 
 class Source(BaseModel):
@@ -36,6 +49,7 @@ class Source(BaseModel):
     edition: date
     repealed: bool
     warnings: tuple[str, ...]
+    lapses: tuple[Lapsed, ...] = ()
 
 
 class Entry(BaseModel):
@@ -73,6 +87,9 @@ class Passage(Protocol):
     @property
     def text(self) -> str: ...
 
+    @property
+    def provisions(self) -> Sequence[Provision]: ...
+
 
 class Ledger:
     """One run's entries. Nothing is ever changed or removed; the same content is one entry.
@@ -88,7 +105,7 @@ class Ledger:
     ) -> None:
         self._entries = {entry.label: entry for entry in entries}
         self._sink = sink
-        self._as_of = as_of
+        self.as_of = as_of
         self._lock = threading.Lock()
 
     @property
@@ -102,9 +119,7 @@ class Ledger:
         return self._entries.get(label)
 
     def add_passage(self, passage: Passage) -> Entry:
-        return self._append(
-            EntryKind.PROVISION, passage.text, _source(passage.provision, self._as_of)
-        )
+        return self._append(EntryKind.PROVISION, passage.text, _source(passage, self.as_of))
 
     def add_fact(self, text: str) -> Entry:
         return self._append(EntryKind.FACT, text)
@@ -125,7 +140,37 @@ class Ledger:
             return entry
 
 
-def _source(provision: Provision, as_of: date | None) -> Source:
+def lapses_in(passage: Passage, on: date | None) -> Iterator[Lapsed]:
+    """A changed item marks its own line, and leaves the rest of its list alone."""
+    root, text, held = passage.provision, passage.text, passage.provisions
+    if (lapse := root.lapse(on)) and all(p.lapse(on) for p in root.walk()):
+        yield Lapsed(
+            citation=root.citation, kind=lapse.kind, reason=lapse.reason, start=0, end=len(text)
+        )
+        return
+    places, end = {}, 0
+    for provision in (p for p in held if p.text and not p.repealed):
+        start = text.find(provision.text, end)
+        # An excerpt has only some of its provision's sentences, and nothing after them.
+        start, end = (end, len(text)) if start < 0 else (start, start + len(provision.text))
+        places[provision] = start, end
+    for provision in (p for p in root.walk() if p in places or p.children):
+        lapse = provision.lapse(on) if provision in places else None
+        inside = [provision]
+        if lapse is None and (lapse := provision.extension(on)):
+            inside = [p for p in provision.walk() if p.text and not p.repealed]
+        if lapse and inside and all(p in places for p in inside):
+            yield Lapsed(
+                citation=provision.citation,
+                kind=lapse.kind,
+                reason=lapse.reason,
+                start=places[inside[0]][0],
+                end=places[inside[-1]][1],
+            )
+
+
+def _source(passage: Passage, as_of: date | None) -> Source:
+    provision = passage.provision
     repealed = any(p.repealed for p in (*provision.ancestors, provision))
     return Source(
         id=provision.id,
@@ -135,8 +180,9 @@ def _source(provision: Provision, as_of: date | None) -> Source:
         article=provision.article.number,
         article_title=provision.article.title,
         edition=provision.edition.amended,
-        repealed=repealed or provision.edition.repealed,
+        repealed=repealed or provision.edition.is_repealed(as_of),
         warnings=tuple(provision.warnings(as_of)),
+        lapses=tuple(lapses_in(passage, as_of)),
     )
 
 

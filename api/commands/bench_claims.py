@@ -51,6 +51,6 @@ def claims(
         "Акты": listed(shelf.editions),
     }
     journal = Journal(folder, "claims", [shelf.editions, app.settings.answering], Outcome)
-    with resuming(journal, fresh), unlogged_runs(app), releasing(app.runs) as release:
+    with resuming(journal, fresh), unlogged_runs(app), releasing(app.runs, app.library) as release:
         bench = Bench(checker(app), app.verifier, shelf, release, app.consultant.ask)
         publish(measure_claims(sets, bench, journal, facts, app.progress), folder, as_json)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from api.commands.common import JsonFlag, ProgressLines, date_option, emit, note
+from kg.numbering import edition_of
 from kg.tree import Article, Unit
 
 if TYPE_CHECKING:
@@ -45,7 +46,8 @@ def _act(conversion: "Conversion") -> dict[str, object]:
         "title": statute.act.title,
         "edition": statute.amended,
         "effective": statute.effective,
-        "repealed": statute.repealed,
+        "repealed": edition_of(statute).is_repealed(),
+        "repealed_from": statute.repealed_from,
         "ocr": statute.ocr,
         "preamble": _unit(statute.preamble) if statute.preamble else None,
         "articles": [_unit(article) for article in statute.articles],

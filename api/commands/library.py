@@ -95,6 +95,7 @@ def _held_line(held: "Held") -> str:
         f"статей или пунктов: {held.articles}",
         "" if held.latest else "прежняя редакция",
         "утратил силу" if held.repealed else "",
+        f"не действует с {held.repealed_from:%d.%m.%Y}" if held.repealed_from else "",
         "распознан (OCR)" if held.ocr else "",
     ]
     return f"{held.act} «{held.title}»: {', '.join(filter(None, facts))}"

@@ -9,6 +9,7 @@ from ingest.markdown.syntax import VERSION
 from kg.act import Act, ActKind
 from kg.errors import BadInputError
 from kg.tree import Statute
+from kg.yaml_text import lost_words
 
 
 class FrontMatter(BaseModel):
@@ -23,6 +24,8 @@ class FrontMatter(BaseModel):
     edition: date
     effective: date | None = None
     repealed: bool = False
+    repealed_from: date | None = None
+    repealed_by: date | None = None
     ocr: bool = False
 
     @classmethod
@@ -38,6 +41,8 @@ class FrontMatter(BaseModel):
             edition=statute.amended,
             effective=statute.effective,
             repealed=statute.repealed,
+            repealed_from=statute.repealed_from,
+            repealed_by=statute.repealed_by,
             ocr=statute.ocr,
         )
 
@@ -51,6 +56,10 @@ class FrontMatter(BaseModel):
                     f"Markdown записан в формате {fields['pravograph']}, а эта версия программы "
                     f"читает формат {VERSION}: обновите программу"
                 )
+            for key, value in yaml.compose(text, yaml.BaseLoader).value:
+                is_text = key.value in ("act", "number") and isinstance(value, yaml.ScalarNode)
+                if is_text and (cause := lost_words(key, value, text)):
+                    raise BadInputError(f"поле «{key.value}» в реквизитах: {cause}")
             return cls.model_validate(fields)
         except (yaml.YAMLError, TypeError) as error:
             raise BadInputError(
@@ -70,4 +79,6 @@ class FrontMatter(BaseModel):
 
     def statute(self) -> Statute:
         act = Act(self.kind, self.adopted, self.number, "", self.act, self.code_part)
-        return Statute(act, self.edition, [], self.effective, self.repealed, self.ocr)
+        statute = Statute(act, self.edition, [], self.effective, self.repealed, self.ocr)
+        statute.repealed_from, statute.repealed_by = self.repealed_from, self.repealed_by
+        return statute

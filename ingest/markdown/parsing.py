@@ -9,22 +9,21 @@ from markdown_it.token import Token
 
 from ingest.blocks import Block
 from ingest.markdown.front_matter import FrontMatter
-from ingest.markdown.syntax import CAUTION_WORDS, REPEALED, UNIT_WORDS, unescape
-from ingest.structure.dates import dates_in
+from ingest.markdown.repeals import without_repeal
+from ingest.markdown.syntax import CAUTION_WORDS, UNIT_WORDS, unescape
 from ingest.structure.kinds import name_like_the_rest
 from ingest.structure.markers import DIVISION_LEVELS, division_level, marker
 from ingest.structure.units import Paragraph, fill
+from kg.dates import dates_in
 from kg.errors import BadInputError
 from kg.tree import Article, Caution, Divisions, Statute, Unit, UnitKind
 
 _FRONT_MATTER = re.compile(r"^--- *\n(pravograph:.*\n(?:.+\n)*?)--- *$", re.MULTILINE)
 _NUMBER = r"[\dа-яёА-Я]+(?:[.-]\d+)*"
-_MARKS = re.compile(
-    rf"(?P<repealed> ?(?<!\\){re.escape(REPEALED)})?(?: ?(?<!\\)<!-- с\. (?P<page>\d+|\?) -->)?$"
-)
+_PAGE = re.compile(r" ?(?<!\\)<!-- с\. (\d+|\?) -->$")
 _ARTICLE = re.compile(
     rf"(?P<counted>\*?)(?P<word>[А-Я][а-я]+)(?: (?P<number>{_NUMBER}))?(?P=counted)"
-    r"(?:\. ?(?P<rest>.*))?"
+    r"(?:(?:\. ?| (?=[*_(\[]|[Уу]тратил|[Ии]сключен))(?P<rest>.*))?"
 )
 _ITEM = re.compile(
     rf"(?P<stress>\*\*?)(?P<word>[а-я]+\.?)(?: (?P<number>{_NUMBER}))?(?P=stress)(?: (?P<rest>.*))?"
@@ -79,7 +78,7 @@ class _Reader:
     def place_unlabelled(self) -> None:
         texts, self._unlabelled = self._unlabelled, []
         if len(texts) == 1 and not marker(texts[0]):
-            self._open[0].text = unescape(texts[0])
+            self._open[0].text = unescape(without_repeal(texts[0], self._open[0]))
         elif texts:
             fill(self._open[0], [Paragraph(Block(unescape(text), self._page)) for text in texts])
             name_like_the_rest(self._open[0], self.statute.articles)
@@ -155,19 +154,17 @@ class _Reader:
         self._open = []
 
     def _article(self, text: str) -> None:
-        text, repealed = self._without_marks(text)
-        found = _ARTICLE.fullmatch(text)
+        found = _ARTICLE.fullmatch(self._without_page(text))
         if not found or found["word"].lower() not in set(UnitKind):
             raise self._error("заголовок пишется как «### Статья 1. Название» или «### Пункт 1»")
         article = Article(
             UnitKind(found["word"].lower()),
             found["number"] or "",
             positional=bool(found["counted"]),
-            repealed=repealed,
             page=self._page,
-            title=unescape(found["rest"] or ""),
             divisions=self._divisions,
         )
+        article.title = unescape(without_repeal(found["rest"] or "", article))
         if article.kind is UnitKind.PREAMBLE and self.statute.preamble is None:
             self.statute.preamble = article
         elif not article.number:
@@ -177,13 +174,13 @@ class _Reader:
         self._open = [article]
 
     def _item(self, text: str) -> None:
-        text, repealed = self._without_marks(text)
-        found = _ITEM.fullmatch(text)
+        found = _ITEM.fullmatch(self._without_page(text))
         kind = _UNIT_KINDS.get(found["word"]) if found else None
         if not found or kind is None or not (found["number"] or kind is UnitKind.NOTE):
             raise self._error(f"положение пишется как {_ITEM_FORM}")
-        unit = Unit(kind, found["number"] or "", unescape(found["rest"] or ""))
-        unit.positional, unit.repealed, unit.page = found["stress"] == "*", repealed, self._page
+        unit = Unit(kind, found["number"] or "")
+        unit.text = unescape(without_repeal(found["rest"] or "", unit))
+        unit.positional, unit.page = found["stress"] == "*", self._page
         self._open[-1].children.append(unit)
         self._open.append(unit)
 
@@ -199,12 +196,11 @@ class _Reader:
             raise self._error(f"даты {found[2]} не бывает: напишите её как 01.07.2025")
         owner.cautions.append(Caution(_CAUTION_KINDS[found[1]], unescape(found[3]), starts))
 
-    def _without_marks(self, text: str) -> tuple[str, bool]:
-        marks = _MARKS.search(text, max(len(text) - 50, 0))
-        assert marks is not None  # Every part of the pattern is optional.
-        if marks["page"]:
-            self._page = int(marks["page"]) if marks["page"].isdecimal() else None
-        return text[: marks.start()], bool(marks["repealed"])
+    def _without_page(self, text: str) -> str:
+        if not (page := _PAGE.search(text, max(len(text) - 50, 0))):
+            return text
+        self._page = int(page[1]) if page[1].isdecimal() else None
+        return text[: page.start()]
 
     def _error(self, cause: str) -> BadInputError:
         return BadInputError(f"строка {self._line}: {cause}")

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, field
 
 from ingest.blocks import Block
-from ingest.structure.dates import DATE
 from ingest.structure.markers import (
     ROMAN_HEADING,
     Style,
@@ -15,6 +14,7 @@ from ingest.structure.markers import (
     marker,
 )
 from ingest.structure.numbers import is_first
+from kg.dates import DATE
 
 _POST = re.compile(
     r"(?:Президент|Председател|Заместитель|Первый заместитель|Директор|Министр|Руководитель|Глава"

@@ -4,9 +4,11 @@ import re
 from datetime import date
 
 from ingest.structure.addresses import follow, subjects_of
-from ingest.structure.dates import DATE, dates_in
 from ingest.structure.headings import REPEALED_DIVISION
+from ingest.structure.repeal import ANNOUNCED
 from kg.citations.citation import DIVISIONS, Level
+from kg.dates import DATE, dates_in
+from kg.force import NOT_YET
 from kg.tree import Article, Caution, CautionKind, Statute, Unit, UnitKind
 
 _COURT = re.compile(
@@ -15,7 +17,8 @@ _COURT = re.compile(
     re.IGNORECASE,
 )
 _SUSPENSION = re.compile(
-    r"приостановлен[аоы]?\b|[Дд]ействие (?:настоящ|данн|положени|ст|ч|п|абз|гл)\S* .*приостан"
+    r"(?<!быть )приостановлен[аоы]?\b"
+    r"|[Дд]ействие (?:настоящ|данн|положени|ст|ч|п|абз|гл)\S* .*приостан"
     r"|не (?:применя[ею]тся|действу[ею]т) (?:до|по|с|в период с) \d"
     rf"|^(?:До|По|С {DATE}(?: г\.| года)? (?:до|по)) \d.* не применя[ею]тся"
 )
@@ -23,10 +26,10 @@ _ANNOUNCED = re.compile(
     r"вносятся изменени|излага[ею]тся в новой|дополня[ею]тся|утрачива[ею]т силу|утратит силу"
     r"|призна[ею]тся утративш|буд[еу]т (?:внесен|дополнен|изложен|изменен|признан)"
 )
-_NOT_YET = re.compile(rf"(?:вступа[ею]т в силу|применя[ею]тся) с ({DATE})")
 _FROM = re.compile(rf"\b(?:[Сс]о?|в силу) ({DATE})")
 # No provision that is loaded changes.
 _NEW_ARTICLE = re.compile(r"(?:дополня[ею]тся|дополнен[аоы]?) (?:ст\.|стать|гл|разд|§|параграф)")
+FORMER_UNIT = "Прежнее положение с этим номером: "
 _LISTS = ("(", "Документ с изменениями", "В документе учтен")
 
 
@@ -39,7 +42,7 @@ def caution_in(note: str, amended: date) -> Caution | None:
     if _SUSPENSION.search(note):
         return Caution(CautionKind.SUSPENSION, note)
     # The text is already the new one, so it is not stale once that day has passed.
-    if any(day > amended for day in dates_in(" ".join(_NOT_YET.findall(note)))):
+    if any(day > amended for day in dates_in(" ".join(NOT_YET.findall(note)))):
         return Caution(CautionKind.CHANGE, note)
     return None
 
@@ -56,6 +59,21 @@ def place_notes(statute: Statute) -> None:
     for place, unit, notes in standing:
         for note in notes:
             _place(note, unit, place, statute)
+    # «В документ вносятся изменения» adds nothing where the changed provisions are marked.
+    marked = {c.starts for _, unit, _ in standing for c in unit.cautions if c.starts}
+    statute.notes += [c.text for c in statute.cautions if c.starts in marked]
+    statute.cautions = [c for c in statute.cautions if c.starts not in marked]
+
+
+def label_typed_notes(statute: Statute) -> None:
+    """A note typed in Markdown warns as it would in a publisher's file, with or without a label."""
+    for unit in (unit for article in statute.articles for unit in article.walk()):
+        for note in list(unit.notes):
+            is_history = unit.repealed or note.startswith((REPEALED_DIVISION, FORMER_UNIT))
+            caution = None if is_history else caution_in(note, statute.amended)
+            if caution and not _NEW_ARTICLE.search(note):
+                unit.notes.remove(note)
+                _add(caution, unit)
 
 
 def _place(note: str, unit: Unit, place: int, statute: Statute) -> None:
@@ -76,7 +94,8 @@ def _place_act_notes(statute: Statute) -> None:
     for note in notes:
         # The list of amending acts names court rulings too, but no provision.
         caution = None if note.startswith(_LISTS) else caution_in(note, statute.amended)
-        if caution is None or _NEW_ARTICLE.search(note):
+        is_dated_repeal = statute.repealed_from and ANNOUNCED.search(note)
+        if caution is None or is_dated_repeal or _NEW_ARTICLE.search(note):
             statute.notes.append(note)
             continue
         named = [

@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from datetime import date
 from itertools import groupby
 
 from ingest.report import ProblemKind, Report
 from ingest.structure.headings import REPEALED_DIVISION
 from ingest.structure.markers import article_heading, counted_repeal
 from ingest.structure.numbers import ORDINAL, follows, is_first, ordinal_value, sort_key
+from kg.commencement import act_terms
 from kg.tree import Article, Statute, Unit, UnitKind
 
 _NOTED_PART = re.compile(rf"\(часть ({ORDINAL}) (?:в ред|введена)")
@@ -23,7 +25,12 @@ def check(statute: Statute, report: Report) -> None:
     report.repealed = sum(unit.repealed for unit in units)
     report.notes = len(statute.notes) + sum(len(unit.notes) for unit in units)
     report.cautions = len(statute.cautions) + sum(len(unit.cautions) for unit in units)
-    if statute.repealed:
+    terms = (term for unit in units for term in act_terms(unit.text))
+    report.remarks += [term.reason for term in terms if term.covers(date.today())]
+    if statute.repealed_from:
+        day = f"{statute.repealed_from:%d.%m.%Y}"
+        report.remarks.append(f"Акт не действует с {day}: он отвечает только за дни до этого.")
+    elif statute.repealed:
         report.remarks.append("Акт утратил силу: по умолчанию в ответы он не попадает.")
     elif re.search("РСФСР|СССР", statute.act.title):
         report.add(

@@ -6,14 +6,14 @@ from datetime import date
 from ingest.blocks import Block, Role, Source
 from ingest.report import ProblemKind, Report, excerpt
 from ingest.structure.acts import ActText, split_acts
-from ingest.structure.cautions import place_notes
-from ingest.structure.dates import dates_in
+from ingest.structure.cautions import FORMER_UNIT, place_notes
 from ingest.structure.kinds import name_levels
 from ingest.structure.numbers import restore_indices
 from ingest.structure.outline import read_articles, read_paragraphs, read_preamble
 from ingest.structure.title import TitleBlock, read_title
 from kg.act import Act, ActKind
 from kg.act_names import make_act, parse_act
+from kg.dates import dates_in
 from kg.errors import BadInputError
 from kg.known_acts import is_known_repealed
 from kg.tree import Article, Statute, Unit, UnitKind
@@ -91,7 +91,8 @@ def _statute(text: ActText, title: TitleBlock, stated: Stated, report: Report) -
     _mend_numbers(articles, report)
     act = _act(title, stated, articles[0].number, report)
     notes = [block.text for block in title.blocks if block.is_note] + last_notes
-    statute = Statute(act, date.min, articles, stated.effective, title.repealed, notes=notes)
+    statute = Statute(act, date.min, articles, repealed=title.repeal.is_marked, notes=notes)
+    statute.repealed_from, statute.repealed_by = title.repeal.since, title.repeal.by
     if not statute.repealed and is_known_repealed(act):
         # The official portal prints some codes as adopted, with no word of their repeal.
         statute.repealed = True
@@ -102,11 +103,7 @@ def _statute(text: ActText, title: TitleBlock, stated: Stated, report: Report) -
         )
     statute.preamble = read_preamble(title.preamble)
     statute.amended = _edition(statute, title, stated, report)
-    if title.effective and not stated.effective:
-        report.remarks.append(
-            f"По файлу текст действует с {title.effective:%d.%m.%Y}: "
-            f"чтобы учесть это, укажите --effective {title.effective}."
-        )
+    statute.effective = _effective(statute.amended, title, stated, report)
     if not name_levels(articles, act):
         report.remarks.append(
             "Акт не ссылается на свои части или пункты: они названы по обычаю его времени."
@@ -172,6 +169,16 @@ def _edition(statute: Statute, title: TitleBlock, stated: Stated, report: Report
     raise BadInputError(f"в файле нет даты редакции: укажите {_EDITION_EXAMPLE}")
 
 
+def _effective(amended: date, title: TitleBlock, stated: Stated, report: Report) -> date | None:
+    # An earlier day is that of an earlier amendment: this text did not exist then.
+    own = title.effective if title.effective and title.effective > amended else None
+    if own and stated.effective not in (None, own):
+        report.add(ProblemKind.REQUISITES, f"по самому файлу текст действует с {own:%d.%m.%Y}")
+    elif own:
+        report.remarks.append(f"По файлу текст действует с {own:%d.%m.%Y}.")
+    return stated.effective or own
+
+
 def _amendment_dates(statute: Statute) -> list[date]:
     """Of the amending acts that the history names, not of when their changes took effect."""
     days = []
@@ -192,7 +199,7 @@ def _mend_numbers(units: list[Article] | list[Unit], report: Report) -> None:
             and not gone.children
             and (gone.kind, gone.number) == (unit.kind, unit.number)
         ):
-            unit.notes[:0] = [f"Прежнее положение с этим номером: {note}" for note in gone.notes]
+            unit.notes[:0] = [FORMER_UNIT + note for note in gone.notes]
             del units[place - 1]
     numbered = [unit for unit in units if not unit.positional and unit.number]
     for unit, number in zip(numbered, restore_indices([u.number for u in numbered]), strict=True):

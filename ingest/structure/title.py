@@ -6,9 +6,10 @@ from datetime import date
 
 from ingest.blocks import Block
 from ingest.structure.acts import ActText
-from ingest.structure.dates import DATE, dates_in
 from ingest.structure.markers import division_level, is_finished
+from ingest.structure.repeal import MARK, Repeal, read_repeal
 from kg.act import ActKind
+from kg.dates import DATE, dates_in
 
 _KINDS = (
     (ActKind.CONSTITUTION, r"конституция(?: российской| рф|$)"),
@@ -38,16 +39,14 @@ _ABOUT_EDITION = re.compile(
     r"|\(?[Сс] изменениями(?: на|,)|\((?:ред\.|редакция|с изм)"
     r"|Информация об изменяющих|Оглавление|Содержание|ОГЛАВЛЕНИЕ"
 )
-_REPEALED = re.compile(
-    r"(?:^|\()(?:Документ |Фактически )?(?:утратил[ао]? силу|отмен[её]н[ао]?\b|не действует)",
-    re.IGNORECASE,
-)
-_DECLARED_REPEALED = re.compile(r"[Нн]астоящ(?:ий|ее) [\w ]{3,40} признано? утратившим силу")
 _STATED = re.compile(
     rf"\((?:ред\. от|с изменениями на|редакция от) (?P<date>{DATE})|^Редакция от (?P<line>{DATE})"
 )
 _AMENDED_BY = re.compile(r"\(в ред|Документ с изменениями|С изменениями и доп", re.IGNORECASE)
-_EFFECTIVE = re.compile(rf"(?:вступ\. в силу|редакция, действующая) с ({DATE})")
+_EFFECTIVE = re.compile(
+    r"(?i)(?:(?:вступ\. в силу|редакция, действующая|вступ(?:ающ|ивш)ими в силу) с"
+    rf"|начало действия редакции -) ({DATE})"
+)
 
 
 @dataclass
@@ -62,7 +61,7 @@ class TitleBlock:
     amended: date | None = None
     # The day from which the publisher says that this text applies.
     effective: date | None = None
-    repealed: bool = False
+    repeal: Repeal = field(default_factory=Repeal)
     blocks: list[Block] = field(default_factory=list)
     # The rest of the front matter: the preamble, and notes on it.
     preamble: list[Block] = field(default_factory=list)
@@ -81,8 +80,9 @@ def read_title(act: ActText) -> TitleBlock:
     result.adopted, result.number = _date_and_number(bare[max(place - 4, 0) :], act.signature)
     everything = [block.text for block in result.blocks]
     result.amended = _stated_edition(lines) or _last_amendment(everything)
-    result.effective = next(iter(dates_in(" ".join(_EFFECTIVE.findall(" ".join(lines))))), None)
-    result.repealed = any(map(_says_repealed, result.blocks))
+    days = dates_in(" ".join(_EFFECTIVE.findall(" ".join(everything))))
+    result.effective = max(days, default=None)
+    result.repeal = read_repeal(result.blocks)
     return result
 
 
@@ -105,20 +105,11 @@ def _is_title_line(block: Block) -> bool:
     text = block.text
     if block.bold or block.displayed or block.tinted or text.isupper() or text.startswith("("):
         return True
-    if _PASSED.match(text) or _ABOUT_EDITION.match(text) or _REPEALED.match(text):
+    if _PASSED.match(text) or _ABOUT_EDITION.match(text) or MARK.match(text):
         return True
     return bool(re.match(rf"от {DATE}|\d+(?:, \d+)* [а-я]+[, ]", text)) or bool(
         _kind([text])[0] and _DATED.search(text[:110]) and not text.endswith(":")
     )
-
-
-def _says_repealed(block: Block) -> bool:
-    if declared := _DECLARED_REPEALED.search(block.text):
-        # Garant words a repeal that is still to come in the same way.
-        return all(day <= date.today() for day in dates_in(block.text[declared.end() :][:30]))
-    # A list of amending acts may say that one of them is repealed.
-    is_list = block.is_note or len(dates_in(block.text)) > 3
-    return bool((_REPEALED.match if is_list else _REPEALED.search)(block.text))
 
 
 def _closed_up(text: str) -> str:
@@ -189,7 +180,7 @@ def _issuer(lines: list[str], place: int) -> str:
 
 
 def _date_and_number(lines: list[str], signature: list[Block]) -> tuple[date | None, str]:
-    own = [line for line in lines if not (_REPEALED.match(line) or line.startswith("Зарегистр"))]
+    own = [line for line in lines if not (MARK.match(line) or line.startswith("Зарегистр"))]
     # A title may cite the act that it amends.
     before_subject = [re.split(r"(?:^|[\"«])(?:О|Об|ОБ) ", line)[0] for line in own]
     signed = " ".join(block.text for block in signature)

@@ -1,4 +1,4 @@
-"""The two ways that a well-formed citation finds nothing."""
+"""The ways that a well-formed citation finds nothing."""
 
 from kg.errors import NotFoundError
 
@@ -16,3 +16,7 @@ class ActNotLoadedError(NotFoundError):
 
 class NoSuchProvisionError(NotFoundError):
     """The act is loaded, and this edition has no such provision."""
+
+
+class NotInForceError(NoSuchProvisionError):
+    """The edition for the day lacks it, and an earlier or a later one has it."""

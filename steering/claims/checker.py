@@ -1,15 +1,13 @@
 """`verify`: the user's own claim or text, checked as a run with a ledger and audit records."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import partial
 
 from kg.citations.citation import Citation
 from kg.citations.resolving import look_up, resolve
-from kg.errors import BadInputError, NotFoundError, UnavailableError
-from kg.library import Library, StoredShelf, TooEarlyError
+from kg.errors import BadInputError, UnavailableError
+from kg.library import Library, StoredShelf
 from kg.provision import Provision
 from steering.answer import Answer
 from steering.claims.citing import Cited, check_cited
@@ -39,7 +37,7 @@ class Checker:
         if len(citations) > MAX_CITATIONS:
             raise BadInputError(f"Ссылок больше {MAX_CITATIONS}: оставьте те, что нужны.")
         shelf = self._library.shelf(as_of, repealed=True)
-        cited: list[Cited] = [(c, partial(_dated, partial(look_up, c), shelf)) for c in citations]
+        cited: list[Cited] = [(c, partial(shelf.find, partial(look_up, c))) for c in citations]
         cited = cited or _cited_by(citations_in(text)[0], shelf, None)
         return record_check(
             self._runs, text, shelf, owner, lambda ledger: [self._checked(text, cited, ledger)]
@@ -96,21 +94,9 @@ def _cited_by(
     whole = [c for c in citations if c.act or any(address.article for address in c.addresses)]
     place = None if whole else within
     return [
-        (c.text, partial(_dated, partial(resolve, c, within=place), shelf))
+        (c.text, partial(shelf.find, partial(resolve, c, within=place)))
         for c in whole or (citations if within else ())
     ]
-
-
-def _dated(find: Callable[[StoredShelf], list[Provision]], shelf: StoredShelf) -> list[Provision]:
-    """Tells an act that has no edition for the day from one that is not loaded."""
-    try:
-        return find(shelf)
-    except NotFoundError:
-        if shelf.as_of and shelf.too_late:
-            with suppress(NotFoundError):
-                later = find(replace(shelf, editions=[*shelf.editions, *shelf.too_late]))
-                raise TooEarlyError(shelf.as_of, {p.edition for p in later}) from None
-        raise
 
 
 def _require(text: str, *others: str) -> None:

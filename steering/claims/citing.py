@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+from kg.citations.errors import NotInForceError
 from kg.errors import BadInputError
+from kg.library import TooEarlyError
 from kg.provision import Provision
 from retrieval.context import Passage
 from steering.claims.model import Claim, ClaimType, DraftClaim, Verdict
@@ -16,26 +18,30 @@ MAX_PROVISIONS = 30
 
 
 def check_cited(text: str, cited: Sequence[Cited], verifier: Verifier, ledger: Ledger) -> Claim:
-    """One citation that leads nowhere is enough: the claim is then `unresolved`."""
+    """One citation that leads nowhere is enough: the claim is then not checked."""
     provisions: list[Provision] = []
     for _, look_up in cited:
         try:
             provisions += look_up()
         except BadInputError as error:
-            return _unresolved(text, cited, str(error))
+            is_pending = isinstance(error, TooEarlyError) and error.is_pending
+            is_outdated = is_pending or isinstance(error, NotInForceError)
+            verdict = Verdict.OUTDATED if is_outdated else Verdict.UNRESOLVED
+            return _unread(text, cited, verdict, str(error))
     if len(set(provisions)) > MAX_PROVISIONS:
-        return _unresolved(text, cited, "Ссылка слишком широкая: укажите статью или её часть.")
+        reason = "Ссылка слишком широкая: укажите статью или её часть."
+        return _unread(text, cited, Verdict.UNRESOLVED, reason)
     labels = [ledger.add_passage(Passage(p)).label for p in dict.fromkeys(provisions)]
     draft = DraftClaim(type=ClaimType.ASSERTION, text=text, sources=tuple(labels))
     return verifier.verify([draft], ledger)[0]
 
 
-def _unresolved(text: str, cited: Sequence[Cited], reason: str) -> Claim:
+def _unread(text: str, cited: Sequence[Cited], verdict: Verdict, reason: str) -> Claim:
     return Claim(
         id="c1",
         type=ClaimType.ASSERTION,
         text=text,
         citations=tuple(written for written, _ in cited),
-        verdict=Verdict.UNRESOLVED,
+        verdict=verdict,
         reason=reason,
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from retrieval.context import GAP
+from steering.claims import lapsed
 from steering.claims.checks.attribution import check_attributions, without_attributions
 from steering.claims.checks.quote import check_cut, find_quote
 from steering.claims.entailment import EntailmentModel, Judge
@@ -59,14 +60,27 @@ class Verifier:
         if not all(entry.intact for entry in entries):
             return _decided(claim, Verdict.UNRESOLVED, "Текст источника изменён после записи.")
         if claim.type is ClaimType.CONJECTURE:
-            return claim
+            return _conjecture(claim, law, draft.changed)
         if not law:
             why = "Слова пользователя и пояснения процедуры не подтверждают утверждение о праве."
             return _decided(claim, Verdict.UNCITED, why if entries else "Норма не указана.")
-        if repealed := [entry.heading for entry in law if entry.source and entry.source.repealed]:
-            why = f"Норма утратила силу и ничего не подтверждает: {'; '.join(repealed)}."
-            return _decided(claim, Verdict.NOT_STATED, why)
-        return _summed_up(claim, list(self._propositions(claim, law)))
+        return self._on_the_day(claim, law)
+
+    def _on_the_day(self, claim: Claim, law: Sequence[Entry]) -> Claim:
+        """Lapsed words neither support nor contradict. The words beside them do both."""
+        if lapses := lapsed.whole_entries(law):
+            return _decided(claim, Verdict.OUTDATED, lapsed.reason(lapses))
+        checked = _summed_up(claim, list(self._propositions(claim, law)))
+        lapses = lapsed.under(checked.spans, law)
+        standing = [lapsed.without_lapsed_words(entry) for entry in law]
+        if checked.verified and not lapses and standing != list(law):
+            # The entailment model reads more than the words that are marked.
+            again = _summed_up(claim, list(self._propositions(claim, standing)))
+            lapses = [] if again.verified else lapsed.anywhere(law)
+        if lapses:
+            claim = claim.model_copy(update={"spans": checked.spans})
+            return _decided(claim, Verdict.OUTDATED, lapsed.reason(lapses))
+        return checked
 
     def _propositions(self, claim: Claim, law: Sequence[Entry]) -> Iterator[Proposition]:
         if whole := next((entry for entry in law if entry.text == claim.text != ""), None):
@@ -161,6 +175,15 @@ def _summed_up(claim: Claim, propositions: list[Proposition]) -> Claim:
     places = tuple(dict.fromkeys(span for p in shown for span in p.spans))
     claim = claim.model_copy(update={"propositions": tuple(propositions), "spans": places})
     return _decided(claim, shown[0].verdict, reason)
+
+
+def _conjecture(claim: Claim, law: Sequence[Entry], changed: Sequence[str]) -> Claim:
+    """Nothing tells which of its sources' words it rests on, so all of them must stand."""
+    causes = [lapsed.reason(lapses)] if (lapses := lapsed.anywhere(law)) else []
+    if changed:
+        causes.append(f"После написания процедуры изменился текст: {'; '.join(changed)}.")
+    reason = " ".join(["На этот вывод полагаться нельзя.", *causes])
+    return _decided(claim, Verdict.OUTDATED, reason) if causes else claim
 
 
 def _on_premises(claim: Claim, claims: Sequence[Claim]) -> Claim:

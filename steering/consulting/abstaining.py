@@ -36,17 +36,13 @@ def for_named_acts(text: str, shelf: StoredShelf) -> Abstention | None:
         return _too_early(shelf, late[0])
     repealed = [edition for mention in absent for edition in mention.among(shelf.withheld)]
     if repealed and absent == mentions:
-        name = repealed[0].act.name
-        return Abstention(
-            cause=AbstentionCause.ACT_REPEALED,
-            reason=f"{name} утратил силу. Чтобы всё же искать в нём, выберите его среди актов.",
-        )
+        return _repealed(repealed[0])
     return None
 
 
 def for_search(found: SearchResult, shelf: StoredShelf, searcher: Searcher) -> Abstention | None:
     if not shelf.editions:
-        return EMPTY_LIBRARY
+        return _repealed(shelf.withheld[0]) if len(shelf.withheld) == 1 else EMPTY_LIBRARY
     if shelf.too_late and not find_acts(found.query, shelf.editions):
         # Otherwise a neighbouring act would answer for the one that has no text for that day.
         wider = replace(shelf, editions=[*shelf.editions, *shelf.too_late], too_late=())
@@ -64,6 +60,16 @@ def for_search(found: SearchResult, shelf: StoredShelf, searcher: Searcher) -> A
         cause=AbstentionCause.ACT_NOT_LOADED,
         reason=f"Нужные акты не загружены или не выбраны для поиска: {names}.",
         missing_acts=relevance.missing_acts,
+    )
+
+
+def _repealed(edition: Edition) -> Abstention:
+    is_dated = edition.repeal_day or edition.repealed_by
+    advice = "спросите о более раннем дне или выберите" if is_dated else "выберите"
+    return Abstention(
+        cause=AbstentionCause.ACT_REPEALED,
+        reason=f"{edition.act.name} {edition.repeal_words}. Чтобы всё же искать в нём, {advice} "
+        "его среди актов.",
     )
 
 

@@ -32,7 +32,7 @@ def tool_bus(
         Search(library, searcher),
         LookUp(library),
         Cypher(console),
-        ReleaseOpinion(runs, options),
+        ReleaseOpinion(runs, library, options),
         RemoveAct(library),
         PublishProcedure(library, catalog),
     ]

@@ -8,14 +8,18 @@ import httpx
 from pydantic import BaseModel, Field
 
 from kg.errors import BadInputError, UnavailableError
+from kg.library import Library
 from steering.answer import Answer, EditionUsed, Question, Status
 from steering.audit.chain import sha256
-from steering.claims.model import Claim
+from steering.claims.model import Claim, Verdict
+from steering.consulting.lapsed import overtaken
 from steering.opinion.formats import Format, export
 from steering.runs.store import MAX_ID_CHARS, RunStore
 from steering.tools.grants import Doubt, Grant
 from steering.tools.options import ToolsOptions
 from steering.tools.tool import Arguments, IrreversibleTool, OutcomeUnknownError, Proposal
+
+_OVERTAKEN = "После этого ответа норма изменилась, заменена или удалена: задайте вопрос заново."
 
 
 class ReleaseArguments(Arguments):
@@ -49,7 +53,8 @@ class ReleaseOpinion(IrreversibleTool[ReleaseArguments]):
     name, arguments, output = "release_opinion", ReleaseArguments, Delivery
     repeatable = False
 
-    def __init__(self, runs: RunStore, options: ToolsOptions) -> None:
+    def __init__(self, runs: RunStore, library: Library, options: ToolsOptions) -> None:
+        self._library = library
         self._runs = runs
         self._options = options
 
@@ -91,7 +96,25 @@ class ReleaseOpinion(IrreversibleTool[ReleaseArguments]):
         if answer.status not in (Status.ANSWERED, Status.NEEDS_REVIEW) or not answer.claims:
             raise BadInputError(f"Отправлять нечего: итог запуска — «{answer.status.title_ru}».")
         # The model's own questions are words that neither the verifier nor a reviewer has read.
-        return answer.model_copy(update={"open_questions": ()})
+        return self._as_of_now(answer).model_copy(update={"open_questions": ()})
+
+    def _as_of_now(self, answer: Answer) -> Answer:
+        """The law may have changed since the run, and a verdict of that day must not go out."""
+        law = [entry for entry in answer.sources if entry.source]
+        shelf = self._library.shelf(answer.question.as_of, repealed=True) if law else None
+        gone = {entry.label for entry in law if shelf and overtaken(entry, shelf)}
+        stale = {"verdict": Verdict.OUTDATED, "reason": _OVERTAKEN, "propositions": ()}
+        claims = tuple(
+            claim.model_copy(update=stale) if claim.verified and gone & {*claim.sources} else claim
+            for claim in answer.claims
+        )
+        if claims == answer.claims:
+            return answer
+        # With other words it is another opinion, which no earlier grant covers.
+        text = f"{answer.text}\n\n{_OVERTAKEN}"
+        return answer.model_copy(
+            update={"claims": claims, "status": Status.NEEDS_REVIEW, "text": text}
+        )
 
     def _post(self, body: bytes, key: str) -> int:
         options = self._options

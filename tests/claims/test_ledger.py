@@ -71,7 +71,7 @@ def test_only_a_provision_in_force_supports_a_statement_of_law(type):
         "uncited",
         "uncited",
         "uncited",
-        "not_stated",
+        "outdated",
         "unresolved",
         "unresolved",
     ]

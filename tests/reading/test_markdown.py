@@ -19,7 +19,7 @@ SAMPLE = (files("data") / "sample/fictional-act.md").read_text(encoding="utf-8")
 PIECES = (
     "срок|Статья 1|Глава 2.|1.|2)|-|+|*|**|_|`|```|~~~|#|>|<|<b>|&|&amp;|\\|[а]: б|---|===|:|'"
     '|"|010'
-    "|*(утратило силу)*|<!-- с. 3 -->|<!-- chapter -->|**Изменение:**|pravograph: 1|м²|null"
+    "|<!-- с. 3 -->|<!-- chapter -->|**Изменение:**|pravograph: 1|м²|null"
 )
 words = st.lists(st.sampled_from([*PIECES.split("|"), "|"]), min_size=1, max_size=4).flatmap(
     lambda pieces: st.sampled_from([" ".join(pieces), "".join(pieces)])

@@ -73,7 +73,7 @@ def test_other_notes_are_kept_and_warn_of_nothing(law, note):
 
 
 def test_a_caution_on_the_whole_act(read):
-    note = "КонсультантПлюс: примечание.\nДокумент утрачивает силу с 01.03.2026."
+    note = "КонсультантПлюс: примечание.\nС 01.03.2026 в документ вносятся изменения."
     statute = read(f"{TITLE}\n{note}\nСтатья 1. Имя\nТекст.")[0].statute
     assert [c.starts for c in statute.cautions] == [date(2026, 3, 1)]
     assert not statute.repealed
@@ -169,4 +169,4 @@ N 901-ФЗ
         "st19/2.1": CautionKind.SUSPENSION
     }
     assert problems(conversion) == ""
-    assert "--effective 2025-03-01" in "\n".join(conversion.report.lines())
+    assert statute.effective == date(2025, 3, 1)
