@@ -71,8 +71,9 @@ class Gate:
         if not is_private:
             return
         require_same_origin(request.headers)
-        if login_required and (request.method, path) not in _LOGIN:
-            request.state.user = self._identity.caller(request)
+        if (request.method, path) not in _LOGIN:
+            identify = self._identity.caller if login_required else self._identity.owner
+            request.state.user = identify(request)
         declared = request.headers.get("content-length", "")
         if path != _UPLOAD and declared.isdecimal():
             self._require_small(int(declared))

@@ -7,7 +7,7 @@ class AccessOptions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     require_keys: bool = Field(
-        False, description="Ask for a key even on loopback. Set it behind a reverse proxy."
+        False, description="Ask even the home's owner for a key, though none is issued."
     )
     body_bytes: int = Field(1_000_000, gt=0, description="The largest request, uploads apart.")
     requests_per_minute: int = Field(

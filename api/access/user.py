@@ -4,11 +4,12 @@ from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
 
-from steering.runs.roles import LOCAL, Role, User
+from steering.runs.roles import Role, User
 
 
 def current_user(request: Request) -> User:
-    return getattr(request.state, "user", LOCAL)
+    user: User = request.state.user
+    return user
 
 
 CurrentUser = Annotated[User, Depends(current_user)]

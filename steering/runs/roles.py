@@ -19,5 +19,5 @@ class User:
     role: Role
 
 
-# On loopback with no keys, and on the command line, there is one user.
+# The home's owner: on the command line, and on loopback while there are no keys.
 LOCAL = User("local", Role.ADMIN)

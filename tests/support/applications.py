@@ -1,8 +1,10 @@
 """More ways into a test's graph: with other settings, over HTTP, and from the command line."""
 
 import os
+import socket
 import subprocess
 import sys
+from functools import cache
 
 from fastapi.testclient import TestClient
 
@@ -24,7 +26,26 @@ def variant_of(app, **sections):
 def client_of(app):
     from api.app import create_app
 
-    return TestClient(create_app(app), base_url="http://127.0.0.1")
+    http = create_app(app)
+    http.add_middleware(_from_this_process)
+    return TestClient(http, base_url="http://127.0.0.1")
+
+
+def _from_this_process(app):
+    """A test client has no socket, so it borrows the addresses of a real connection."""
+    client, server = _connection()
+
+    def call(scope, receive, send):
+        scope.update(client=client.getsockname(), server=server.getsockname())
+        return app(scope, receive, send)
+
+    return call
+
+
+@cache
+def _connection():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return socket.create_connection(listener.getsockname()), listener.accept()[0]
 
 
 def environment_of(app):
