@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query
 from api.access.user import CurrentUser
 from api.routes.dependencies import App
 from kg.errors import NotFoundError
-from steering.audit.erasure import Erasure, erase_conversation
+from steering.audit.erasure import Erasure, erase_conversation, owners_of
 from steering.runs.model import Conversation, Run
 
 router = APIRouter(tags=["conversations"])
@@ -26,13 +26,14 @@ def conversations(
 
 @router.get("/v1/conversations/{conversation_id}")
 def conversation(app: App, user: CurrentUser, conversation_id: str) -> list[Run]:
-    """Its runs, oldest first."""
-    if runs := app.runs.conversation(conversation_id, user.name):
+    """Its runs, oldest first: none, if it holds only calls of the reading tools."""
+    runs = app.runs.conversation(conversation_id, user.name)
+    if runs or user.name in owners_of(app.runs.database, conversation_id):
         return runs
     raise NotFoundError("Беседа не найдена.")
 
 
 @router.delete("/v1/conversations/{conversation_id}")
 def erase(app: App, user: CurrentUser, conversation_id: str) -> Erasure:
-    """Erase its runs, ledgers, grants and audit texts for good. The audit chain still verifies."""
+    """Erase its runs, tool calls, ledgers, grants and audit texts. The chain still verifies."""
     return erase_conversation(app.runs.database, conversation_id, user.name, by="owner")

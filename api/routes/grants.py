@@ -27,6 +27,9 @@ _STATUSES = {
 class ToolCall(Request):
     arguments: dict[str, Any] = Field(examples=[{"citation": "ч. 3.1 ст. 21 152-ФЗ"}])
     version: StrictInt | None = Field(None, description="Refuse if the tool's version is another.")
+    conversation_id: str | None = Field(
+        None, description="The conversation that a reading tool's call joins; `tools` by default."
+    )
 
 
 class Decision(Request):
@@ -49,7 +52,9 @@ def call(
 ) -> ToolResult | Response:
     """Run a reading tool, or ask for a grant. A refusal has `code` and `fields` beside `detail`."""
     try:
-        result = app.tools.call(name, request.arguments, user, request.version)
+        result = app.tools.call(
+            name, request.arguments, user, request.version, request.conversation_id
+        )
     except ToolError as error:
         return _refusal(error)
     if result.grant and result.grant.status is not GrantStatus.DONE:

@@ -15,10 +15,23 @@ from steering.audit import chain
 from steering.audit.chain import RecordKind
 from steering.runs.database import RunDatabase
 from steering.runs.store import is_id
-from steering.runs.tables import audit_chain, audit_texts, grants, ledger, now, runs, stamp
+from steering.runs.tables import (
+    audit_chain,
+    audit_texts,
+    grants,
+    ledger,
+    now,
+    runs,
+    stamp,
+    tool_calls,
+)
 
 # Under both databases' limits on a statement's parameters.
 _BATCH = 500
+# All that belongs to a conversation.
+_MEMBERS = sql.union_all(
+    *(sql.select(each.c.id, each.c.owner, each.c.conversation_id) for each in (runs, tool_calls))
+).subquery()
 
 
 class Erasure(BaseModel):
@@ -35,20 +48,22 @@ def erase_conversation(
     database: RunDatabase, conversation_id: str, owner: str, by: Literal["owner", "operator"]
 ) -> Erasure:
     """A run of it that is still going can write nothing more."""
-    query = sql.select(runs.c.id).where(
-        runs.c.owner == owner, runs.c.conversation_id == conversation_id
+    query = sql.select(_MEMBERS.c.id).where(
+        _MEMBERS.c.owner == owner, _MEMBERS.c.conversation_id == conversation_id
     )
     with database.writing() as connection:
-        run_ids = connection.scalars(query).all() if is_id(conversation_id) else []
-        if not run_ids:
+        subjects = connection.scalars(query).all() if is_id(conversation_id) else []
+        if not subjects:
             raise NotFoundError("Беседа не найдена.")
-        erasure = _erase(connection, Erasure(cause="request", by=by, subjects=list(run_ids)))
+        erasure = _erase(connection, Erasure(cause="request", by=by, subjects=list(subjects)))
     database.scrub()
     return erasure
 
 
 def owners_of(database: RunDatabase, conversation_id: str) -> Sequence[str]:
-    query = sql.select(runs.c.owner).where(runs.c.conversation_id == conversation_id).distinct()
+    query = (
+        sql.select(_MEMBERS.c.owner).where(_MEMBERS.c.conversation_id == conversation_id).distinct()
+    )
     with database.reading() as connection:
         return connection.scalars(query).all() if is_id(conversation_id) else []
 
@@ -101,6 +116,7 @@ def _erase(connection: sql.Connection, erasure: Erasure) -> Erasure:
             audit_texts.delete().where(audit_texts.c.link.in_(links)),
             grants.delete().where(grants.c.run_id.in_(subjects) | grants.c.id.in_(subjects)),
             ledger.delete().where(ledger.c.run_id.in_(subjects)),
+            tool_calls.delete().where(tool_calls.c.id.in_(subjects)),
             runs.delete().where(runs.c.id.in_(subjects)),
         ):
             connection.execute(deletion)

@@ -73,7 +73,7 @@ class RunDatabase:
         command = (
             "PRAGMA wal_checkpoint(TRUNCATE)"
             if self._is_sqlite
-            else "VACUUM runs, ledger, audit_texts, grants"
+            else "VACUUM runs, ledger, audit_texts, grants, tool_calls"
         )
         with self._turn, self._explained(), self._engine.connect() as connection:
             connection.execution_options(isolation_level="AUTOCOMMIT").exec_driver_sql(command)

@@ -76,7 +76,7 @@ class Conversation(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     id: str
-    # The start of its first question.
+    # The start of its first question. It may hold only calls of the reading tools.
     title: str
     runs: int
     updated_at: datetime

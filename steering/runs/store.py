@@ -16,7 +16,7 @@ from steering.runs import tables
 from steering.runs.attempt import Attempt, store_entry
 from steering.runs.database import RunDatabase
 from steering.runs.model import Conversation, Run, RunKind, RunStatus, RunWithLedger
-from steering.runs.tables import now, runs
+from steering.runs.tables import now, runs, tool_calls
 
 MAX_ID_CHARS = 128
 _TITLE_CHARS = 120
@@ -42,11 +42,7 @@ class RunStore:
         A run with a parent starts with a copy of the parent's ledger.
         """
         conversation_id = conversation_id or new_id()
-        if not is_id(conversation_id):
-            raise BadInputError(
-                f"Идентификатор беседы должен содержать не более {MAX_ID_CHARS} печатных знаков, "
-                "без косой черты."
-            )
+        require_conversation_id(conversation_id)
         require_text(question.text)
         run_id = new_id()
         origin = {
@@ -142,19 +138,24 @@ class RunStore:
 
     def conversations(self, owner: str, limit: int = 50, offset: int = 0) -> list[Conversation]:
         """The most recently active first."""
-        first = runs.alias()
+        asked = sql.select(runs.c.conversation_id, runs.c.updated_at, runs.c.id).where(
+            runs.c.owner == owner, runs.c.kind == RunKind.ASK
+        )
+        called = sql.select(tool_calls.c.conversation_id, tool_calls.c.at, sql.null()).where(
+            tool_calls.c.owner == owner
+        )
+        turns = sql.union_all(asked, called).subquery()
         opening = (
-            sql.select(first.c.question)
-            .where(first.c.owner == owner, first.c.conversation_id == runs.c.conversation_id)
-            .order_by(first.c.created_at)
+            sql.select(runs.c.question)
+            .where(runs.c.owner == owner, runs.c.conversation_id == turns.c.conversation_id)
+            .order_by(runs.c.created_at)
             .limit(1)
             .scalar_subquery()
         )
-        active = sql.func.max(runs.c.updated_at)
+        active = sql.func.max(turns.c.updated_at)
         query = (
-            sql.select(runs.c.conversation_id, opening, sql.func.count(), active)
-            .where(runs.c.owner == owner, runs.c.kind == RunKind.ASK)
-            .group_by(runs.c.conversation_id)
+            sql.select(turns.c.conversation_id, opening, sql.func.count(turns.c.id), active)
+            .group_by(turns.c.conversation_id)
             .order_by(active.desc())
         )
         with self.database.reading() as connection:
@@ -175,6 +176,14 @@ def require_resumable(run: Run) -> None:
     if run.status not in _UNFINISHED or run.kind is not RunKind.ASK:
         ended = "отменён" if run.status is RunStatus.CANCELLED else "завершён"
         raise ConflictError(f"Запуск {run.run_id} уже {ended}: задайте новый вопрос.")
+
+
+def require_conversation_id(text: str) -> None:
+    if not is_id(text):
+        raise BadInputError(
+            f"Идентификатор беседы должен содержать не более {MAX_ID_CHARS} печатных знаков, "
+            "без косой черты."
+        )
 
 
 def require_text(text: str) -> None:
@@ -207,6 +216,8 @@ def _find(connection: sql.Connection, run_id: str, owner: str) -> Run:
     return Run.of(row)
 
 
-def _title(question: str) -> str:
+def _title(question: str | None) -> str:
+    if question is None:
+        return "Вызовы инструментов"
     text = " ".join(Question.model_validate_json(question).text.split())
     return text if len(text) <= _TITLE_CHARS else text[: _TITLE_CHARS - 1] + "…"

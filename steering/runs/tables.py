@@ -16,7 +16,7 @@ from sqlalchemy import (
 )
 
 # The newest migration's revision.
-FORMAT = "1"
+FORMAT = "2"
 
 
 def now() -> datetime:
@@ -73,13 +73,24 @@ ledger = Table(
     Column("entry", Text, nullable=False),
 )
 
+tool_calls = Table(
+    "tool_calls",
+    metadata,
+    # The subject of the call's audit record.
+    Column("id", Text, primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("conversation_id", Text, nullable=False),
+    Column("at", Moment, nullable=False),
+    Index("tool_calls_by_conversation", "owner", "conversation_id"),
+)
+
 audit_chain = Table(
     "audit_chain",
     metadata,
     Column("number", Integer, primary_key=True, autoincrement=False),
     Column("at", Text, nullable=False),
     Column("kind", Text, nullable=False),
-    # A run's or a grant's random id.
+    # The random id of a run, a grant or a tool call.
     Column("subject", Text, nullable=False),
     Column("content_hash", Text, nullable=False),
     Column("previous", Text, nullable=False),

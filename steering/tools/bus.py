@@ -13,7 +13,8 @@ from steering.audit.chain import RecordKind
 from steering.runs import tables
 from steering.runs.database import RunDatabase
 from steering.runs.roles import Role, User
-from steering.runs.store import is_id, new_id
+from steering.runs.store import is_id, new_id, require_conversation_id
+from steering.runs.tool_calls import TOOLS_CONVERSATION, record_call
 from steering.tools import grants
 from steering.tools.grants import AWAITING_REVIEW, Grant, GrantStatus
 from steering.tools.tool import (
@@ -38,6 +39,8 @@ class ToolResult(BaseModel):
     output: JsonValue
     # Of an irreversible tool.
     grant: Grant | None = None
+    # Of a reading tool: erasing this conversation erases the call.
+    conversation_id: str | None = None
 
 
 class ToolBus:
@@ -49,7 +52,12 @@ class ToolBus:
         return [tool.spec for tool in self._tools.values()]
 
     def call(
-        self, name: str, arguments: JsonValue, caller: User, version: int | None = None
+        self,
+        name: str,
+        arguments: JsonValue,
+        caller: User,
+        version: int | None = None,
+        conversation_id: str | None = None,
     ) -> ToolResult:
         """Run a reading tool, or ask for a grant. Repeating a call finds the grant that it got."""
         tool = self._tool(name, version)
@@ -59,11 +67,15 @@ class ToolBus:
                 grant = self._request(tool, parsed, caller.name)
                 return ToolResult(tool=name, version=tool.version, output=grant.output, grant=grant)
             assert isinstance(tool, ReadingTool)
+            conversation_id = conversation_id or TOOLS_CONVERSATION
+            require_conversation_id(conversation_id)
             output = tool.read(parsed).model_dump(mode="json")
-        details = {"tool": name, "version": tool.version, "arguments": parsed, "by": caller.name}
+        details = {"tool": name, "version": tool.version, "arguments": parsed, "output": output}
         with self._database.writing() as connection:
-            chain.append(connection, RecordKind.TOOL, new_id(), {**details, "output": output})
-        return ToolResult(tool=name, version=tool.version, output=output)
+            record_call(connection, caller.name, conversation_id, details)
+        return ToolResult(
+            tool=name, version=tool.version, output=output, conversation_id=conversation_id
+        )
 
     def perform(self, name: str, arguments: JsonValue, caller: User) -> Grant:
         """A person's direct order: the request and its approval in one, or else an error."""
