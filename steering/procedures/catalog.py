@@ -1,5 +1,6 @@
 """The procedures that can run: the shipped ones and the user's, which replace them by id."""
 
+import os
 import tempfile
 from collections.abc import Callable
 from functools import lru_cache
@@ -26,12 +27,15 @@ class Catalog:
     A candidate in the `drafts` folder cannot run until it is published.
     """
 
-    def __init__(self, user_dir: Path) -> None:
+    def __init__(self, user_dir: Path, must_exist: bool = False) -> None:
+        """`must_exist` is for a folder that the user named: they expect procedures from it."""
         self._user_dir = user_dir
+        self._must_exist = must_exist
         self._drafts_dir = user_dir / "drafts"
 
     def paths(self) -> list[Path]:
         """Every procedure file, broken ones too: shipped, the user's, then drafts."""
+        self._require_folder()
         return [*_paths(SHIPPED), *_paths(self._user_dir), *_paths(self._drafts_dir)]
 
     def all(self) -> list[Procedure]:
@@ -88,7 +92,15 @@ class Catalog:
         return published
 
     def _files(self) -> _Files:
+        self._require_folder()
         return _files_in(SHIPPED) | _files_in(self._user_dir)
+
+    def _require_folder(self) -> None:
+        if self._must_exist and not os.path.lexists(self._user_dir):
+            raise BadInputError(
+                f"Папки процедур {self._user_dir} нет: создайте её или исправьте настройку "
+                "procedures.directory."
+            )
 
     def _linked(self) -> list[Procedure | BadInputError]:
         files = self._files()
@@ -121,7 +133,11 @@ def _finder(files: _Files) -> Callable[[str], Procedure | None]:
 
 
 def _paths(folder: Path) -> list[Path]:
-    return sorted(p for p in folder.glob("[!.]*") if p.suffix.lower() in (".yaml", ".yml"))
+    try:
+        listed = sorted(folder.iterdir()) if os.path.lexists(folder) else []
+    except OSError as error:
+        raise BadInputError(f"Папка процедур {folder} не читается: {error.strerror}.") from error
+    return [p for p in listed if p.suffix.lower() in (".yaml", ".yml") and p.name[0] != "."]
 
 
 def _files_in(folder: Path) -> _Files:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from kg.errors import BadInputError
+from kg.yaml_text import doubtful_words, lost_words
 from steering.procedures.model import FORMAT, Approval, Procedure
 from steering.procedures.problems import Fault, InvalidProcedureError, Problem, shape_faults
 
@@ -19,6 +20,12 @@ MAX_BYTES = 500_000
 MAX_DEPTH = 64
 
 Place = tuple[str | int, ...]
+
+# The fields that take any words, so that nothing else would notice some missing.
+_PROSE = frozenset(
+    {"title", "description", "examples", "instruction", "directive", "text", "query"}
+    | {"condition", "conclusion", "question", "source", "term", "by"}
+)
 
 _CAUSES = {
     "missing": "обязательное поле не заполнено",
@@ -49,6 +56,8 @@ class ProcedureFile:
     text: str = field(repr=False)
     lines: Mapping[Place, int] = field(repr=False)
     steps: Mapping[str, Place] = field(repr=False)
+    # Comments that may have been meant as text.
+    doubts: tuple[Problem, ...] = ()
 
     def line(self, step_id: str | None, *place: str | int) -> int:
         """For example `line("notice", "knowledge", "cite", 0)` or `line(None, "acts", 1)`.
@@ -93,15 +102,15 @@ def read(path: Path) -> ProcedureFile:
 def parse(text: str, origin: str = "процедура") -> ProcedureFile:
     # Text pasted from a word processor looks the same, so it must mean and hash the same.
     text = unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")
-    reader = _Reader(origin)
-    data = reader.read(text)
+    reader = _Reader(origin, text)
+    data = reader.read()
     stated_id = data["id"] if isinstance(data.get("id"), str) else ""
     try:
         written = Procedure.model_validate(data)
     except ValidationError as error:
         problems = [*reader.problems, *_schema_problems(error, reader.lines)]
         raise InvalidProcedureError(origin, problems, stated_id) from error
-    file = ProcedureFile(written, origin, text, reader.lines, reader.steps)
+    file = ProcedureFile(written, origin, text, reader.lines, reader.steps, tuple(reader.doubts))
     faults = [Problem(file.line(f.step, f.field), f.message) for f in shape_faults(written)]
     if problems := [*reader.problems, *faults]:
         raise InvalidProcedureError(origin, problems, stated_id)
@@ -123,14 +132,17 @@ def _as_yaml(data: dict[str, Any]) -> str:
 class _Reader:
     """Leaves every scalar a string for the model to type: YAML would make `id: no` a boolean."""
 
-    def __init__(self, origin: str) -> None:
+    def __init__(self, origin: str, text: str) -> None:
         self.origin = origin
+        self._text = text
         self.lines: dict[Place, int] = {(): 1}
         self.steps: dict[str, Place] = {}
         self.problems: list[Problem] = []
+        self.doubts: list[Problem] = []
         self._seen: set[int] = set()
 
-    def read(self, text: str) -> dict[str, Any]:
+    def read(self) -> dict[str, Any]:
+        text = self._text
         if len(text.encode(errors="replace")) > MAX_BYTES:
             raise self._fatal(1, f"файл больше {MAX_BYTES // 1000} КБ, разделите процедуру.")
         try:
@@ -138,6 +150,8 @@ class _Reader:
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             advice = "проверьте отступы (только пробелы) и кавычки"
+            if "escape" in f"{error.problem}":
+                advice = "в двойных кавычках \\ начинает особый знак, возьмите текст в одинарные"
             raise self._fatal(line, f"ошибка YAML ({error.problem}): {advice}.") from error
         except yaml.reader.ReaderError as error:
             line = text.count("\n", 0, error.position) + 1
@@ -170,12 +184,27 @@ class _Reader:
                 self.problems.append(Problem(line, f"поле {name} указано дважды."))
                 continue
             self.lines[*place, name] = line
+            if node.flow_style and data and value.end_mark.index == key.end_mark.index:
+                cause = "запятая внутри {…} начинает новое поле, возьмите текст в кавычки"
+                self.problems.append(Problem(line, f"«{name}»: {cause}."))
+            if name in _PROSE:
+                self._check_prose(key, value)
             if value.tag == "tag:yaml.org,2002:null":
                 continue
             data[name] = self._value(value, (*place, name))
             if name == "id" and place and isinstance(data[name], str):
                 self._note_step(data[name], place, line)
         return data
+
+    def _check_prose(self, key: yaml.Node, value: yaml.Node) -> None:
+        for node in value.value if isinstance(value, yaml.SequenceNode) else [value]:
+            if not isinstance(node, yaml.ScalarNode):
+                continue
+            line = node.end_mark.line + 1
+            if cause := lost_words(key, node, self._text):
+                self.problems.append(Problem(line, f"{key.value}: {cause}."))
+            elif cause := doubtful_words(key, node, self._text):
+                self.doubts.append(Problem(line, f"{key.value}: {cause}."))
 
     def _note_step(self, step_id: str, place: Place, line: int) -> None:
         if (first := self.steps.setdefault(step_id, place)) != place:

@@ -9,7 +9,9 @@ class ProcedureOptions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     directory: Path | None = Field(
-        None, description="Folder of your own procedures. By default, `procedures` in the home."
+        None,
+        description="Folder of your own procedures, which must exist. By default, "
+        "`procedures` in the home.",
     )
     default: str = Field(
         "consultation", description="The procedure that a model follows when none is named."
