@@ -1,8 +1,10 @@
 """The `pravograph` command."""
 
 import io
+import os
 import sys
-from typing import NoReturn
+from pathlib import Path
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -20,12 +22,23 @@ def build() -> typer.Typer:
         add_completion=False,
         pretty_exceptions_enable=False,
     )
+    cli.callback()(_choose_settings)
     bench = typer.Typer(help="Measure the product on a set of questions.", no_args_is_help=True)
     for module in modules_with("commands", api.commands):
         is_benchmark = module.__name__.rpartition(".")[2].startswith("bench_")
         (bench if is_benchmark else cli).add_typer(module.commands)
     cli.add_typer(bench, name="bench")
     return cli
+
+
+def _choose_settings(
+    settings: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Read this file instead of the home's pravograph.toml."),
+    ] = None,
+) -> None:
+    if settings:
+        os.environ["PRAVOGRAPH_SETTINGS"] = str(settings)
 
 
 def main() -> None:

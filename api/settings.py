@@ -1,17 +1,15 @@
 """Every setting, from `PRAVOGRAPH_*` variables over `pravograph.toml`."""
 
 import os
-import tomllib
+import re
 from pathlib import Path
-from typing import Any
 
 from platformdirs import user_data_path
-from pydantic import BaseModel, Field, ValidationError, field_validator
+from pydantic import BaseModel, Field, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from api.access.options import AccessOptions
 from ingest.options import IngestOptions
-from kg.errors import BadInputError
 from kg.options import CypherOptions, Neo4jOptions
 from retrieval.options import EmbeddingOptions, RetrievalOptions
 from steering.claims.options import VerifierOptions
@@ -21,6 +19,8 @@ from steering.runs.options import RunsOptions
 from steering.tools.options import ToolsOptions
 
 FILE_NAME = "pravograph.toml"
+# Each is a model's name, or else its folder.
+_MODELS = ("embedding.model", "retrieval.reranker", "verifier.model")
 
 
 class Settings(BaseSettings):
@@ -59,10 +59,23 @@ class Settings(BaseSettings):
     @field_validator("home")
     @classmethod
     def _usable(cls, home: Path) -> Path:
-        home = home.expanduser().resolve()
+        home = _folder(home).resolve()
         if home.exists() and not home.is_dir():
             raise ValueError(f"{home} — файл, а нужна папка")
         return home
+
+    @field_validator("*")
+    @classmethod
+    def _with_folders(cls, section: object, info: ValidationInfo) -> object:
+        if not isinstance(section, BaseModel):
+            return section
+        folders: dict[str, Path | str] = {}
+        for name, value in section:
+            if isinstance(value, Path):
+                folders[name] = _folder(value)
+            elif f"{info.field_name}.{name}" in _MODELS and value.startswith("~"):
+                folders[name] = str(_folder(Path(value)))
+        return section.model_copy(update=folders)
 
     @classmethod
     def settings_customise_sources(
@@ -78,26 +91,26 @@ class Settings(BaseSettings):
 
 
 def settings_file() -> Path | None:
-    """The one in the working folder, or else the one in the home."""
-    home = Path(os.environ.get("PRAVOGRAPH_HOME") or user_data_path("pravograph")).expanduser()
-    return next((p for p in (Path(FILE_NAME), home / FILE_NAME) if p.is_file()), None)
+    """The one that the user named, or else the home's."""
+    if named := os.environ.get("PRAVOGRAPH_SETTINGS"):
+        return _from_user(named).absolute()
+    path = _from_user(os.environ.get("PRAVOGRAPH_HOME") or user_data_path("pravograph")) / FILE_NAME
+    return path.absolute() if path.is_file() else None
 
 
-def load_settings() -> Settings:
-    path = settings_file()
+def is_windows_path(text: str) -> bool:
+    return bool(re.match(r"[A-Za-z]:[\\/]|\\\\", text))
+
+
+def _folder(path: Path) -> Path:
+    if os.name != "nt" and is_windows_path(str(path)):
+        raise ValueError(f"{path} — путь Windows, а здесь пути пишутся как /папка/папка")
     try:
-        values: dict[str, Any] = tomllib.loads(path.read_text("utf-8-sig")) if path else {}
-        return Settings(**values)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        name = ".".join(map(str, fault["loc"]))
-        cause = "такой настройки нет" if fault["type"] == "extra_forbidden" else fault["msg"]
-        raise BadInputError(
-            f"Настройка {name}: {cause}. Исправьте {path or FILE_NAME} или переменную "
-            f"PRAVOGRAPH_{name.replace('.', '_').upper()}."
-        ) from error
-    except (ValueError, OSError) as error:
-        raise BadInputError(
-            f"Настройки не прочитаны ({path or 'переменные PRAVOGRAPH_*'}): {error}. "
-            "Файл должен быть TOML в UTF-8."
-        ) from error
+        return path.expanduser()
+    except RuntimeError:
+        raise ValueError(f"в пути {path} после ~ нет «/» или имени пользователя") from None
+
+
+def _from_user(path: str | Path) -> Path:
+    # Unlike Path.expanduser, this leaves an unknown ~name for the caller to report.
+    return Path(os.path.expanduser(path))  # noqa: PTH111

@@ -9,6 +9,8 @@ from typing import Generic, TypeVar
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
+from steering.runs.private_files import open_private
+
 FORMAT = 1
 
 Result = TypeVar("Result", bound=BaseModel)
@@ -34,8 +36,8 @@ class Journal(Generic[Result]):
         if key not in self._results:
             self._results[key] = result = measure()
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self.path.open("a", encoding="utf-8") as journal:
-                journal.write(f"\n{key}\t{result.model_dump_json()}")
+            with open_private(self.path, "ab") as journal:
+                journal.write(f"\n{key}\t{result.model_dump_json()}".encode())
         return self._results[key]
 
     def discard(self) -> None:

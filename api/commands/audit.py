@@ -1,8 +1,11 @@
 """`audit`: the operator's view of the hash chain, across all users."""
 
 import json
+import os
 import re
+import stat
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +14,7 @@ import typer
 from api.commands.answers import write_new
 from api.commands.common import JsonFlag, application, emit
 from kg.errors import AmbiguousError, BadInputError, NotFoundError
+from steering.opinion.characters import printable_json
 
 if TYPE_CHECKING:
     from steering.audit.chain import RecordView
@@ -82,9 +86,11 @@ def export(
 
     with exporting(application().runs.database, texts) as (head, pieces):
         if file is None:
-            sys.stdout.writelines(pieces)
+            if texts:
+                _close_redirected_output()
+            sys.stdout.writelines(map(printable_json, pieces))
             return
-        write_new(file, (piece.encode() for piece in pieces))
+        write_new(file, (printable_json(piece).encode() for piece in pieces))
     text = f"Сохранено: {file}. Записей: {head.number}.\nВершина: {head.hash}"
     emit({"file": file, "head": head}, as_json, text)
 
@@ -105,7 +111,18 @@ def erase(
     if len(owners) > 1:
         raise AmbiguousError("Такая беседа есть у нескольких человек, укажите --owner", owners)
     erasure = erase_conversation(database, conversation, owners[0], by="operator")
-    emit(erasure, as_json, f"Беседа стёрта; запусков: {len(erasure.subjects)}.")
+    emit(
+        erasure,
+        as_json,
+        f"Беседа стёрта; запусков и вызовов инструментов: {len(erasure.subjects)}.",
+    )
+
+
+def _close_redirected_output() -> None:
+    """The shell makes the file of `> log.json` readable by all."""
+    with suppress(OSError):
+        if sys.platform != "win32" and stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
+            os.fchmod(sys.stdout.fileno(), 0o600)
 
 
 def _line(record: "RecordView") -> str:

@@ -1,7 +1,6 @@
 """What every command shares: flags, output, progress and the application."""
 
 import json
-import re
 import sys
 from contextlib import suppress
 from datetime import date, datetime
@@ -11,12 +10,10 @@ import typer
 from pydantic_core import to_jsonable_python
 
 from kg.errors import BadInputError
+from steering.opinion.characters import printable, printable_json
 
 if TYPE_CHECKING:
     from api.wiring import Application
-
-# A statute or a model could otherwise move the cursor and overwrite a verdict.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def parse_date(text: str) -> date:
@@ -37,7 +34,8 @@ AsOf = Annotated[date | None, date_option("--as-of", "Use the editions that appl
 def emit(data: object, as_json: bool, text: str) -> None:
     """Print the data (models, dataclasses, dates and all) as JSON, or else the text."""
     if as_json:
-        print(json.dumps(to_jsonable_python(data), ensure_ascii=False, indent=2), flush=True)
+        document = json.dumps(to_jsonable_python(data), ensure_ascii=False, indent=2)
+        print(printable_json(document), flush=True)
     else:
         print(printable(text), flush=True)
 
@@ -47,15 +45,14 @@ def note(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
-def printable(text: str) -> str:
-    return _CONTROL.sub("\ufffd", text)
-
-
 def application() -> "Application":
-    from api.settings import load_settings
+    from api.home import secure_home
+    from api.settings_files import load_settings
     from api.wiring import Application
 
-    return Application(load_settings(), ProgressLines())
+    settings = load_settings(note)
+    secure_home(settings.home)
+    return Application(settings, ProgressLines())
 
 
 class ProgressLines:

@@ -13,6 +13,7 @@ from pydantic_core import to_json, to_jsonable_python
 from evaluation.estimates import Estimate
 from evaluation.reports.model import Report, Table, shown
 from kg.errors import BadInputError
+from steering.runs.private_files import open_private
 
 FORMAT = 1
 
@@ -39,8 +40,9 @@ def prepare_folder(folder: Path) -> Path:
 def write_report(report: Report, folder: Path) -> Written:
     stem = prepare_folder(folder) / f"{report.name}-{report.created:%Y%m%d-%H%M%S}"
     json_path, html_path = Path(f"{stem}.json"), Path(f"{stem}.html")
-    json_path.write_bytes(to_json(_data(report), indent=1, inf_nan_mode="null"))
-    html_path.write_text(as_html(report), encoding="utf-8")
+    with open_private(json_path, "wb") as data, open_private(html_path, "wb") as page:
+        data.write(to_json(_data(report), indent=1, inf_nan_mode="null"))
+        page.write(as_html(report).encode())
     paths = {"json": str(json_path), "html": str(html_path)}
     text = f"{as_text(report)}\n\nОтчёт: {html_path}\nДанные: {json_path}"
     return Written(

@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 from enum import StrEnum
 
 from steering.answer import Answer
+from steering.opinion.characters import printable
 from steering.opinion.layout import Block, Style, opinion_blocks
 
 _WARNING = "Внимание: "
 _MARKUP = re.compile(r"[\\`*_\[\]<>&|~#$]|^[-+=]|(?<=\w):(?=//)")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])")
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class Format(StrEnum):
@@ -40,7 +40,7 @@ def plain(blocks: Iterable[Block]) -> str:
     for block in blocks:
         if block.style in (Style.HEADING, Style.LABEL) and previous not in (None, Style.HEADING):
             lines.append("")
-        lines += [prefixes.get(block.style, "") + line for line in block.lines]
+        lines += [prefixes.get(block.style, "") + line for line in _lines(block)]
         previous = block.style
     return "\n".join(lines)
 
@@ -56,7 +56,7 @@ def markdown(blocks: Iterable[Block]) -> str:
         Style.ITEM: "- {}",
     }
     written = (
-        "\n>\n".join(forms[block.style].format(_escaped(line)) for line in block.lines)
+        "\n>\n".join(forms[block.style].format(_escaped(line)) for line in _lines(block))
         for block in blocks
     )
     return "\n\n".join(written) + "\n"
@@ -75,10 +75,10 @@ def docx(blocks: Iterable[Block]) -> bytes:
     page.page_width, page.page_height = Cm(21), Cm(29.7)
     page.left_margin, page.right_margin = Cm(2.5), Cm(2)
     for block in blocks:
-        for line in block.lines:
+        for line in _lines(block):
             paragraph = document.add_paragraph(style=styles.get(block.style))
             is_warning = block.style is Style.WARNING
-            run = paragraph.add_run(_NOT_XML.sub("\ufffd", _WARNING * is_warning + line))
+            run = paragraph.add_run(_WARNING * is_warning + line)
             if is_warning:
                 run.font.color.rgb = RGBColor(0xA0, 0x1C, 0x1C)
             elif block.style is Style.LABEL:
@@ -88,6 +88,10 @@ def docx(blocks: Iterable[Block]) -> bytes:
     file = io.BytesIO()
     document.save(file)
     return file.getvalue()
+
+
+def _lines(block: Block) -> list[str]:
+    return [printable(line).strip() for line in block.lines]
 
 
 def _escaped(line: str) -> str:

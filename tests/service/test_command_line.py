@@ -5,9 +5,8 @@ import sys
 
 import pytest
 
-from api.settings import Settings, load_settings
+from api.settings import Settings
 from api.wiring import Application
-from kg.errors import BadInputError
 from kg.server.process import free_port
 from tests.support.applications import run
 
@@ -87,15 +86,3 @@ def test_one_bad_file_in_a_folder_does_not_stop_the_rest(scratch, tmp_path):
     assert (good["error"], good["acts"][0]["outcome"]) == (None, "loaded")
     assert run(scratch, "remove", "901-ФЗ").returncode == 0
     assert scratch.library.editions() == []
-
-
-def test_settings_come_from_the_file_and_the_environment_wins(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    file = tmp_path / "pravograph.toml"
-    file.write_text("[retrieval]\r\nk = 7\r\nrerank_pairs = 4\r\n", "utf-8-sig")
-    monkeypatch.setenv("PRAVOGRAPH_RETRIEVAL_RERANK_PAIRS", "9")
-    retrieval = load_settings().retrieval
-    assert (retrieval.k, retrieval.rerank_pairs) == (7, 9)
-    file.write_text("[retrieval]\nkk = 7\n")
-    with pytest.raises(BadInputError, match=r"retrieval\.kk: такой настройки нет"):
-        load_settings()
