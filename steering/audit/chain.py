@@ -36,6 +36,8 @@ class RecordKind(StrEnum):
     CANCELLATION = "cancellation"
     GRANT = "grant"
     TOOL = "tool"
+    # The ids of the deleted keys, which a restore must not bring back.
+    KEYS_CLEARED = "keys_cleared"
     ERASURE = "erasure"
 
 

@@ -75,7 +75,7 @@ def expire(database: RunDatabase, days: int) -> Erasure:
         sql.select(audit_chain.c.subject, audit_chain.c.at, runs.c.owner, runs.c.conversation_id)
         .join(audit_texts, audit_texts.c.link == audit_chain.c.hash)
         .outerjoin(runs, runs.c.id == audit_chain.c.subject)
-        .where(audit_chain.c.kind != RecordKind.ERASURE)
+        .where(audit_chain.c.kind.not_in([RecordKind.ERASURE, RecordKind.KEYS_CLEARED]))
         .subquery()
     )
     together = (live.c.owner, sql.func.coalesce(live.c.conversation_id, live.c.subject))

@@ -12,7 +12,7 @@ from alembic.migration import MigrationContext
 from kg.errors import BadInputError, ConflictError, NotFoundError, UnavailableError
 from kg.server.process import free_port
 from steering.answer import Question, Status
-from steering.audit import log
+from steering.audit import erasure, log
 from steering.runs import attempt as attempts
 from steering.runs import backup, model, tables
 from steering.runs.attempt import RunStoppedError
@@ -203,3 +203,13 @@ def test_keys_are_stored_hashed_and_can_be_revoked(database):
     assert keys.find(other).role is Role.READER
     keys.clear()
     assert keys.all() == []
+
+
+def test_clearing_the_keys_leaves_a_record_that_retention_keeps(database):
+    keys = KeyStore(database)
+    key, _ = keys.issue("anna", Role.ADMIN)
+    keys.clear()
+    keys.clear()
+    erasure.expire(database, days=0)
+    (record,) = log.latest(database, None, None)
+    assert (record.kind, record.content, keys.all()) == ("keys_cleared", {"keys": [key.id]}, [])
