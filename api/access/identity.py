@@ -18,9 +18,7 @@ COOKIE = "pravograph_key"
 
 
 class Identity:
-    def __init__(
-        self, keys: KeyStore, options: AccessOptions, exposed: bool, home: Path = Path()
-    ) -> None:
+    def __init__(self, keys: KeyStore, options: AccessOptions, exposed: bool, home: Path) -> None:
         self._keys = keys
         self._sockets = sockets_of(home)
         self._always = exposed or options.require_keys

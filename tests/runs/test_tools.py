@@ -55,7 +55,8 @@ def webhook():
 
 
 def bus_for(store, url, **options):
-    release = ReleaseOpinion(store, ToolsOptions(webhook_url=url, **options))
+    # These opinions cite no provision, so no library is read.
+    release = ReleaseOpinion(store, None, ToolsOptions(webhook_url=url, **options))
     return ToolBus([release], store.database)
 
 
