@@ -43,6 +43,8 @@ class Sampling:
     max_tokens: int
     stop: tuple[str, ...] = ()
     json_schema: dict[str, Any] | None = None
+    # Always the likeliest token. A reply under a schema is greedy anyway.
+    greedy: bool = False
 
 
 class Reply(BaseModel):
@@ -82,6 +84,8 @@ class Engine(ABC):
 
     # A separate small model that takes the forks.
     router: "Engine | None" = None
+    # Whether the server is the built-in one, which is started again if it dies.
+    managed: bool = False
 
     @property
     @abstractmethod

@@ -24,7 +24,7 @@ class LlamaCppEngine(ServedEngine):
         return Model(name, window, reasons=self.count(THINK) == 1)
 
     @expecting_protocol()
-    def render(self, messages: Sequence[Message]) -> str:
+    def _render(self, messages: Sequence[Message]) -> str:
         chat = {"messages": [asdict(message) for message in messages]}
         return str(self._transport.call("/apply-template", chat)["prompt"])
 

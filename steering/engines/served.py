@@ -7,9 +7,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Self
 
-from steering.engines.engine import Engine, EngineError, Interrupt, Reply, Sampling
+from steering.engines.engine import Engine, EngineError, Interrupt, Message, Reply, Sampling
 from steering.engines.options import EngineOptions
 from steering.engines.transport import Transport
+
+# Without it SmolLM3's template adds today's date, which ends the cached prefix every midnight,
+# and up to 200 tokens of its own instructions.
+_OVERRIDE = "/system_override"
+_HARMONY = "<|start|>assistant"
 
 
 class ServedEngine(Engine):
@@ -18,10 +23,31 @@ class ServedEngine(Engine):
         self._name = name
         self._options = options
         self._label_tokens: dict[tuple[str, str], list[int]] = {}
+        self._obeys_override: dict[str, bool] = {}
+
+    @abstractmethod
+    def _render(self, messages: Sequence[Message]) -> str: ...
 
     @abstractmethod
     def _tokens(self, text: str) -> list[int]:
         """Without a beginning-of-text token."""
+
+    def render(self, messages: Sequence[Message]) -> str:
+        """With no words but the messages', where the template can be told to add none."""
+        name = self.model.name
+        if name not in self._obeys_override:
+            tried = self._render([Message("system", _OVERRIDE), Message("user", "?")])
+            if _HARMONY in tried:
+                raise EngineError(
+                    f"Модель {name} пишет в формате harmony (gpt-oss), который не поддерживается: "
+                    "выберите другую модель."
+                )
+            self._obeys_override[name] = _OVERRIDE not in tried
+        if self._obeys_override[name]:
+            system = "".join(m.content for m in messages if m.role == "system")
+            turns = (message for message in messages if message.role != "system")
+            messages = [Message("system", f"{system} {_OVERRIDE}"), *turns]
+        return self._render(messages)
 
     def count(self, prompt: str) -> int:
         return len(self._tokens(prompt))
@@ -43,7 +69,7 @@ class ServedEngine(Engine):
         return self._label_tokens[key][0]
 
     def _temperature(self, sampling: Sampling) -> float:
-        return 0 if sampling.json_schema else self._options.temperature
+        return 0 if sampling.greedy or sampling.json_schema else self._options.temperature
 
 
 @contextmanager

@@ -34,7 +34,7 @@ class VllmEngine(ServedEngine):
         return Model(name, tag["max_model_len"], reasons=len(tag["tokens"]) == 1)
 
     @expecting_protocol()
-    def render(self, messages: Sequence[Message]) -> str:
+    def _render(self, messages: Sequence[Message]) -> str:
         chat = {"model": self.model.name, "messages": [asdict(message) for message in messages]}
         tokens = self._transport.call("/tokenize", chat)["tokens"]
         text = self._transport.call("/detokenize", {"model": self.model.name, "tokens": tokens})
