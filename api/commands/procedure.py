@@ -66,6 +66,20 @@ def check(
 
 
 @procedure.command()
+def hashes(name: Named, as_json: JsonFlag = False) -> None:
+    """Print `written_on` for the loaded law. With it in the file, a run notices an amendment."""
+    import yaml
+
+    from steering.procedures import approval
+    from steering.procedures.loading import read
+
+    app = application()
+    linked = app.procedures.link(read(_path(app, name)))
+    block = {"written_on": approval.hashes(linked, app.library.shelf())}
+    emit(block, as_json, yaml.safe_dump(block, allow_unicode=True, sort_keys=False).rstrip())
+
+
+@procedure.command()
 def show(name: Named, as_json: JsonFlag = False) -> None:
     """Draw a procedure as a Mermaid flowchart."""
     from api.procedures import ProcedureOut

@@ -9,6 +9,7 @@ from ingest.markdown.syntax import VERSION
 from kg.act import Act, ActKind
 from kg.errors import BadInputError
 from kg.tree import Statute
+from kg.yaml_text import lost_words
 
 
 class FrontMatter(BaseModel):
@@ -55,6 +56,10 @@ class FrontMatter(BaseModel):
                     f"Markdown записан в формате {fields['pravograph']}, а эта версия программы "
                     f"читает формат {VERSION}: обновите программу"
                 )
+            for key, value in yaml.compose(text, yaml.BaseLoader).value:
+                is_text = key.value in ("act", "number") and isinstance(value, yaml.ScalarNode)
+                if is_text and (cause := lost_words(key, value, text)):
+                    raise BadInputError(f"поле «{key.value}» в реквизитах: {cause}")
             return cls.model_validate(fields)
         except (yaml.YAMLError, TypeError) as error:
             raise BadInputError(

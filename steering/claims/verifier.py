@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from retrieval.context import GAP
 from steering.claims import lapsed
 from steering.claims.checks.attribution import check_attributions, without_attributions
+from steering.claims.checks.bare import is_bare
+from steering.claims.checks.ending import check_ending
 from steering.claims.checks.quote import check_cut, find_quote
 from steering.claims.entailment import EntailmentModel, Judge
 from steering.claims.judging import judge_sentence, refused
@@ -88,6 +90,8 @@ class Verifier:
             yield _verbatim(claim.text, (span,))
             return
         text = clean(claim.text)
+        if is_bare(text):
+            return
         if claim.type is ClaimType.QUOTE:
             yield _quotation(text, law)
             return
@@ -104,9 +108,13 @@ class Verifier:
                 yield _quotation(quoted, law)
         rules = [rule for entry in law for rule in rules_of(entry)]
         titles = read_words(" ".join(entry.source.article_title for entry in law if entry.source))
-        for sentence in map(Sentence, read_sentences(text)):
+        sentences = list(map(Sentence, read_sentences(text)))
+        if piece := _broken_off(text, sentences, law):
+            yield _quotation(piece, law)
+            return
+        for sentence in sentences:
             if sentence.main and _places(sentence.text, law):
-                yield _quotation(sentence.text, law)
+                yield _verbatim_or_cut(sentence.text, law)
             else:
                 yield from self._judged(sentence, rules, titles)
 
@@ -134,7 +142,21 @@ def _places(quote: str, law: Sequence[Entry]) -> list[tuple[Entry, list[Word]]]:
     ]
 
 
+def _broken_off(text: str, sentences: Sequence[Sentence], law: Sequence[Entry]) -> str:
+    """The whole text, or the first of its sentences, that is a copy which stops too soon."""
+    pieces = (text[s.words[0].start : s.words[-1].end] for s in sentences)
+    return next((p for p in dict.fromkeys((text, *pieces)) if check_ending(p, law)), "")
+
+
 def _quotation(quote: str, law: Sequence[Entry]) -> Proposition:
+    found = _verbatim_or_cut(quote, law)
+    # A lost negation or exception is the better reason.
+    is_explained = found.verdict is not Verdict.SUPPORTED and found.spans
+    fault = None if is_explained else check_ending(quote, law)
+    return refused(quote, fault) if fault else found
+
+
+def _verbatim_or_cut(quote: str, law: Sequence[Entry]) -> Proposition:
     faults = []
     for entry, words in _places(quote, law):
         fault = next(check_cut(words, rules_of(entry)), None)
@@ -181,7 +203,7 @@ def _conjecture(claim: Claim, law: Sequence[Entry], changed: Sequence[str]) -> C
     """Nothing tells which of its sources' words it rests on, so all of them must stand."""
     causes = [lapsed.reason(lapses)] if (lapses := lapsed.anywhere(law)) else []
     if changed:
-        causes.append(f"После написания процедуры изменился текст: {'; '.join(changed)}.")
+        causes.append(f"Он написан по другому тексту, чем загруженный: {'; '.join(changed)}.")
     reason = " ".join(["На этот вывод полагаться нельзя.", *causes])
     return _decided(claim, Verdict.OUTDATED, reason) if causes else claim
 

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from kg.act import Edition
 from kg.act_names import select_editions
+from kg.citations.errors import NoSuchProvisionError
 from kg.citations.resolving import look_up
 from kg.errors import BadInputError, UnavailableError
 from kg.library import StoredShelf
@@ -104,11 +105,13 @@ class Containers:
     def _cited(self, citation: str) -> Container:
         try:
             found = look_up(citation, self._task.shelf)
-        except BadInputError:
-            return Container(missing=(citation,))
+        except BadInputError as error:
+            was_there = citation in self._procedure.wording
+            is_gone = was_there and isinstance(error, NoSuchProvisionError)
+            return Container(missing=(citation,), changed=(citation,) if is_gone else ())
         in_force = [p for p in found if not any(x.repealed for x in (*p.ancestors, p))]
         if not in_force:
-            return Container(missing=(f"{citation} (утратило силу)",))
+            return Container(missing=(f"{citation} (утратило силу)",), changed=(citation,))
         return Container(
             ranked=tuple(map(self._ledger.add_passage, pack(in_force, sys.maxsize).passages)),
             changed=(citation,) if has_changed(self._procedure, citation, found) else (),

@@ -152,7 +152,7 @@ def _warnings(event: TraceEvent) -> list[str]:
         case StepFinished():
             faults = {
                 "выполнен без норм, которых нет в загруженных актах": event.missing,
-                "ссылается на нормы, изменённые после утверждения процедуры": event.changed,
+                "написан по другому тексту норм, чем загруженный": event.changed,
             }
             return [f"Шаг «{event.title}» {f}: {'; '.join(c)}." for f, c in faults.items() if c]
         case TrackFailed():

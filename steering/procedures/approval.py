@@ -1,4 +1,4 @@
-"""A named person's approval of one procedure against one text of the law."""
+"""The text of the law that a procedure was written on, and a named person's approval of it."""
 
 import hashlib
 from collections.abc import Sequence
@@ -19,14 +19,16 @@ def approve(linked: Procedure, by: str, shelf: Shelf) -> Approval:
         raise BadInputError(
             "В процедуре остались вопросы к эксперту: решите их и удалите из expert_questions."
         )
-    hashes = {cite: text_hash(look_up(cite, shelf)) for cite in linked.citations}
-    return Approval(by=by, day=date.today(), digest=linked.digest, provisions=hashes)
+    return Approval(by=by, day=date.today(), digest=linked.digest, provisions=hashes(linked, shelf))
+
+
+def hashes(linked: Procedure, shelf: Shelf) -> dict[str, str]:
+    return {cite: text_hash(look_up(cite, shelf)) for cite in linked.citations}
 
 
 def has_changed(procedure: Procedure, citation: str, found: Sequence[Provision]) -> bool:
-    """Whether the citation now names other words than it did at approval."""
-    recorded = procedure.approval.provisions.get(citation) if procedure.approval else None
-    return recorded is not None and recorded != text_hash(found)
+    """Whether the citation names other words than those it was approved or written on."""
+    return procedure.wording.get(citation) not in (None, text_hash(found))
 
 
 def text_hash(provisions: Sequence[Provision]) -> str:

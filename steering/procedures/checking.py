@@ -47,6 +47,7 @@ def check(path: Path, catalog: Catalog, shelf: Shelf) -> Checked:
 
 
 def _findings(file: ProcedureFile, procedure: Procedure, shelf: Shelf) -> Iterator[Finding]:
+    yield from (Finding(doubt.line, "warning", doubt.message) for doubt in file.doubts)
     for place, act in enumerate(procedure.acts):
         yield from _act_findings(act, file.line(None, "acts", place), shelf)
     for step in procedure.walk():
@@ -85,7 +86,10 @@ def _citation_faults(
         yield "error", str(error)
         return
     if has_changed(procedure, citation, found):
-        yield "warning", "норма изменилась после утверждения процедуры, перечитайте шаг."
+        yield (
+            "warning",
+            "шаг написан или утверждён по другому тексту нормы, перечитайте его.",
+        )
     if all(provision.repealed for provision in found):
         yield "error", "норма утратила силу."
     else:

@@ -24,14 +24,13 @@ def link(file: ProcedureFile, find: Find) -> Procedure:
     def expand(step: Step | None) -> Step | None:
         return step and linker.expand(step, written, (), 0)
 
-    linked = written.model_copy(
-        update={
-            "shared": (),
-            "stages": tuple(map(expand, written.stages)),
-            "summary": expand(written.summary),
-            "reflection": expand(written.reflection),
-        }
-    )
+    steps = {
+        "shared": (),
+        "stages": tuple(map(expand, written.stages)),
+        "summary": expand(written.summary),
+        "reflection": expand(written.reflection),
+    }
+    linked = written.model_copy(update=steps | {"written_on": written.written_on | linker.wording})
     file.refuse(linker.faults)
     file.refuse(route_faults(linked))
     return linked
@@ -42,6 +41,8 @@ class _Linker:
         self._find = find
         self._size = 0
         self.faults: list[Fault] = []
+        # A step that is used brings the hashes of the text that it was written on.
+        self.wording: dict[str, str] = {}
 
     def expand(self, step: Step, owner: Procedure, using: tuple[str, ...], level: int) -> Step:
         """`using` holds the uses that are being expanded around this step."""
@@ -64,6 +65,9 @@ class _Linker:
         if name in using:
             raise _UnlinkableError(f"цикл: {' → '.join((*using[using.index(name) :], name))}")
         used = [self.expand(inner, source, (*using, name), level + 1) for inner in steps]
+        if source is not owner:
+            cited = {c for root in used for inner in root.walk() for c in inner.knowledge.cite}
+            self.wording |= {c: hashed for c, hashed in source.wording.items() if c in cited}
         inside = {inner.id for root in used for inner in root.walk()}
         renamed = tuple(_renamed(root, step.id, inside) for root in used)
         return step.model_copy(update={"use": "", "sequential": renamed})

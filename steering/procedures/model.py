@@ -122,6 +122,9 @@ class Procedure(_Frozen):
     stages: tuple[Step, ...] = Field(min_length=1, description="Run in turn.")
     summary: Step | None = Field(None, description="Follows the last stage.")
     reflection: Step | None = Field(None, description="Checks the summary before the answer.")
+    written_on: dict[str, str] = Field(
+        {}, description="Each citation, with the hash of the text that the steps were written on."
+    )
     approval: Approval | None = None
 
     @property
@@ -139,10 +142,16 @@ class Procedure(_Frozen):
         return list(dict.fromkeys(cite for step in self.walk() for cite in step.knowledge.cite))
 
     @property
+    def wording(self) -> dict[str, str]:
+        """The hash that each citation's text should have. An approver read it after the author."""
+        return self.written_on | (self.approval.provisions if self.approval else {})
+
+    @property
     def digest(self) -> str:
         """Hash of the content. Of a linked procedure it covers the steps that it uses too."""
         # Without defaults, a field added to the format later changes no recorded hash.
-        content = self.model_dump(mode="json", exclude_defaults=True, exclude={"approval"})
+        hashes = {"approval", "written_on"}
+        content = self.model_dump(mode="json", exclude_defaults=True, exclude=hashes)
         return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
     @property

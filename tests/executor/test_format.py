@@ -208,7 +208,7 @@ def test_a_run_says_that_the_law_changed_after_approval(catalog, written, shelf,
     assert session("test", None).run().state.warnings == []
     outcome = session("test", None, shelf=ParsedShelf([lease("четырнадцати")])).run()
     assert isinstance(outcome, Finished)
-    assert "изменённые после утверждения процедуры: ч. 1 ст. 1 901-ФЗ" in outcome.state.warnings[0]
+    assert "чем загруженный: ч. 1 ст. 1 901-ФЗ" in outcome.state.warnings[0]
 
 
 @pytest.mark.parametrize(

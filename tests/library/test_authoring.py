@@ -95,7 +95,7 @@ def test_a_step_is_flagged_when_its_provision_changes_after_approval(tmp_path):
     line, _, message = findings(tmp_path, approved, lease("четырнадцати"))[-1]
     assert line == 16
     assert "«late»" in message
-    assert "изменилась после утверждения" in message
+    assert "по другому тексту нормы" in message
 
 
 def test_the_authors_words_stay_text_in_mermaid():

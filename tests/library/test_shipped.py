@@ -8,6 +8,7 @@ from evaluation.rows import read_rows
 from ingest.convert import convert
 from kg.shelf import ParsedShelf
 from steering.answer import Question
+from steering.procedures.approval import hashes
 from steering.procedures.catalog import Catalog
 from steering.procedures.checking import check
 from tests.conftest import CODES, LAWS
@@ -46,6 +47,8 @@ def test_every_citation_opens_a_provision_in_force(catalog, shared, read_law):
     shelf = ParsedShelf([*(s for name in LAWS + CODES for s in read_law(name)), *excerpts])
     results = [check(path, catalog, shelf) for path in catalog.paths()]
     assert [result for result in results if not result.ok] == []
+    # `pravograph procedure hashes ID` prints the block anew after a step is rewritten.
+    assert all(procedure.written_on == hashes(procedure, shelf) for procedure in catalog.all())
     unloaded = [f.message for r in results for f in r.findings if "не загружен" in f.message]
     # These three are only searched, never cited.
     assert [message.startswith("нужный акт") for message in unloaded] == [True] * 3

@@ -10,7 +10,7 @@ from steering.claims.propositions import Fault
 from steering.claims.sentences import Sentence
 from steering.claims.words import Word, printed, read_words
 
-_ELLIPSIS = re.compile(r"[\[<(]?(?:…|\.\.\.)[\]>)]?")
+ELLIPSIS = re.compile(r"[\[<(]?(?:…|\.\.\.)[\]>)]?")
 _RESTRICTIVE = frozenset({"только", "лишь", "исключительно", "без"})
 _CUT_CLAUSES = {
     ClauseKind.EXCEPTION: "исключение",
@@ -24,7 +24,7 @@ def find_quote(quote: str, source: Sequence[Word]) -> list[list[Word]]:
 
     Case, ё, the shapes of dashes and quotation marks, and the marks at the ends may differ.
     """
-    pieces = [_trimmed(read_words(piece)) for piece in _ELLIPSIS.split(quote)]
+    pieces = [_trimmed(read_words(piece)) for piece in ELLIPSIS.split(quote)]
     patterns = [[word.text for word in piece] for piece in pieces if piece]
     texts = [word.text for word in source]
     found: list[list[Word]] = []

@@ -49,7 +49,7 @@ export function claimCard(claim, entries) {
 }
 
 function explanation(claim, tone) {
-  if (tone === "verified") return null;
+  if (["verified", "nearest"].includes(tone)) return null;
   if (tone === "conjecture" && claim.premises.length) {
     const premises = claim.premises.map(claimNumber).join(", ");
     return h("p.reason", `Опирается на подтверждённое: № ${premises}. Сам вывод оцените вы.`);
@@ -62,10 +62,11 @@ function explanation(claim, tone) {
 function openEntries(claim, cited, chosen) {
   const { tone } = standing(claim);
   const isMarked = claim.spans.some((span) => span.entry === chosen.label);
+  const meaning = claim.verdict === "outdated" ? null : MARKED[tone];
   const others = cited.filter((entry) => entry !== chosen);
   openPanel(entryTitle(chosen), () => [
     h("p", verdictBadge(claim)),
-    isMarked && h("p.muted", MARKED[tone] ?? "Отмечены слова, с которыми шла сверка."),
+    isMarked && h("p.muted", meaning ?? "Отмечены слова, с которыми шла сверка."),
     entryText(chosen, claim),
     others.length > 0 && h("h3", "Утверждение ссылается также на"),
     h(

@@ -12,11 +12,13 @@ const VERDICTS = {
   unchecked: { tone: "doubtful", sign: "?", title: "Не проверено" },
 };
 const QUOTE = { tone: "verified", sign: "✓", title: "Цитата, сверена с текстом" };
+const NEAREST = { tone: "nearest", sign: "≈", title: "Близкая норма, не ответ" };
 const CONJECTURE = { tone: "conjecture", sign: "~", title: "Предположение, не проверено" };
 
 /** Of a claim, or of one of its propositions. */
-export function standing({ type, verdict }) {
+export function standing({ type, verdict, nearest }) {
   if (type === "Conjecture" && ["unchecked", "supported"].includes(verdict)) return CONJECTURE;
+  if (nearest && verdict === "supported") return NEAREST;
   if (type === "Quote" && verdict === "supported") return QUOTE;
   return VERDICTS[verdict] ?? VERDICTS.unchecked;
 }
