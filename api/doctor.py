@@ -36,7 +36,11 @@ def examine(app: Application, all_models: bool = False) -> Iterator[Check]:
     for name, check in checks.items():
         yield _tried(name, partial(check, app))
     if app.engine is None:
-        yield Check("Модель", True, "не задана (llm.url): ответы состоят из цитат")
+        yield Check(
+            "Модель",
+            True,
+            "не запущена (pravograph model start) и не задана (llm.url): ответы состоят из цитат",
+        )
     else:
         yield from (
             Check(feature.name, feature.ok, feature.detail) for feature in probe(app.engine)

@@ -31,6 +31,8 @@ class GateFault(StrEnum):
     CUT_OFF = "cut_off"
     NOT_JSON = "not_json"
     SCHEMA = "schema"
+    # The built-in model's server died or fell silent.
+    NO_REPLY = "no_reply"
 
 
 class GateFailure(BaseModel):

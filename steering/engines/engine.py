@@ -86,6 +86,8 @@ class Engine(ABC):
     router: "Engine | None" = None
     # Whether the server is the built-in one, which is started again if it dies.
     managed: bool = False
+    # Whether `Usage.cached_tokens` means anything.
+    counts_cached: bool = True
 
     @property
     @abstractmethod

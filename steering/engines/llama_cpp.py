@@ -4,20 +4,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import PureWindowsPath
+from urllib.parse import urlencode
 
 from steering.engines.engine import Batch, Message, Model, OnText, Reply, Sampling, Usage
-from steering.engines.served import ServedEngine, choice_of, complete_batch, expecting_protocol
+from steering.engines.served import TokenizingEngine, choice_of, complete_batch, expecting_protocol
 from steering.engines.thinking import THINK
 from steering.engines.transport import Json
 
 _BIAS = 100
 
 
-class LlamaCppEngine(ServedEngine):
+class LlamaCppEngine(TokenizingEngine):
     @cached_property
     @expecting_protocol()
     def model(self) -> Model:
-        props = self._transport.call("/props")
+        props = self._transport.call(f"/props?{urlencode(self._named)}".rstrip("?"))
         # This kind of path splits at both kinds of slash.
         name = self._name or PureWindowsPath(props["model_path"]).name
         window = props["default_generation_settings"]["n_ctx"]
@@ -26,7 +27,7 @@ class LlamaCppEngine(ServedEngine):
     @expecting_protocol()
     def _render(self, messages: Sequence[Message]) -> str:
         chat = {"messages": [asdict(message) for message in messages]}
-        return str(self._transport.call("/apply-template", chat)["prompt"])
+        return str(self._transport.call("/apply-template", chat | self._named)["prompt"])
 
     @expecting_protocol()
     def complete(
@@ -81,11 +82,16 @@ class LlamaCppEngine(ServedEngine):
         # -1 is its word for a random seed.
         seed = -1 if self._options.seed is None else self._options.seed
         common = {"prompt": list(prompts), "seed": seed, "stream": True}
-        return self._transport.stream("/completion", body | common)
+        return self._transport.stream("/completion", body | common | self._named)
 
     @expecting_protocol()
     def _tokens(self, text: str) -> list[int]:
-        return list(self._transport.call("/tokenize", {"content": text})["tokens"])
+        return list(self._transport.call("/tokenize", {"content": text} | self._named)["tokens"])
+
+    @property
+    def _named(self) -> Json:
+        """A server with several models needs the name on every route."""
+        return {"model": self._name} if self._name else {}
 
 
 def _usage(result: Json) -> Usage:

@@ -1,10 +1,12 @@
 """The [llm] section of the settings."""
 
+from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, HttpUrl, SecretStr, field_validator
 
-EngineKind = Literal["vllm", "llama.cpp"]
+EngineKind = Literal["vllm", "llama.cpp", "ollama"]
+RuntimeName = Literal["vllm", "llama.cpp", "ollama", "onnx"]
 
 
 class EngineOptions(BaseModel):
@@ -13,9 +15,12 @@ class EngineOptions(BaseModel):
     url: str | None = Field(
         None,
         description="The model server, such as `http://127.0.0.1:8000`, or several replicas "
-        "separated by commas. Without it answers are quoted provisions.",
+        "separated by commas. Without it the built-in model answers while it is started, and "
+        "otherwise answers are quoted provisions.",
     )
-    kind: EngineKind = Field("vllm", description="The server's protocol: `vllm` or `llama.cpp`.")
+    kind: EngineKind = Field(
+        "vllm", description="The server's protocol: `vllm`, `llama.cpp` or `ollama`."
+    )
     model: str | None = Field(None, description="The model's name. By default, the server's first.")
     api_key: SecretStr | None = Field(None, description="Sent to the server as a bearer token.")
     router_url: str | None = Field(
@@ -39,6 +44,25 @@ class EngineOptions(BaseModel):
     )
     timeout: float = Field(300, gt=0, description="Seconds that the server may stay silent.")
     retries: int = Field(2, ge=0, le=10, description="Further attempts after a transport error.")
+    weights: str = Field(
+        "HuggingFaceTB/SmolLM3-3B",
+        min_length=1,
+        description="The built-in model: a Hugging Face name, `OWNER/NAME/FILE.gguf`, or the path "
+        "of a GGUF file or of a model's folder.",
+    )
+    runtime: RuntimeName | None = Field(
+        None,
+        description="What serves the built-in model: `vllm`, `llama.cpp`, `ollama` or `onnx`. By "
+        "default, the first of these that the machine has.",
+    )
+    threads: int | None = Field(
+        None, ge=1, le=1024, description="The built-in model's threads. By default, one a core."
+    )
+    window: int = Field(8192, ge=512, description="The built-in model's context, in tokens.")
+    folder: Path | None = Field(
+        None,
+        description="Where the built-in model's weights are kept; the user's cache by default.",
+    )
 
     @field_validator("url", "router_url")
     @classmethod

@@ -1,6 +1,8 @@
 """Tries each feature that steering needs on the configured server."""
 
 import json
+import secrets
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -8,8 +10,16 @@ from steering.engines.engine import Engine, EngineError, Message, Sampling
 from steering.engines.thinking import answering, thinking
 
 _QUESTION = Message("user", "Назовите одно число.")
-# Longer than two of any server's cache blocks.
-_COUNTING = " ".join(map(str, range(1, 101)))
+# In tokens. A server caches whole blocks: of up to 128 for most models, but a hybrid model's may
+# hold a thousand or two. A CPU takes minutes to read the longer prompt, so it is tried last.
+_CACHED_LENGTHS = (150, 4500)
+_TIMED_READ, _TIMED_WRITTEN = 128, 12
+_TIMED_TEXT = (
+    "Арендатор обязан вернуть лодку на причал не позднее чем через три часа после выдачи. "
+)
+
+# Raises, or returns what it found if there is anything to say.
+_Check = Callable[[Engine], str | None]
 
 
 @dataclass(frozen=True)
@@ -21,26 +31,22 @@ class Feature:
 
 
 def probe(engine: Engine) -> list[Feature]:
-    features = _probe(
-        engine,
-        "Модель",
-        {
-            "Шаблон чата": _template,
-            "Стоп-строки и пакет запросов": _stop_in_batch,
-            "Выбор одним токеном": _choice,
-            "Ответ по схеме JSON": _json,
-            "Кэш префикса": _cache,
-        },
-    )
+    checks: dict[str, _Check] = {
+        "Шаблон чата": _template,
+        "Стоп-строки и пакет запросов": _stop_in_batch,
+        "Выбор одним токеном": _choice,
+        "Ответ по схеме JSON": _json,
+        **({"Кэш префикса": _cache} if engine.counts_cached else {}),
+        "Скорость": _speed,
+    }
+    features = _probe(engine, "Модель", checks)
     if engine.router:
         checks = {"Роутер: шаблон чата": _template, "Роутер: выбор одним токеном": _choice}
         features += _probe(engine.router, "Роутер", checks)
     return features
 
 
-def _probe(
-    engine: Engine, title: str, checks: Mapping[str, Callable[[Engine], None]]
-) -> list[Feature]:
+def _probe(engine: Engine, title: str, checks: Mapping[str, _Check]) -> list[Feature]:
     try:
         model = engine.model
     except EngineError as error:
@@ -49,8 +55,7 @@ def _probe(
     features = [Feature(title, True, f"{model.name}, окно {model.window} токенов, {kind}")]
     for name, check in checks.items():
         try:
-            check(engine)
-            features.append(Feature(name, True))
+            features.append(Feature(name, True, check(engine) or ""))
         except EngineError as error:
             features.append(Feature(name, False, str(error)))
     return features
@@ -69,7 +74,8 @@ def _stop_in_batch(engine: Engine) -> None:
 
 
 def _choice(engine: Engine) -> None:
-    engine.choose([thinking(engine.render([_QUESTION]))], ["Q", "J"])
+    """Left to itself a model would write C."""
+    engine.choose([thinking(engine.render([_QUESTION])) + "A\nB\nC\n" * 3 + "A\nB\n"], ["A", "B"])
 
 
 def _json(engine: Engine) -> None:
@@ -81,9 +87,29 @@ def _json(engine: Engine) -> None:
 
 def _cache(engine: Engine) -> None:
     replica = engine.for_run(lambda: None)
-    replica.complete([_COUNTING], Sampling(1))
-    if not replica.complete([f"{_COUNTING} 101"], Sampling(1)).usage.cached_tokens:
-        raise EngineError(
-            "Сервер не сообщил о попадании в кэш, а без кэша развилки медленны: запустите vLLM с "
-            "--enable-prefix-caching --enable-prompt-tokens-details."
-        )
+    for length in _CACHED_LENGTHS:
+        prompt = _text_of(replica, min(length, replica.model.window - 64))
+        replica.complete([prompt], Sampling(1))
+        if replica.complete([f"{prompt}Ответ:"], Sampling(1)).usage.cached_tokens:
+            return
+    raise EngineError(
+        "Сервер не сообщил о попадании в кэш, а без кэша развилки медленны: запустите vLLM с "
+        "--enable-prefix-caching --enable-prompt-tokens-details."
+    )
+
+
+def _speed(engine: Engine) -> str:
+    # The random start is in no cache. An enumeration goes on for long and copies nothing.
+    prompt = f"{secrets.token_hex(2)} {_text_of(engine, _TIMED_READ)}\nOne, two, three,"
+    moments = [time.monotonic()]
+    sampling = Sampling(_TIMED_WRITTEN, greedy=True)
+    usage = engine.complete([prompt], sampling, lambda *_: moments.append(time.monotonic())).usage
+    if len(moments) < 3:
+        return "не измерена: ответ пришёл одним куском"
+    reads = (usage.prompt_tokens - usage.cached_tokens) / max(moments[1] - moments[0], 1e-3)
+    writes = (usage.completion_tokens - 1) / max(moments[-1] - moments[1], 1e-3)
+    return f"токенов в секунду: читает {reads:.0f}, пишет {writes:.1f}".replace(".", ",")
+
+
+def _text_of(engine: Engine, tokens: int) -> str:
+    return _TIMED_TEXT * max(tokens // (engine.count(_TIMED_TEXT) + 1), 1)

@@ -22,15 +22,10 @@ class ServedEngine(Engine):
         self._transport = transport
         self._name = name
         self._options = options
-        self._label_tokens: dict[tuple[str, str], list[int]] = {}
         self._obeys_override: dict[str, bool] = {}
 
     @abstractmethod
     def _render(self, messages: Sequence[Message]) -> str: ...
-
-    @abstractmethod
-    def _tokens(self, text: str) -> list[int]:
-        """Without a beginning-of-text token."""
 
     def render(self, messages: Sequence[Message]) -> str:
         """With no words but the messages', where the template can be told to add none."""
@@ -49,16 +44,35 @@ class ServedEngine(Engine):
             messages = [Message("system", f"{system} {_OVERRIDE}"), *turns]
         return self._render(messages)
 
-    def count(self, prompt: str) -> int:
-        return len(self._tokens(prompt))
-
-    def for_run(self, interrupt: Interrupt) -> Self:
+    def interrupted_by(self, interrupt: Interrupt) -> Self:
         engine = copy.copy(self)
         engine._transport = self._transport.for_run(interrupt)
+        return engine
+
+    def for_run(self, interrupt: Interrupt) -> Self:
+        engine = self.interrupted_by(interrupt)
         engine.router = self.router and self.router.for_run(interrupt)
         # The server may have been restarted with another model, and the audit log names it.
         vars(engine).pop("model", None)
         return engine
+
+    def _temperature(self, sampling: Sampling) -> float:
+        return 0 if sampling.greedy or sampling.json_schema else self._options.temperature
+
+
+class TokenizingEngine(ServedEngine):
+    """Of a server that gives out its tokenizer."""
+
+    def __init__(self, transport: Transport, name: str | None, options: EngineOptions) -> None:
+        super().__init__(transport, name, options)
+        self._label_tokens: dict[tuple[str, str], list[int]] = {}
+
+    @abstractmethod
+    def _tokens(self, text: str) -> list[int]:
+        """Without a beginning-of-text token."""
+
+    def count(self, prompt: str) -> int:
+        return len(self._tokens(prompt))
 
     def _label_token(self, label: str) -> int:
         key = (self.model.name, label)
@@ -67,9 +81,6 @@ class ServedEngine(Engine):
         if len(self._label_tokens[key]) != 1:
             raise EngineError(f"Модель пишет «{label}» не одним токеном: выберите другую модель.")
         return self._label_tokens[key][0]
-
-    def _temperature(self, sampling: Sampling) -> float:
-        return 0 if sampling.greedy or sampling.json_schema else self._options.temperature
 
 
 @contextmanager

@@ -3,9 +3,10 @@
 import itertools
 import json
 import queue
+import socket
 import threading
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -26,6 +27,32 @@ class _PassingError(EngineError):
     """Worth another attempt."""
 
 
+class _Connection:
+    """A request's socket, which another thread can hang up while this one waits on it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._socket: socket.socket | None = None
+        self._is_over = False
+
+    def trace(self, event: str, details: Json) -> None:
+        if event == "connection.connect_tcp.complete":
+            with self._lock:
+                # TLS takes the original's descriptor away.
+                self._socket = details["return_value"].get_extra_info("socket").dup()
+            if self._is_over:
+                self.hang_up()
+
+    def hang_up(self) -> None:
+        """This is what makes a server stop reading and writing."""
+        with self._lock:
+            self._is_over = True
+            if self._socket:
+                with self._socket, suppress(OSError):
+                    self._socket.shutdown(socket.SHUT_RDWR)
+                self._socket = None
+
+
 @dataclass(frozen=True)
 class Transport:
     client: httpx.Client
@@ -43,7 +70,8 @@ class Transport:
             headers={b"Authorization": f"Bearer {key}".encode()} if key else {},
             timeout=httpx.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS)),
             # Naming the transport turns off the environment's proxies: questions go straight there.
-            transport=httpx.HTTPTransport(),
+            # Each request has a connection of its own to hang up.
+            transport=httpx.HTTPTransport(limits=httpx.Limits(max_keepalive_connections=0)),
         )
         return cls(client, replicas, retries)
 
@@ -55,9 +83,10 @@ class Transport:
         return _decoded("".join(self._lines(path, body)))
 
     def stream(self, path: str, body: Json) -> Iterator[Json]:
-        """The server-sent events of a POST."""
+        """The server-sent events of a POST, or its lines of JSON."""
         for line in self._lines(path, body):
-            if line.startswith("data:") and (data := line[5:].strip()) != "[DONE]":
+            data = line.removeprefix("data:").strip()
+            if line.startswith(("data:", "{")) and data != "[DONE]":
                 yield _decoded(data)
 
     def _lines(self, path: str, body: Json | None) -> Iterator[str]:
@@ -68,8 +97,9 @@ class Transport:
             if self.home:
                 self.home[0] = start + attempt
             received = False
+            connection = _Connection()
             try:
-                for line in self._watched(self._exchange(replica, path, body)):
+                for line in self._watched(self._exchange(replica, path, body, connection)):
                     received = True
                     yield line
                 return
@@ -77,10 +107,14 @@ class Transport:
                 # Text that has been passed on cannot be taken back.
                 if received or attempt == attempts - 1:
                     raise
+            finally:
+                connection.hang_up()
             if attempt >= len(self.replicas) - 1:
                 time.sleep(_FIRST_BACKOFF_SECONDS * min(2**attempt, 8))
 
-    def _exchange(self, replica: str, path: str, body: Json | None) -> Generator[str, None, None]:
+    def _exchange(
+        self, replica: str, path: str, body: Json | None, connection: _Connection
+    ) -> Iterator[str]:
         server = f"Сервер модели {httpx.URL(replica).copy_with(userinfo=b'')}"
         content = None if body is None else json.dumps(body, ensure_ascii=False)
         try:
@@ -89,6 +123,7 @@ class Transport:
                 replica + path,
                 content=content and content.encode(errors="replace"),
                 headers={"Content-Type": "application/json"},
+                extensions={"trace": connection.trace},
             ) as response:
                 if not response.is_success:
                     raise _refusal(server, path, response)
@@ -104,41 +139,34 @@ class Transport:
                 "в разделе llm настроек."
             ) from error
 
-    def _watched(self, lines: Generator[str, None, None]) -> Iterator[str]:
-        """A wait on a socket cannot be interrupted, so another thread does the waiting."""
+    def _watched(self, lines: Iterator[str]) -> Iterator[str]:
+        """Another thread waits on the socket, so that this one can be interrupted."""
         if self.interrupt is None:
             yield from lines
             return
         inbox: queue.SimpleQueue[str | Exception | None] = queue.SimpleQueue()
-        abandoned = threading.Event()
 
         def pump() -> None:
             try:
-                for line in itertools.takewhile(lambda _: not abandoned.is_set(), lines):
+                for line in lines:
                     inbox.put(line)
                 inbox.put(None)
             except Exception as error:
                 inbox.put(error)
-            finally:
-                # Closing the connection is what makes the server stop generating.
-                lines.close()
 
         self.interrupt()
         threading.Thread(target=pump, daemon=True).start()
-        try:
-            while True:
-                self.interrupt()
-                try:
-                    item = inbox.get(timeout=_POLL_SECONDS)
-                except queue.Empty:
-                    continue
-                if item is None:
-                    return
-                if isinstance(item, Exception):
-                    raise item
-                yield item
-        finally:
-            abandoned.set()
+        while True:
+            self.interrupt()
+            try:
+                item = inbox.get(timeout=_POLL_SECONDS)
+            except queue.Empty:
+                continue
+            if item is None:
+                return
+            if isinstance(item, Exception):
+                raise item
+            yield item
 
 
 def _split_lines(response: httpx.Response) -> Iterator[str]:
@@ -176,5 +204,6 @@ def _refusal(server: str, path: str, response: httpx.Response) -> EngineError:
 
 def _message(body: str) -> str:
     with suppress(ValueError, KeyError, TypeError):
-        body = str(json.loads(body)["error"]["message"])
+        error = json.loads(body)["error"]
+        body = error if isinstance(error, str) else str(error["message"])
     return " ".join(body.split())[:300]

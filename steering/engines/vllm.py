@@ -15,12 +15,12 @@ from steering.engines.engine import (
     Sampling,
     Usage,
 )
-from steering.engines.served import ServedEngine, choice_of, complete_batch, expecting_protocol
+from steering.engines.served import TokenizingEngine, choice_of, complete_batch, expecting_protocol
 from steering.engines.thinking import THINK
 from steering.engines.transport import Json
 
 
-class VllmEngine(ServedEngine):
+class VllmEngine(TokenizingEngine):
     @cached_property
     @expecting_protocol()
     def model(self) -> Model:
