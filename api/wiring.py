@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from retrieval.models.embedder import Embedder
     from retrieval.models.reranker import Reranker
     from retrieval.searcher import Searcher
+    from steering.builtin.model import BuiltinModel
     from steering.claims.verifier import Verifier
     from steering.consultation import Consultant
     from steering.engines.engine import Engine
@@ -88,10 +89,16 @@ class Application:
         return Loader(self.library, self.embedder, self._extract)
 
     @cached_property
+    def builtin_model(self) -> BuiltinModel:
+        from steering.builtin.model import BuiltinModel
+
+        return BuiltinModel(self.settings.home / "model", self.settings.llm, self.progress)
+
+    @cached_property
     def engine(self) -> Engine | None:
         from steering.engines.connect import connect
 
-        return connect(self.settings.llm)
+        return connect(self.settings.llm, self.builtin_model.engine)
 
     @cached_property
     def llm(self) -> EngineLLM | None:
@@ -178,7 +185,9 @@ class Application:
             "runs": RunsOptions(),
             "tools": ToolsOptions(),
         }
-        return Application(self.settings.model_copy(update=own), self.progress)
+        other = Application(self.settings.model_copy(update=own), self.progress)
+        other.builtin_model = self.builtin_model
+        return other
 
     def warm_up(self) -> None:
         """Build the parts and read the models now, so that no request waits or races for them."""
