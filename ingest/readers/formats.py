@@ -32,9 +32,11 @@ def naming(path: Path) -> Iterator[None]:
         raise BadInputError(f"{path.name or path}: {str(error).rstrip('.')}.") from error
 
 
-def load(path: Path) -> bytes | str:
-    """A PDF, DOCX or RTF file's bytes, or any other's text."""
-    data = _bytes(path)
+def load(path: Path, data: bytes | None = None) -> bytes | str:
+    """A PDF, DOCX or RTF file's bytes, or any other's text. With `data`, the path only names it."""
+    data = read(path) if data is None else data
+    if not data.strip():
+        raise BadInputError("файл пуст: скачайте или сохраните его заново")
     if data.startswith(b"PK\x03\x04") or _RTF.match(data) or b"%PDF-" in data[:1024]:
         return data
     suffix = path.suffix.lower()
@@ -75,7 +77,7 @@ def parse(content: bytes | str, path: Path, progress: Progress) -> Source:
     return source
 
 
-def _bytes(path: Path) -> bytes:
+def read(path: Path) -> bytes:
     too_large = BadInputError(f"файл больше предела в {MAX_BYTES >> 20} МБ: разделите его на части")
     try:
         if path.is_dir():
@@ -91,8 +93,6 @@ def _bytes(path: Path) -> bytes:
         raise BadInputError(f"файл не открывается ({error.strerror}): проверьте права") from error
     if len(data) > MAX_BYTES:
         raise too_large
-    if not data.strip():
-        raise BadInputError("файл пуст: скачайте или сохраните его заново")
     return data
 
 
