@@ -128,7 +128,9 @@ class Library:
                 chosen.append(current or history[0])
             else:
                 too_late.append(history[0])
-        if as_of and too_late and (acts or not chosen):
+        # A citation of a text that awaits its day is told so by `find`.
+        is_pending = repealed and as_of and any(e.amended <= as_of for e in too_late)
+        if as_of and too_late and (acts or not (chosen or is_pending)):
             raise TooEarlyError(as_of, too_late)
         kept = [e for e in chosen if repealed or acts or not e.is_repealed(as_of)]
         withheld = [edition for edition in chosen if edition not in kept]

@@ -146,8 +146,14 @@ class Provision:
             warnings.append("Текст распознан с изображения (OCR): сверьте его с оригиналом.")
         return list(dict.fromkeys(warnings))
 
+    @cached_property
+    def _has_cautions(self) -> bool:
+        return any(provision.cautions for provision in self.walk())
+
     def _noted(self, day: date) -> Iterator[tuple[Caution, Lapse]]:
         """The publisher's notes that put its own words out of force."""
+        if not self.article._has_cautions:
+            return
         sentence = (*self.lead_ins, self)
         for above in (*self.ancestors, *sentence):
             for caution in above.cautions:

@@ -36,11 +36,13 @@ def node(
     offset: Annotated[int, Query(ge=0, le=1_000_000)] = 0,
 ) -> NodeOut:
     """A node's links, 20 of each kind. `id` is a node's `key`, or `entity:NAME`."""
+    warnings = []
+    if "@" in node_id and not node_id.startswith("entity:"):
+        opened = open_edition(app.library, node_id)
+        provision = opened.provision(node_id) if "/" in node_id else None
+        node_id = (provision or opened.edition).key
+        warnings = provision.warnings() if provision else []
     found = neighbourhood(app.database, node_id, relation, offset)
-    is_provision = found.node.label not in ("Codex", "Entity")
-    warnings = (
-        open_edition(app.library, node_id).provision(node_id).warnings() if is_provision else []
-    )
     return NodeOut(node=found.node, groups=found.groups, warnings=warnings)
 
 

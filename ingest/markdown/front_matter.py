@@ -56,7 +56,8 @@ class FrontMatter(BaseModel):
                     f"Markdown записан в формате {fields['pravograph']}, а эта версия программы "
                     f"читает формат {VERSION}: обновите программу"
                 )
-            for key, value in yaml.compose(text, yaml.BaseLoader).value:
+            root = yaml.compose(text, yaml.BaseLoader)
+            for key, value in root.value if root else ():
                 is_text = key.value in ("act", "number") and isinstance(value, yaml.ScalarNode)
                 if is_text and (cause := lost_words(key, value, text)):
                     raise BadInputError(f"поле «{key.value}» в реквизитах: {cause}")

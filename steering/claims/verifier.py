@@ -8,7 +8,7 @@ from steering.claims import lapsed
 from steering.claims.checks.attribution import check_attributions, without_attributions
 from steering.claims.checks.bare import is_bare
 from steering.claims.checks.ending import check_ending
-from steering.claims.checks.quote import check_cut, find_quote
+from steering.claims.checks.quote import check_cut, find_quote, words_of
 from steering.claims.entailment import EntailmentModel, Judge
 from steering.claims.judging import judge_sentence, refused
 from steering.claims.model import Check, Claim, ClaimType, DraftClaim, Proposition, Span, Verdict
@@ -135,11 +135,7 @@ class Verifier:
 
 
 def _places(quote: str, law: Sequence[Entry]) -> list[tuple[Entry, list[Word]]]:
-    return [
-        (entry, words)
-        for entry in law
-        for words in find_quote(quote, read_words(entry.text, entry.label))
-    ]
+    return [(entry, words) for entry in law for words in find_quote(quote, words_of(entry))]
 
 
 def _broken_off(text: str, sentences: Sequence[Sentence], law: Sequence[Entry]) -> str:

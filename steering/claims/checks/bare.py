@@ -17,9 +17,8 @@ def is_bare(text: str) -> bool:
     """It names a provision or an act, and says nothing of it: «См. ч. 4 ст. 16 152-ФЗ»."""
     text = anchored(text)
     found = scan(text)
-    named = {
-        at for cited in (*found.citations, *found.acts) for at in range(cited.start, cited.end)
-    }
+    places = [(c.start, c.end) for c in found.citations] + [(a.start, a.end) for a in found.acts]
+    named = {at for start, end in places for at in range(start, end)}
     words = [word for word in read_words(text) if word.start not in named]
     return all(word.lemma in _POINTING for word in content(words)) and not any(
         word.text[0].isdigit() for word in words

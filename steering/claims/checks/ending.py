@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
-from steering.claims.checks.quote import ELLIPSIS, find_quote
+from steering.claims.checks.quote import ELLIPSIS, find_quote, words_of
 from steering.claims.model import Check, Verdict
 from steering.claims.propositions import Fault
 from steering.claims.sentences import Sentence, rules_of
@@ -31,12 +32,11 @@ def check_ending(text: str, law: Sequence[Entry]) -> Fault | None:
     """None if the text is not a copy, or if one of the places that it copies ends with it."""
     faults = []
     for entry in law:
-        source = read_words(entry.text, entry.label)
-        for place in find_quote(text, source):
-            faults.append(_stops_short(text, place, source, rules_of(entry)))
-    if faults:
-        return faults[0] if all(faults) else None
-    return next((fault for entry in law for fault in _broken_words(text, entry)), None)
+        for place in find_quote(text, words_of(entry)):
+            if not (fault := _stops_short(text, place, words_of(entry), rules_of(entry))):
+                return None
+            faults.append(fault)
+    return next(chain(faults, *(_broken_words(text, entry) for entry in law)), None)
 
 
 def _stops_short(
@@ -98,7 +98,7 @@ def _broken_words(text: str, entry: Entry) -> Iterator[Fault]:
     is_copied = len(spoken) > _COPIED_WORDS
     if len(spoken) <= _LEAST_WORDS or (_FULL_STOP.search(text) and not is_copied):
         return
-    last, source = spoken[-1], read_words(entry.text, entry.label)
+    last, source = spoken[-1], words_of(entry)
     for place in find_quote(text[: last.start], source):
         rest = [word for word in source if word.start > place[-1].start]
         whole = next((word for word in rest if not word.is_mark), None)

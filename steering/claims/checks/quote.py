@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 
 from steering.claims.clauses import ClauseKind
@@ -9,6 +10,7 @@ from steering.claims.model import Check, Verdict
 from steering.claims.propositions import Fault
 from steering.claims.sentences import Sentence
 from steering.claims.words import Word, printed, read_words
+from steering.ledger import Entry
 
 ELLIPSIS = re.compile(r"[\[<(]?(?:…|\.\.\.)[\]>)]?")
 _RESTRICTIVE = frozenset({"только", "лишь", "исключительно", "без"})
@@ -17,6 +19,11 @@ _CUT_CLAUSES = {
     ClauseKind.CONDITION: "условие",
     ClauseKind.CONSENT: "условие",
 }
+
+
+@lru_cache(maxsize=64)
+def words_of(entry: Entry) -> Sequence[Word]:
+    return read_words(entry.text, entry.label)
 
 
 def find_quote(quote: str, source: Sequence[Word]) -> list[list[Word]]:
