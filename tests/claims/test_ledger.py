@@ -75,7 +75,7 @@ def test_only_a_provision_in_force_supports_a_statement_of_law(type):
         "unresolved",
         "unresolved",
     ]
-    assert "утратила силу" in claims[4].reason
+    assert "утратило силу" in claims[4].reason
 
 
 def test_law_applied_to_the_users_facts_is_a_conjecture_on_its_verified_premises():
