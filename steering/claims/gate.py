@@ -1,6 +1,9 @@
 """The schema gate: plain code between a model's output and everything that trusts its shape."""
 
+import json
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from enum import StrEnum
 from typing import Annotated, Any
 
@@ -10,7 +13,7 @@ from steering.claims.model import ActionIntent, ClaimType, Draft, DraftClaim, Op
 from steering.ledger import Ledger
 
 MAX_CLAIMS = 8
-MAX_CLAIM_CHARS = 600
+MAX_CLAIM_CHARS = 4000
 MAX_QUESTIONS = 3
 MAX_SOURCES = 3
 MAX_INTENTS = 2
@@ -45,6 +48,13 @@ class GateFailure(BaseModel):
     reason: str
 
 
+CUT_OFF = GateFailure(
+    fault=GateFault.CUT_OFF, reason="Ответ модели оборван: исчерпан предел длины."
+)
+
+_OPENING = re.compile(r'\s*\{\s*"claims"\s*:\s*\[\s*')
+_COMMA = re.compile(r"\s*,\s*")
+
 _Text = Annotated[str, StringConstraints(min_length=1, max_length=MAX_CLAIM_CHARS)]
 
 
@@ -71,12 +81,11 @@ def answer_schema(
 ) -> JsonSchema:
     """What to constrain the engine to. `tools` maps a tool's name to its arguments' schema.
 
-    Lists and strings shrink with the budget, so that a model that never stops by itself
-    still closes the object before it is cut off.
+    Lists shrink with the budget. Strings have no bound: at one, a server closes the quotes in
+    mid-sentence, and half a claim looks like a whole one.
     """
     claims = min(max(max_tokens // 200, 1), MAX_CLAIMS)
-    chars = min(max(max_tokens // 4, 16), MAX_CLAIM_CHARS)
-    text = {"type": "string", "minLength": 1, "maxLength": chars}
+    text = {"type": "string", "minLength": 1}
     labels = [entry.label for entry in ledger]
     label = {"type": "string", "enum": labels} if labels else {"type": "string"}
     claim = _object(
@@ -95,11 +104,14 @@ def answer_schema(
 
 
 def admit(raw: str, cut_off: bool = False) -> Draft | GateFailure:
-    """Checks shape only. Whether a cited entry exists is the verifier's question."""
+    """Checks shape only. Whether a cited entry exists is the verifier's question.
+
+    Of a reply that was cut off, only the claims that the model had closed are admitted.
+    """
     if cut_off:
-        return GateFailure(
-            fault=GateFault.CUT_OFF, reason="Ответ модели оборван: исчерпан предел длины."
-        )
+        if not (whole := _closed_claims(raw)):
+            return CUT_OFF
+        raw = f'{{"claims": [{", ".join(whole)}]}}'
     try:
         output = _Output.model_validate_json(raw)
     except ValidationError as error:
@@ -116,6 +128,17 @@ def admit(raw: str, cut_off: bool = False) -> Draft | GateFailure:
         open_questions=tuple(OpenQuestion(text=text) for text in output.open_questions),
         action_intents=output.action_intents,
     )
+
+
+def _closed_claims(raw: str) -> list[str]:
+    claims = []
+    before = _OPENING.match(raw)
+    with suppress(ValueError, RecursionError):
+        while before:
+            _, end = json.JSONDecoder().raw_decode(raw, before.end())
+            claims.append(raw[before.end() : end])
+            before = _COMMA.match(raw, end)
+    return claims
 
 
 def _failure(error: ValidationError) -> GateFailure:

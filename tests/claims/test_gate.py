@@ -1,10 +1,9 @@
 import json
 
-import httpx
 import jsonschema
 import pytest
 
-from steering.claims.gate import INSTRUCTION, GateFailure, admit, answer_schema
+from steering.claims.gate import GateFailure, admit, answer_schema
 from steering.claims.model import ClaimType, Draft
 from steering.ledger import Ledger
 from tests.claims.support import passage
@@ -41,7 +40,7 @@ def test_a_well_formed_answer_is_admitted(ledger):
         {"claims": [CLAIM | {"sources": [1]}]},
         {"claims": [CLAIM | {"text": " "}]},
         {"claims": [CLAIM | {"text": "а\0б"}]},
-        {"claims": [CLAIM | {"text": "а" * 601}]},
+        {"claims": [CLAIM | {"text": "а" * 4001}]},
         {"claims": [CLAIM] * 9},
         {"claims": [], "action_intents": [{"tool": "release_opinion", "granted": True}]},
         {"open_questions": []},
@@ -59,8 +58,25 @@ def test_what_is_not_json_is_a_failure(raw):
     assert admit(raw).fault == "not_json"
 
 
-def test_a_cut_off_answer_is_refused_even_if_it_parses():
-    assert admit('{"claims": []}', cut_off=True).fault == "cut_off"
+def test_wherever_an_answer_is_cut_only_whole_claims_are_admitted():
+    texts = ['Знак "}" ставят, кроме случаев, указанных в [1].', CLAIM["text"]]
+    # The sources come last, so a claim's text can be whole while the claim is not.
+    claims = [{"type": "Quote", "text": text, "sources": ["L1", "L2"]} for text in texts]
+    raw = json.dumps({"claims": claims, "open_questions": ["Когда?"]}, ensure_ascii=False)
+    closed = [raw.index('"L2"]}') + 6, raw.rindex('"L2"]}') + 6]
+    for end in range(len(raw) + 1):
+        draft = admit(raw[:end], cut_off=True)
+        if whole := sum(end >= place for place in closed):
+            assert [(claim.text, claim.sources) for claim in draft.claims] == [
+                (text, ("L1", "L2")) for text in texts[:whole]
+            ]
+        else:
+            assert draft.fault == "cut_off"
+
+
+def test_the_schema_never_makes_a_server_close_a_claim_early(ledger):
+    output = {"claims": [CLAIM | {"text": "а" * 5000}], "open_questions": []}
+    jsonschema.validate(output, answer_schema(ledger, 100))
 
 
 def test_a_failure_repeats_none_of_the_models_words():
@@ -72,18 +88,3 @@ def test_the_schema_admits_only_this_ledgers_labels(ledger):
     with pytest.raises(jsonschema.ValidationError, match="L3"):
         output = {"claims": [CLAIM | {"sources": ["L3"]}], "open_questions": []}
         jsonschema.validate(output, answer_schema(ledger, 1000))
-
-
-def test_a_tiny_model_closes_the_object_within_a_small_budget(ledger, vllm_url):
-    model = httpx.get(f"{vllm_url}/v1/models").json()["data"][0]["id"]
-    request = {
-        "model": model,
-        "prompt": f"{ledger.get('L1').shown}\n{INSTRUCTION}\n",
-        "max_tokens": 200,
-        "temperature": 0,
-        "structured_outputs": {"json": answer_schema(ledger, 200)},
-    }
-    (choice,) = httpx.post(f"{vllm_url}/v1/completions", json=request, timeout=300).json()[
-        "choices"
-    ]
-    assert isinstance(admit(choice["text"], choice["finish_reason"] == "length"), Draft)
