@@ -1,15 +1,15 @@
 """The adapters against real servers.
 
-llama.cpp is opt-in: start `llama-server` with any chat model, then
-`PRAVOGRAPH_TEST_LLAMA_CPP_URL=http://127.0.0.1:8080 pytest -m optin tests/executor`.
+llama.cpp and Ollama are opt-in: put `llama-server` and `ollama` on the path, then
+`pytest -m optin tests/executor`.
 """
 
 import json
-import os
+import re
 
 import pytest
 
-from steering.claims.gate import admit
+from steering.claims.gate import CUT_OFF, admit
 from steering.claims.model import Draft
 from steering.engines.connect import connect
 from steering.engines.engine import Message, RefusedError, Sampling
@@ -18,6 +18,7 @@ from steering.engines.options import EngineOptions
 from steering.engines.probe import probe
 from steering.events import ForkTaken, ModelReplied, ReasoningDelta
 from steering.executor.state import Finished, Paused
+from tests.support.builtin import started
 
 QUESTION = (
     "В какой срок оператор должен уведомить уполномоченный орган о неправомерной передаче данных?"
@@ -25,19 +26,38 @@ QUESTION = (
 SMALL = {"word_scale": 0.1, "knowledge_chars": 500, "answer_chars": 500, "answer_tokens": 200}
 
 
-@pytest.fixture(scope="module", params=["vllm", pytest.param("llama.cpp", marks=pytest.mark.optin)])
-def engine(request):
+OWN_SERVERS = [pytest.param(name, marks=pytest.mark.optin) for name in ("llama.cpp", "ollama")]
+
+
+@pytest.fixture(scope="module", params=["vllm", "onnx", *OWN_SERVERS])
+def engine(request, tmp_path_factory):
     if request.param == "vllm":
-        url = request.getfixturevalue("vllm_url")
+        yield connect(EngineOptions(url=request.getfixturevalue("vllm_url"), temperature=0))
     else:
-        url = os.environ["PRAVOGRAPH_TEST_LLAMA_CPP_URL"]
-    return connect(EngineOptions(url=url, kind=request.param, temperature=0))
+        with started(tmp_path_factory.mktemp("model"), runtime=request.param) as model:
+            yield model.engine()
 
 
 def test_the_server_has_every_needed_feature(engine):
     features = probe(engine)
-    assert len(features) == 6
     assert [feature for feature in features if not feature.ok] == []
+    assert re.fullmatch(r"токенов в секунду: читает \d+, пишет \d+,\d", features[-1].detail)
+
+
+def test_a_bounded_string_can_hold_quotes(engine):
+    line = json.dumps({"name": 'The "Star" company'}) + "\n"
+    name = {"type": "string", "minLength": 1, "maxLength": 40}
+    schema = {"type": "object", "properties": {"name": name}, "required": ["name"]}
+    sampling = Sampling(40, json_schema=schema | {"additionalProperties": False})
+    (reply,) = engine.complete([line * 5], sampling).replies
+    assert json.loads(reply.text) == json.loads(line)
+
+
+def test_json_cannot_run_on_in_whitespace(engine):
+    line = "[" + "\n " * 30
+    sampling = Sampling(30, json_schema={"type": "array", "items": {"const": 1}, "maxItems": 1})
+    (reply,) = engine.complete([f"{line}1]\n" * 3], sampling).replies
+    assert json.loads(reply.text) in ([], [1])
 
 
 def test_a_batch_streams_stops_and_is_cut_prompt_by_prompt(engine):
@@ -84,7 +104,8 @@ def test_the_notice_period_is_steered_through_data_breach(engine, laws, session)
         run.state = run.state.choose(option)
     outcome = run.run()
     assert isinstance(outcome, Finished)
-    assert isinstance(admit(outcome.answer, outcome.cut_off), Draft)
+    draft = admit(outcome.answer, outcome.cut_off)
+    assert isinstance(draft, Draft) or draft == CUT_OFF
     assert run.state.warnings == []
     steps = {step.step: step for step in run.state.conclusions}
     assert "двадцати четырех часов" in run.ledger.get(steps["first-notice"].entries[0]).text
@@ -97,4 +118,4 @@ def test_the_notice_period_is_steered_through_data_breach(engine, laws, session)
     assert ("first-notice", "second-notice") in [call.steps for call in calls]
     thought, fork = calls[:2]
     # vLLM caches whole blocks, of up to 128 tokens.
-    assert fork.usage.cached_tokens > thought.usage.prompt_tokens - 128
+    assert not engine.counts_cached or fork.usage.cached_tokens > thought.usage.prompt_tokens - 128

@@ -42,7 +42,8 @@ class Handler(BaseHTTPRequestHandler):
         played = played(body) if callable(played) else played
         if played is STALL:
             server.reached.set()
-            server.released.wait()
+            self.rfile.read(1)
+            server.hung_up.set()
         elif played is not DROP:
             self.reply(*played)
 
@@ -63,7 +64,7 @@ def serve():
     def serve(*script):
         server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         server.script, server.keys = list(script), []
-        server.reached, server.released = threading.Event(), threading.Event()
+        server.reached, server.hung_up = threading.Event(), threading.Event()
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         servers.append(server)
@@ -71,7 +72,6 @@ def serve():
 
     yield serve
     for server in servers:
-        server.released.set()
         server.shutdown()
         server.server_close()
 
@@ -129,6 +129,7 @@ def test_a_run_is_cancelled_while_the_server_is_silent(serve, session):
     server = serve(STALL)
     run = session("stages:\n  - {id: a, directive: Проверю}", engine_at(server))
     assert run.run(cancel=server.reached).cause == "cancelled"
+    assert server.hung_up.wait(30)
 
 
 def test_runs_take_replicas_in_turn_and_each_keeps_to_one(serve):
