@@ -64,7 +64,7 @@ class Question(BaseModel):
         if isinstance(gold, str):
             return row | {"gold": json.loads(gold) if gold.startswith("[") else _cited(gold)}
         if gold is None and (act or articles):
-            numbers = re.split(r"\s*;\s*|,\s+", str(articles or ""))
+            numbers = re.split(r" ?; ?|, ", " ".join(str(articles or "").split()))
             return row | {"gold": [{"act": act, "article": number} for number in numbers]}
         return row
 
@@ -94,8 +94,8 @@ def _spaced(rows: list[Question], limit: int | None) -> list[Question]:
 
 def _cited(text: str) -> list[dict[str, str]]:
     found = []
-    for piece in filter(str.strip, text.split(";")):
-        plain = re.fullmatch(rf"\s*(.+?)[\s:,]+(?:ст(?:\.|атья)\s*)?({_ARTICLE.pattern})\s*", piece)
+    for piece in filter(str.strip, " ".join(text.split()).split(";")):
+        plain = re.fullmatch(rf"\s*(.+?)(?<![\s:,])[\s:,]+(?:ст(?:\.|атья)\s*)?({_ARTICLE.pattern})\s*", piece)
         turned = re.fullmatch(rf"\s*ст(?:\.|атья)\s*({_ARTICLE.pattern})\s+(.+?)\s*", piece)
         if turned:
             found.append({"act": turned[2], "article": turned[1]})

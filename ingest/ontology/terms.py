@@ -12,10 +12,11 @@ from ingest.ontology.verbs import verbs_of
 from ingest.ontology.words import Kind, Word, plain, read_words
 from kg.morphology import lemmas
 
-_ALIAS = re.compile(r"\(\s*далее(?: также| по тексту| именуем\w+)?\s*[-–—]\s*([^()]+)\)")
+_ALIAS = re.compile(r"\(\s*далее(?: также| по тексту| именуем\w+)?\s*[-–—]\s*+([^()]+)\)")
 _GLOSSARY = {"понятие", "термин", "определение"}
 _MAX_TERM_WORDS = 12
 _MAX_FULL_NAME_WORDS = 30
+_FULL_NAME_CHARS = 1000
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,8 @@ def _by_verb(words: Sequence[Word], title: str) -> Definition | None:
 
 def aliases_in(text: str) -> Iterator[Alias]:
     for match in _ALIAS.finditer(text):
-        before = read_words(text[: match.start()].rpartition(". ")[2])[-_MAX_FULL_NAME_WORDS:]
+        near = text[max(match.start() - _FULL_NAME_CHARS, 0) : match.start()]
+        before = read_words(near.rpartition(". ")[2])[-_MAX_FULL_NAME_WORDS:]
         written = re.split(r"[,;]", match[1])[0].strip()
         is_abbreviation = " " not in written and sum(c.isupper() for c in written) > 1
         short = plain(written) if is_abbreviation else entity_name(written)

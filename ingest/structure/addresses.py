@@ -11,7 +11,7 @@ from kg.tree import Article, Unit, UnitKind
 
 # Brackets, and the opening that names who made the change.
 _ASIDE = re.compile(
-    r" ?\([^()]*\)|^(?:Постановлением|Определением|Федеральным законом).*?[N№] ?\S+ "
+    r" ?\([^()]*\)|^(?:Постановлением|Определением|Федеральным законом).*?[N№] ?\S{1,40} "
 )
 # What follows these words is not the note's subject.
 _SUBJECT_END = re.compile(r" во взаимосвязи| дополн| см\. | в той мере| признан| не примен|\. См\.")

@@ -9,8 +9,8 @@ from kg.act import Act, ActKind
 from kg.tree import Article, Unit, UnitKind
 
 _OF_THIS_ACT = rf"(?:настоящей статьи|статьи {NUMBER} настоящего)"
-_CITED_PART = re.compile(rf"част\w+ (?:{NUMBER}|{ORDINAL}) {_OF_THIS_ACT}")
-_CITED_POINT = re.compile(rf"пункт\w* {NUMBER} {_OF_THIS_ACT}")
+_CITED_PART = re.compile(rf"част\w{{1,3}} (?:{NUMBER}|{ORDINAL}) {_OF_THIS_ACT}")
+_CITED_POINT = re.compile(rf"пункт\w{{0,3}} {NUMBER} {_OF_THIS_ACT}")
 _NOTED_PART = re.compile(r"\((?:[чЧ]асть |Дополнение частью)|Часть \d")
 _NOTED_POINT = re.compile(r"\((?:п\. |Пункт |Дополнение пунктом)|Пункт \d")
 # The Duma's drafting guidelines of that year divide an article into parts.

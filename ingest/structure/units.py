@@ -34,6 +34,16 @@ class _Open:
     style: Style | None = None
     # Абзацы so far: every paragraph in the unit counts, its numbered items too.
     paragraphs: int = 1
+    # How many of its children are known not to end in a colon.
+    _plain_children: int = 0
+
+    def has_introduction(self) -> bool:
+        children = self.unit.children
+        while self._plain_children < len(children):
+            if children[self._plain_children].text.endswith(":"):
+                return True
+            self._plain_children += 1
+        return self.unit.text.endswith(":")
 
 
 def fill(article: Unit, paragraphs: list[Paragraph]) -> None:
@@ -232,8 +242,7 @@ class _Builder:
             if is_new_style and deepest > top and following.style is Style.LETTER:
                 return deepest
         # What follows the last item is the item's own only if the item introduced it.
-        item = self._stack[-1].unit
-        introduced = any(unit.text.endswith(":") for unit in (item, *item.children))
+        introduced = self._stack[-1].has_introduction()
         is_sanction = self._previous.endswith(("-", "–", "—"))
         if continues and not is_sanction and (introduced or self._previous.endswith(";")):
             return deepest

@@ -45,7 +45,7 @@ _CODE_PART = re.compile(rf"\s+част(?:и|ью?)\s+({ORDINAL}|[1-4])(?=\s)")
 _BEFORE_ACT = re.compile(r'\s*(?P<comma>,\s*|\.\s*(?=\d|[а-я]{2,4}\s+рф\b))?(?:к\s+|из\s+)?["(]?')
 _AFTER_ACT = re.compile(r"[\s,:.(-]{0,5}(?:в\s+)?")
 # «Собрание законодательства, 2006, № 31, ст. 3451» gives a place in the gazette.
-_GAZETTE = re.compile(r"собрани\w+\s+(?:законодательства|актов)|ведомост|сз\s+рф")
+_GAZETTE = re.compile(r"собрани\w{1,3}\s+(?:законодательства|актов)|ведомост|сз\s+рф")
 _ISSUE = re.compile(
     r"(?:[№n]\s*\d+(?:-\d+)?(?:\s*\([^()]{1,20}\))?|ст\.\s*\d+|ч\.\s*\w+)\s*[,.]\s*$"
 )

@@ -39,7 +39,7 @@ _NEEDS_NO_NUMBER = (Level.NOTE, Level.PREAMBLE, Level.TABLE, Level.ANNEX)
 _ROMAN_LEVELS = (Level.SECTION, Level.SUBSECTION, Level.CHAPTER, Level.ANNEX)
 _NOMINATIVE = frozenset(str(level) for level in Level) | {"пункты", "абзацы", "подпункты"}
 
-_INDEX = rf"(?:[.\-_]\d{{1,3}}(?!\d)|[{SUPERSCRIPTS}]+|\(\d{{1,2}}(?:[.-]\d+)?\)){{0,6}}"
+_INDEX = rf"(?:[.\-_]\d{{1,3}}(?!\d)|[{SUPERSCRIPTS}]++|\(\d{{1,2}}(?:[.-]\d+)?\)){{0,6}}"
 _NOT_AN_ACT = r"(?!\d|(?:\s?-\s?)?(?:ф[з3]|фкз|fz)\b)"
 _DIGITS = re.compile(
     rf"(?:[№n]\s*)?(\"\d{{1,4}}\"|\d{{1,4}}{_NOT_AN_ACT}(?:-\d{{4}}|{_INDEX}))(?:-(?:ая|ой|ый|го|[яйем])\b)?"
@@ -56,7 +56,7 @@ _FROM = re.compile(r"\s+со?\s+(?=\S+\s+по\s)")
 _RANGE = re.compile(r"\s*-\s*|\s+по\s+")
 _AND = re.compile(r"\s*,\s*(?:(?:и|или|либо|а\s+также)\s+)?|\s+(?:и\s*\(или\)|и/или|или|либо|и)\s+")
 _QUANTITY = re.compile(
-    r"\s*(?:%|-?(?:ти|х)\b|\(|)\s*(?:%|дн[еяи]|день|сут[ок]|час(?:а|ов)?\b|мин|месяц|недел|год|лет\b|г\.|руб"
+    r"\s*+(?:%|-?(?:ти|х)\b|\(|)\s*(?:%|дн[еяи]|день|сут[ок]|час(?:а|ов)?\b|мин|месяц|недел|год|лет\b|г\.|руб"
     r"|процент|рабоч|календарн|тыс|млн|раз\b|январ|феврал|март|апрел|мая\b|ию[нл]я|август|сентяб"
     r"|октяб|нояб|декаб|\.\d{4})"
 )

@@ -147,10 +147,12 @@ def _is_negated(phrase: Phrase, place: int) -> bool:
 def _governed(phrase: Phrase, clause: Clause, modals: list[int]) -> dict[int, int]:
     """Each infinitive's place to its modal's."""
     governed: dict[int, int] = {}
+    be = min(
+        (at for at in clause.places if phrase.text_at(at) == "быть"), default=len(phrase.words)
+    )
     for place in clause.places:
         word = phrase.words[place]
-        after_be = any(phrase.text_at(at) == "быть" for at in clause.places if at < place)
-        is_passive = after_be and bool(word.tags & {"PRTS", "ADJS"})
+        is_passive = be < place and bool(word.tags & {"PRTS", "ADJS"})
         if not word.is_content or place in modals or not ("INFN" in word.tags or is_passive):
             continue
         # «вправе требовать указывать»: the second verb is not what the right is to.

@@ -10,6 +10,7 @@ import sqlalchemy as sql
 from filelock import FileLock
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 
+from kg.disk import DiskFullError, is_exhausted, is_full
 from kg.errors import BadInputError, ConflictError, UnavailableError
 from steering.runs.options import RunsOptions
 from steering.runs.tables import FORMAT
@@ -97,6 +98,9 @@ class RunDatabase:
             raise self._unavailable(getattr(error, "orig", error)) from error
 
     def _unavailable(self, cause: BaseException) -> UnavailableError:
+        folder = Path(self.location).parent
+        if self._is_sqlite and (is_full(cause) or is_exhausted(folder)):
+            return DiskFullError(folder)
         remedy = (
             "Проверьте права и место на диске или восстановите его: pravograph db restore."
             if self._is_sqlite

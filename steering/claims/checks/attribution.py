@@ -14,7 +14,7 @@ from steering.ledger import Entry, Source
 
 # Stands for a citation while the words around it are matched.
 _CITED = "\ue000"
-_LIST = rf"{_CITED}(?:\s*(?:[,;]|и)?\s*{_CITED})*"
+_LIST = re.compile(rf"{_CITED}(?: ?(?:[,;и] ?)?{_CITED})*", re.IGNORECASE)
 _ACCORDING = (
     r"согласно|в соответствии со?|в силу|на основании|исходя из|по смыслу|по правилам|по|см\.?:?"
     r"|(?:как|что|это) (?:\w+ ){1,2}(?:из|в)|как (?:гласит|устанавливает|предусматривает|требует)"
@@ -27,10 +27,10 @@ _SAYS = (
 _ATTRIBUTIONS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"\s*[(\[](?:(?:{_ACCORDING})\s*)?{_LIST}\.?[)\]]",
-        rf"(?:\b(?:в|из) )?{_LIST},? {_SAYS}(?:,? (?:о том, )?что|:)\s*",
-        rf",?\s*\b(?:{_ACCORDING}) {_LIST},?",
-        rf"^{_LIST}\s*[:.—–-]|[,—–-]\s*{_LIST}(?=\W*$)|(?<=[.»\"])\s*{_LIST}\W*$",
+        rf"\s*[(\[](?:(?:{_ACCORDING})\s*)?{_CITED}\.?[)\]]",
+        rf"(?:\b(?:в|из) )?{_CITED},? {_SAYS}(?:,? (?:о том, )?что|:)\s*",
+        rf",?\s*\b(?:{_ACCORDING}) {_CITED},?",
+        rf"^{_CITED}\s*[:.—–-]|[,—–-]\s*{_CITED}(?=\W*$)|(?<=[.»\"])\s*{_CITED}\W*$",
     )
 ]
 
@@ -52,9 +52,10 @@ def without_attributions(text: str, law: Sequence[Entry]) -> str:
     for citation in reversed(find_citations(text)):
         if _is_source(citation, law) and not _is_named(citation, law):
             text = f"{text[: citation.start]}{_CITED}{text[citation.end :]}"
+    text = _LIST.sub(_CITED, " ".join(text.split()))
     for attribution in _ATTRIBUTIONS:
-        text = attribution.sub(" ", text)
-    return " ".join(re.sub(_LIST, "закон", text).split()).lstrip(",: ")
+        text = " ".join(attribution.sub(" ", text).split())
+    return _LIST.sub("закон", text).lstrip(",: ")
 
 
 def _is_source(citation: Citation, law: Sequence[Entry]) -> bool:
