@@ -32,7 +32,7 @@ TUNING = frozenset(
     for name in names.split()
 )
 _STORES = ("home", "neo4j.uri", "neo4j.database", "runs.url")
-_FOLDERS = ("home", "neo4j.jars", "procedures.directory")
+_FOLDERS = ("home", "neo4j.jars", "llm.folder", "procedures.directory")
 _BACKSLASHES = (
     "в двойных кавычках обратная косая черта \\ начинает особый знак. Возьмите значение в "
     "одинарные кавычки, 'C:\\папка', или пишите /"

@@ -8,6 +8,8 @@ from ingest.publishers.labels import CONSULTANT_LIST, STAMP
 from ingest.structure.markers import is_dangling, is_heading
 
 _RULE = re.compile(r"[-_─—=* ]{3,}")
+# Characters. Each further piece rereads all the earlier ones.
+_LONGEST_MENDED = 100_000
 
 
 def separate(blocks: list[Block]) -> list[Block]:
@@ -28,7 +30,7 @@ def _rejoin(blocks: list[Block]) -> list[Block]:
     """Mends a sentence or a bracketed note that a line break has cut in two."""
     joined: list[Block] = []
     for block in blocks:
-        if joined and _is_cut(joined[-1], block):
+        if joined and len(joined[-1].text) < _LONGEST_MENDED and _is_cut(joined[-1], block):
             joined[-1].text += " " + block.text
         else:
             joined.append(block)

@@ -43,17 +43,28 @@ def mark(blocks: list[Block]) -> Iterator[Block]:
 
 
 def _without_history(text: str) -> tuple[str, list[str]]:
+    # Read from the end. What follows a bracket is kept in pieces, and as the set of its signs.
     notes: list[str] = []
+    kept: list[str] = []
+    after: set[str] = set()
+    stop = len(text)
     for start, end in reversed(list(_candidates(text))):
-        note, before, after = text[start:end], text[:start].rstrip(), text[end:]
-        at_end = not after.strip(_PUNCTUATION + " |")
+        kept.append(text[end:stop])
+        after.update(kept[-1])
+        note, stop = text[start:end], start
+        while stop and text[stop - 1].isspace():
+            stop -= 1
+        at_end = after <= set(_PUNCTUATION + " |")
         # The law's own bracket is inside a sentence, so that something follows it.
-        stands_alone = not after.strip(" |") or (at_end and not before)
+        stands_alone = after <= set(" |") or (at_end and not stop)
         if note[1].isupper() or stands_alone or _TELLTALE.search(note):
-            closed = at_end and before[-1:] in _PUNCTUATION and "|" not in after
-            text = before if closed else (before + after).strip()
-            notes.insert(0, note)
-    return text, notes
+            if at_end and text[max(stop - 1, 0) : stop] in _PUNCTUATION and "|" not in after:
+                kept, after = [], set()
+            notes.append(note)
+        else:
+            stop = end
+    rest = text[:stop] + "".join(reversed(kept))
+    return rest.strip() if notes else text, notes[::-1]
 
 
 def _candidates(text: str) -> Iterator[tuple[int, int]]:

@@ -11,6 +11,7 @@ from ingest.structure.markers import is_dangling, is_finished, is_heading, marke
 from kg.morphology import analyzer
 
 _NOTE_ENDINGS = (")", " г.", "-ФЗ", "редакцию", "редакции")
+_LONGEST_NOTE_LINES = 1000
 _BROKEN_WORD = re.compile(r"([а-яёА-ЯЁ]+)-$")
 _WORD = re.compile(r"[а-яё]+(?:-[а-яё]+)*")
 
@@ -79,7 +80,8 @@ def _ends_heading(line: Line, group: list[Line], layout: Layout, lower: bool) ->
 def _begins_unindented(line: Line, group: list[Line], layout: Layout) -> bool:
     first, previous = group[0], group[-1]
     finished = is_finished(previous.text)
-    if first.text[0] == "(" and sum(a.text.count("(") - a.text.count(")") for a in group) == 0:
+    is_note = first.text[0] == "(" and len(group) < _LONGEST_NOTE_LINES
+    if is_note and sum(a.text.count("(") - a.text.count(")") for a in group) == 0:
         return True
     if line.text[0] == "(" and (finished or layout.had_room(previous, line)):
         return True

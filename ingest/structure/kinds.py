@@ -15,6 +15,8 @@ _NOTED_PART = re.compile(r"\((?:[чЧ]асть |Дополнение часть�
 _NOTED_POINT = re.compile(r"\((?:п\. |Пункт |Дополнение пунктом)|Пункт \d")
 # The Duma's drafting guidelines of that year divide an article into parts.
 _GUIDELINES = date(2003, 1, 1)
+# Enough articles to tell an act's habit.
+_NEARBY = 100
 
 
 def name_levels(articles: list[Article], act: Act) -> bool:
@@ -38,7 +40,7 @@ def name_levels(articles: list[Article], act: Act) -> bool:
 def name_like_the_rest(article: Unit, articles: list[Article]) -> None:
     """For an article that is added to a finished tree."""
     kinds = Counter(
-        u.kind for a in articles if a is not article for u in a.children if not u.positional
+        u.kind for a in articles[-_NEARBY:] if a is not article for u in a.children if not u.positional
     )
     if kinds[UnitKind.POINT] > kinds[UnitKind.PART]:
         for unit in article.children:
