@@ -1,7 +1,8 @@
 """The provisions that a publisher's note is about, found in the tree before it has any ids."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
 from ingest.structure.numbers import sort_key
 from kg.act import Act
@@ -17,6 +18,7 @@ _ASIDE = re.compile(
 _SUBJECT_END = re.compile(r" во взаимосвязи| дополн| см\. | в той мере| признан| не примен|\. См\.")
 
 Steps = tuple[Step, ...]
+Numbered = Mapping[str, Sequence[Article]]
 
 
 def subjects_of(note: str, act: Act) -> list[Steps]:
@@ -30,8 +32,20 @@ def subjects_of(note: str, act: Act) -> list[Steps]:
     ]
 
 
-def follow(steps: Steps, here: Article | None, articles: Sequence[Article]) -> list[Unit]:
-    """The units named, or the nearest above them that exist. The note stands in `here`."""
+def by_number(articles: Sequence[Article]) -> Numbered:
+    found = defaultdict(list)
+    for article in articles:
+        found[article.number].append(article)
+    return found
+
+
+def follow(
+    steps: Steps, here: Article | None, articles: Sequence[Article], index: Numbered | None = None
+) -> list[Unit]:
+    """The units named, or the nearest above them that exist. The note stands in `here`.
+
+    `index` is the same articles `by_number`, which spares each note a search of them all.
+    """
     if steps[-1].level is Level.CHAPTER:
         heading = re.compile(rf"(?i)глава {re.escape(steps[-1].number)}(?:\.(?!\d)| |$)")
         return [article for article in articles if heading.match(article.divisions.chapter)]
@@ -39,6 +53,8 @@ def follow(steps: Steps, here: Article | None, articles: Sequence[Article]) -> l
     units: list[Unit] = [here] if here else []
     if inner and (here is None or inner[0].level.value in (UnitKind.ARTICLE, here.kind)):
         top = inner.pop(0)
+        if index and top.number and not top.last:
+            articles = index.get(top.number, ())
         named = [a for a in articles if a.kind == top.level.value and covers(top, a.number)]
         # Numbering restarts in an annex.
         beside = [a for a in named if here and a.divisions.annex == here.divisions.annex]

@@ -27,6 +27,8 @@ REPEALED_DIVISION = "Выше по тексту: "
 _REPEALED = re.compile(r"(?i)утратил[аои]? силу|исключен[аоы]?\b")
 _ANNEX_TITLE = "annex_title"
 _LONGEST = 400
+# With all its lines.
+_LONGEST_WHOLE = 5000
 
 
 class Headings:
@@ -106,6 +108,8 @@ class Headings:
         if ROMAN_HEADING.match(text):
             return False
         named = getattr(self.divisions, self._level)
+        if len(named) > _LONGEST_WHOLE:
+            return False
         if not self._has_articles and self._level != _ANNEX_TITLE and text[0].isupper():
             # In an act of points, a subheading may come straight under a heading.
             return text.isupper() or (len(named.split()) < 3 and not is_punctuated(text))

@@ -40,7 +40,11 @@ def name_levels(articles: list[Article], act: Act) -> bool:
 def name_like_the_rest(article: Unit, articles: list[Article]) -> None:
     """For an article that is added to a finished tree."""
     kinds = Counter(
-        u.kind for a in articles[-_NEARBY:] if a is not article for u in a.children if not u.positional
+        u.kind
+        for a in articles[-_NEARBY:]
+        if a is not article
+        for u in a.children
+        if not u.positional
     )
     if kinds[UnitKind.POINT] > kinds[UnitKind.PART]:
         for unit in article.children:

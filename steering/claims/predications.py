@@ -182,7 +182,7 @@ def _is_joined(phrase: Phrase, start: int, stop: int, modals: list[int]) -> bool
 
 
 def _unbroken(phrase: Phrase, start: int, stop: int) -> bool:
-    return not any(word.text in (",", ";", ":", "и") for word in phrase.words[start:stop])
+    return not any(phrase.text_at(at) in (",", ";", ":", "и") for at in range(start, stop))
 
 
 def _nominal_actions(phrase: Phrase, clause: Clause, modal: int) -> list[int]:
@@ -232,7 +232,11 @@ def _actors(phrase: Phrase, clause: Clause, predicate: int, action: Word) -> tup
             or not any("INFN" in w.tags for w in phrase.words[predicate:p])
         ]
     # A later subject replaces an earlier one that has had its own predicate.
-    latest = [p for p in before if not _has_predicate(phrase, clause, p, before[-1])]
+    verbs = (
+        at for at in clause.places if before and at < before[-1] and phrase.words[at].is_finite
+    )
+    last_verb = max(verbs, default=-1)
+    latest = [place for place in before if place >= last_verb]
     actors = phrase.at(latest or (after if case != "datv" else ()))
     # «вы» or «лицо» among the subjects may be anyone.
     return tuple(actors) if all(actor.party for actor in actors) else ()
@@ -246,10 +250,6 @@ def _is_person(word: Word, following: Sequence[Word]) -> bool:
 
 def _in_number(noun: Word, predicate: Word) -> bool:
     return "sing" not in predicate.tags or noun.may_be("nomn", "sing")
-
-
-def _has_predicate(phrase: Phrase, clause: Clause, start: int, stop: int) -> bool:
-    return any(phrase.words[place].is_finite for place in clause.places if start < place < stop)
 
 
 def _has_thing_for_subject(phrase: Phrase, clause: Clause) -> bool:

@@ -1,6 +1,7 @@
 """Deadlines, ages, sums, shares and multiples, each with its unit and its bound."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -211,14 +212,15 @@ def _with_period(phrase: Phrase, quantity: Quantity) -> Quantity:
 
 def _sharing_units(phrase: Phrase, found: list[Quantity]) -> list[Quantity]:
     """«от 14 до 18 лет» and «70 (в случае … - 84) дней» name their unit once."""
+    closings = [at for at in range(len(phrase.words) + 1) if phrase.text_at(at) in (")", "")]
     for at in reversed(range(len(found))):
         quantity = found[at]
         if quantity.unit:
             continue
         after = phrase.text_at(quantity.place.stop)
         closing = quantity.place.stop
-        while after in ("(", ",", ")") and phrase.text_at(closing) not in (")", ""):
-            closing += 1
+        if after in ("(", ",", ")"):
+            closing = closings[bisect_left(closings, closing)]
         unit, counting, _ = _unit_at(phrase, closing + 1) if after in "(,)" else ("", "", 0)
         if unit:
             found[at] = replace(quantity, unit=unit, counting=counting)

@@ -32,7 +32,13 @@ class RunStatus(StrEnum):
 
     @property
     def title_ru(self) -> str:
-        own = {"running": "выполняется", "failed": "прерван", "cancelled": "отменён"}
+        # Whether the question got its answer is for the answer to say.
+        own = {
+            "answered": "завершён",
+            "running": "выполняется",
+            "failed": "прерван",
+            "cancelled": "отменён",
+        }
         return own.get(self) or Status(self).title_ru
 
 
