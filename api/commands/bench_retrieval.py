@@ -53,7 +53,7 @@ def retrieval(
     settings = app.settings
     setup = [shelf.editions, settings.embedding, settings.retrieval, settings.llm.model, k]
     journal = Journal(folder, "retrieval", setup, Scored)
-    runnable = [mode for mode in Mode if settings.llm.url or not mode.needs_model]
+    runnable = [mode for mode in Mode if app.engine or not mode.needs_model]
     with resuming(journal, fresh):
         field = contenders.of_modes(app.searcher, shelf, modes or runnable, k)
         if ablations:

@@ -27,6 +27,9 @@ def serve(
     sample: Annotated[
         bool, typer.Option("--sample", help="Try it on a fictional act, in a store of its own.")
     ] = False,
+    model: Annotated[
+        bool, typer.Option("--model", help="Answer with the built-in model; install it if need be.")
+    ] = False,
     log_requests: Annotated[
         bool, typer.Option("--log-requests", help="Write a JSON line for each request to stderr.")
     ] = False,
@@ -57,11 +60,16 @@ def serve(
                 f"Адрес {host} доступен другим, а ключей нет: выдайте ключ, "
                 "`pravograph keys issue ИМЯ --role admin`."
             )
+        # One that was running before is left running.
+        if model and app.builtin_model.start():
+            stack.callback(app.builtin_model.stop)
         http = create_app(app, exposed)
         _load(app, paths or [], quietly=as_json)
         app.warm_up()
         if sample:
             note(fiction.demonstration(app))
+        if app.engine is None and not as_json:
+            note("Модели нет, ответы состоят из цитат. Чтобы отвечала модель, добавьте --model.")
         listener = stack.enter_context(_listening(host, port))
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         emit({"url": url}, as_json, f"Правограф работает: {url} (остановить: Ctrl+C)")

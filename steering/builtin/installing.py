@@ -29,10 +29,7 @@ class Installer:
         self._options = options
         self._progress = progress
         self._local = sources.local_path(options.weights)
-        # A file that is replaced under the same name is another model.
-        identity = (
-            f"{self._local} {self._local.stat().st_mtime_ns}" if self._local else options.weights
-        )
+        identity = _identity(self._local) if self._local else options.weights
         self.name = (self._local or Path(options.weights)).name.removesuffix(".gguf")
         root = (options.folder or user_cache_path("pravograph") / "models").absolute()
         self._folder = root / f"{self.name}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
@@ -105,3 +102,9 @@ class Installer:
 
     def _place(self, runtime: Runtime) -> Path:
         return self._folder / runtime.format
+
+
+def _identity(path: Path) -> str:
+    """Weights that are replaced under the same name are another model."""
+    files = sorted(path.glob("*.safetensors")) if path.is_dir() else [path]
+    return ascii([path, *(file.stat().st_mtime_ns for file in files)])

@@ -33,6 +33,7 @@ _SPLITTERS = {
     _WORDS.replace("DIGITS", r"\p{N}{1,3}"): "llama-bpe",
     _WORDS.replace("DIGITS", r"\p{N}"): "qwen2",
     "Digits": "smollm",
+    "ByteLevel": "gpt-2",
 }
 _ADVICE = 'укажите в llm.weights файл GGUF или задайте llm.runtime = "onnx".'
 
@@ -110,7 +111,8 @@ def _describe(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
 
 def _add_vocabulary(writer: gguf.GGUFWriter, folder: Path, size: int) -> None:
     tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
-    steps = (tokenizer["pre_tokenizer"] or {}).get("pretokenizers") or [{}]
+    first = tokenizer["pre_tokenizer"] or {}
+    steps = first.get("pretokenizers") or [first]
     splitter = _SPLITTERS.get(steps[0].get("pattern", {}).get("Regex") or steps[0].get("type"))
     if splitter is None or steps[-1]["type"] != "ByteLevel":
         raise UnavailableError(f"Словарь этой модели Pravograph не преобразует: {_ADVICE}")

@@ -72,8 +72,8 @@ def compress(source: Path, target: Path, progress: Progress) -> None:
     save_file({name: value.detach().contiguous() for name, value in rest.items()}, target / _REST)
 
 
-def load(folder: Path, threads: int) -> Any:
-    torch.set_num_threads(threads)
+def load(folder: Path, options: Any = None) -> Any:
+    """`options` are ONNX Runtime's, for every layer's session."""
     config = transformers.AutoConfig.from_pretrained(folder)
     with torch.device("meta"):
         model = transformers.AutoModelForCausalLM.from_config(config, dtype=torch.float32)
@@ -87,7 +87,6 @@ def load(folder: Path, threads: int) -> Any:
             value = value.float()
         is_parameter = isinstance(getattr(module, field), torch.nn.Parameter)
         setattr(module, field, torch.nn.Parameter(value, False) if is_parameter else value)
-    options = _session_options(threads)
     for name, layer in _linear_layers(model).items():
         file = folder / _LAYERS / f"{name}.onnx"
         session = onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])
@@ -131,8 +130,9 @@ def _graph(weight: Any) -> onnx.ModelProto:
     return model
 
 
-def _session_options(threads: int) -> Any:
-    """Hundreds of sessions share one pool of threads, and none keeps memory between calls."""
+def share_threads(threads: int) -> Any:
+    """Once in a process. Hundreds of sessions get one pool, and none keeps memory between calls."""
+    torch.set_num_threads(threads)
     onnxruntime.set_global_thread_pool_sizes(threads, 1)
     options = onnxruntime.SessionOptions()
     options.use_per_session_threads = False

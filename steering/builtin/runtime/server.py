@@ -113,7 +113,7 @@ def _encoded(data: Json) -> bytes:
 
 
 def main(folder: str, name: str, port: str, window: str, threads: str) -> None:
-    model = int8.load(Path(folder), int(threads))
+    model = int8.load(Path(folder), int8.share_threads(int(threads)))
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     longest = getattr(model.config, "max_position_embeddings", int(window))
     writer = Writer(model, tokenizer, min(int(window), longest))
