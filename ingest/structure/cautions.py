@@ -3,9 +3,10 @@
 import re
 from datetime import date
 
+from ingest.blocks import Block, Role
 from ingest.structure.addresses import follow, subjects_of
 from ingest.structure.headings import REPEALED_DIVISION
-from ingest.structure.repeal import ANNOUNCED
+from ingest.structure.repeal import ANNOUNCED, read_repeal
 from kg.citations.citation import DIVISIONS, Level
 from kg.dates import DATE, dates_in
 from kg.force import NOT_YET
@@ -59,8 +60,13 @@ def place_notes(statute: Statute) -> None:
     for place, unit, notes in standing:
         for note in notes:
             _place(note, unit, place, statute)
-    # «В документ вносятся изменения» adds nothing where the changed provisions are marked.
-    marked = {c.starts for _, unit, _ in standing for c in unit.cautions if c.starts}
+    _drop_summaries(statute)
+
+
+def _drop_summaries(statute: Statute) -> None:
+    """«В документ вносятся изменения» adds nothing where the changed provisions are marked."""
+    units = (unit for article in statute.articles for unit in article.walk())
+    marked = {caution.starts for unit in units for caution in unit.cautions if caution.starts}
     statute.notes += [c.text for c in statute.cautions if c.starts in marked]
     statute.cautions = [c for c in statute.cautions if c.starts not in marked]
 
@@ -74,6 +80,12 @@ def label_typed_notes(statute: Statute) -> None:
             if caution and not _NEW_ARTICLE.search(note):
                 unit.notes.remove(note)
                 _add(caution, unit)
+    repeal = read_repeal([Block(note, role=Role.NOTE_ON_NEXT) for note in statute.notes])
+    statute.repealed = statute.repealed or repeal.is_marked
+    statute.repealed_from = statute.repealed_from or repeal.since
+    statute.repealed_by = statute.repealed_by or repeal.by
+    _place_act_notes(statute)
+    _drop_summaries(statute)
 
 
 def _place(note: str, unit: Unit, place: int, statute: Statute) -> None:

@@ -80,7 +80,9 @@ def read_title(act: ActText) -> TitleBlock:
     result.adopted, result.number = _date_and_number(bare[max(place - 4, 0) :], act.signature)
     everything = [block.text for block in result.blocks]
     result.amended = _stated_edition(lines) or _last_amendment(everything)
-    days = dates_in(" ".join(_EFFECTIVE.findall(" ".join(everything))))
+    # Other notes may speak of amendments that this text does not have.
+    own = [*lines, *(text for text in everything if text.startswith(("(", "Начало действия")))]
+    days = dates_in(" ".join(_EFFECTIVE.findall(" ".join(own))))
     result.effective = max(days, default=None)
     result.repeal = read_repeal(result.blocks)
     return result

@@ -81,6 +81,20 @@ def test_typed_words_with_a_day_are_the_law_until_it(typed, mark):
 
 
 @pytest.mark.parametrize(
+    "note", ["Утратил силу с 01.03.2031.", "Действие документа приостановлено с 01.03.2031."]
+)
+def test_a_note_typed_under_the_title_binds_the_act(typed, note):
+    article = typed(f"> {note}\n\n### Статья 1\n\nЛодки сдаются.\n")["st1"]
+    assert (bool(article.lapse(EVE)), bool(article.lapse(MARCH))) == (False, True)
+
+
+def test_a_publishers_note_tells_when_the_act_begins(read):
+    note = "КонсультантПлюс: примечание.\nНачало действия документа - 01.03.2031."
+    [article] = articles_of(read(f"{TITLE}\n{note}\n{BODY}")[0].statute)
+    assert (article.lapse(EVE).kind, article.lapse(MARCH)) == ("not_yet", None)
+
+
+@pytest.mark.parametrize(
     "line",
     [
         "Утратил силу с 1 марта 2031 года - Федеральный закон от 01.03.2030 № 7-ФЗ",
