@@ -69,7 +69,7 @@ def _part_starts(
     text = clause.text
     for citation in find_citations(text) if _PART_COMMENCES.search(text) else ():
         said = _PART_COMMENCES.match(text, citation.end)
-        is_subject = _SUBJECT_OPENING.search(text[: citation.start][-20:])
+        is_subject = _SUBJECT_OPENING.search(text[max(citation.start - 20, 0) : citation.start])
         if not (said and is_subject and citation.own):
             continue
         start = tuple(map(not_yet, dates_in(said[1] or "")))

@@ -7,6 +7,7 @@ from datetime import date
 from functools import cached_property
 
 from kg.act import Edition
+from kg.children import Children
 from kg.dates import DATE, dates_in
 from kg.force import Lapse, LapseKind, Reach, lapses_by, not_yet
 from kg.tree import Caution, Divisions, UnitKind
@@ -49,6 +50,11 @@ class Provision:
         """Names the node: one provision in one edition."""
         return key_in(self.edition, self.id)
 
+    @cached_property
+    def inside(self) -> Children:
+        """Ask only once its children are all in place."""
+        return Children(self.children)
+
     @property
     def article(self) -> "Provision":
         return self.parent.article if self.parent else self
@@ -62,7 +68,7 @@ class Provision:
     def neighbours(self) -> list["Provision"]:
         """The siblings just before and just after."""
         siblings = self.parent.children if self.parent else [self]
-        place = siblings.index(self)
+        place = self.parent.inside.places[self] if self.parent else 0
         return siblings[max(place - 1, 0) : place] + siblings[place + 1 : place + 2]
 
     @property
@@ -74,16 +80,12 @@ class Provision:
         if not self.parent.text or not is_item:
             return self.parent.lead_ins
         # «Оператор обязан:» may be a later абзац of the parent, just before the list.
-        before = self.parent.children[: self.parent.children.index(self)]
-        opener = next((s for s in reversed(before) if self._opened_by(s)), self.parent)
+        opener = self.parent.inside.opener_before(self) or self.parent
         return (
             [*opener.lead_ins, opener]
             if opener is self.parent
             else [*self.parent.lead_ins, self.parent, opener]
         )
-
-    def _opened_by(self, sibling: "Provision") -> bool:
-        return sibling.positional and not sibling.children and sibling.text.endswith(":")
 
     @property
     def full_text(self) -> str:

@@ -1,6 +1,7 @@
 """Where each act in a file begins, where its body begins, and where it is signed."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ingest.blocks import Block
@@ -57,9 +58,11 @@ class ActText:
 
 def split_acts(blocks: list[Block]) -> list[ActText]:
     acts = []
-    start = 0
+    start, signed = 0, range(-1, -1)
     while start < len(blocks):
-        act, start = _read_act(blocks, start)
+        # Unsigned acts would each search to the end of the file.
+        signed = signed if signed.start >= start else _signature(blocks, start)
+        act, start = _read_act(blocks, start, signed)
         acts.append(act)
     return acts
 
@@ -76,15 +79,17 @@ def is_approval(block: Block) -> bool:
     return bool(_APPROVED.search(block.text)) and block.text.endswith(")")
 
 
-def _read_act(blocks: list[Block], start: int) -> tuple[ActText, int]:
+def _read_act(blocks: list[Block], start: int, signed: range) -> tuple[ActText, int]:
     contents = _contents(blocks, start)
-    signed = _signature(blocks, start)
-    places = [n for n in range(start, signed.start) if n not in contents]
+
+    def places(stop: int = signed.start) -> Iterator[int]:
+        return (n for n in range(start, stop) if n not in contents)
+
     # Above an act's first article, a numbered line is a web page's menu or another article's tail.
-    has_articles = any(blocks[n].is_text and article_heading(blocks[n].text) for n in places)
-    opening = (n for n in places if _opens_body(blocks, n, points=not has_articles))
+    has_articles = any(blocks[n].is_text and article_heading(blocks[n].text) for n in places())
+    opening = (n for n in places() if _opens_body(blocks, n, points=not has_articles))
     first = _with_heading(blocks, next(opening, signed.start), start)
-    act = ActText([blocks[n] for n in places if n < first], contents=[blocks[n] for n in contents])
+    act = ActText([blocks[n] for n in places(first)], contents=[blocks[n] for n in contents])
     end = _next_act(blocks, first, signed)
     act.body = blocks[first : min(signed.start, end)]
     if end > signed.start:

@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from ingest.blocks import Block, Role
-from ingest.structure.addresses import follow, subjects_of
+from ingest.structure.addresses import Numbered, by_number, follow, subjects_of
 from ingest.structure.headings import REPEALED_DIVISION
 from ingest.structure.repeal import ANNOUNCED, read_repeal
 from kg.citations.citation import DIVISIONS, Level
@@ -13,13 +13,14 @@ from kg.force import NOT_YET
 from kg.tree import Article, Caution, CautionKind, Statute, Unit, UnitKind
 
 _COURT = re.compile(
-    r"(?:Постановлени|Определени)\w+ (?:КС РФ|Конституционного Суда)|Конституционным Судом .*призна"
-    r"|(?:соответствующ|противоречащ)\w+ Конституции|конституционно-правово\w+ смысл",
+    r"(?:Постановлени|Определени)\w{1,3} (?:КС РФ|Конституционного Суда)"
+    r"|Конституционным Судом .{0,2000}призна"
+    r"|(?:соответствующ|противоречащ)\w{1,3} Конституции|конституционно-правово\w{1,3} смысл",
     re.IGNORECASE,
 )
 _SUSPENSION = re.compile(
     r"(?<!быть )приостановлен[аоы]?\b"
-    r"|[Дд]ействие (?:настоящ|данн|положени|ст|ч|п|абз|гл)\S* .*приостан"
+    r"|[Дд]ействие (?:настоящ|данн|положени|ст|ч|п|абз|гл)\S{0,40} .{0,2000}приостан"
     r"|не (?:применя[ею]тся|действу[ею]т) (?:до|по|с|в период с) \d"
     rf"|^(?:До|По|С {DATE}(?: г\.| года)? (?:до|по)) \d.* не применя[ею]тся"
 )
@@ -56,10 +57,11 @@ def place_notes(statute: Statute) -> None:
     ]
     for _, unit, _ in standing:
         unit.notes = []
-    _place_act_notes(statute)
+    index = by_number(statute.articles)
+    _place_act_notes(statute, index)
     for place, unit, notes in standing:
         for note in notes:
-            _place(note, unit, place, statute)
+            _place(note, unit, place, statute, index)
     _drop_summaries(statute)
 
 
@@ -84,11 +86,11 @@ def label_typed_notes(statute: Statute) -> None:
     statute.repealed = statute.repealed or repeal.is_marked
     statute.repealed_from = statute.repealed_from or repeal.since
     statute.repealed_by = statute.repealed_by or repeal.by
-    _place_act_notes(statute)
+    _place_act_notes(statute, by_number(statute.articles))
     _drop_summaries(statute)
 
 
-def _place(note: str, unit: Unit, place: int, statute: Statute) -> None:
+def _place(note: str, unit: Unit, place: int, statute: Statute, index: Numbered) -> None:
     is_repeal = note.startswith(REPEALED_DIVISION) or (unit.repealed and "силу" in note[:40])
     caution = None if is_repeal else caution_in(note, statute.amended)
     if caution is None:
@@ -97,11 +99,11 @@ def _place(note: str, unit: Unit, place: int, statute: Statute) -> None:
     elif caution.kind is CautionKind.CHANGE and _NEW_ARTICLE.search(note):
         statute.notes.append(note)
     else:
-        for target in _targets(note, unit, statute.articles[place], statute):
+        for target in _targets(note, unit, statute.articles[place], statute, index):
             _add(caution, target)
 
 
-def _place_act_notes(statute: Statute) -> None:
+def _place_act_notes(statute: Statute, index: Numbered) -> None:
     notes, statute.notes = statute.notes, []
     for note in notes:
         # The list of amending acts names court rulings too, but no provision.
@@ -113,7 +115,7 @@ def _place_act_notes(statute: Statute) -> None:
         named = [
             unit
             for steps in subjects_of(note, statute.act)
-            for unit in follow(steps, None, statute.articles)
+            for unit in follow(steps, None, statute.articles, index)
         ]
         for unit in named:
             _add(caution, unit)
@@ -132,7 +134,9 @@ def _subject(note: str, unit: Unit, place: int, statute: Statute) -> Unit:
     return next(iter(follow(subjects[0], nearby[-1], nearby)), unit)
 
 
-def _targets(note: str, unit: Unit, article: Article, statute: Statute) -> list[Unit]:
+def _targets(
+    note: str, unit: Unit, article: Article, statute: Statute, index: Numbered
+) -> list[Unit]:
     targets: list[Unit] = []
     for steps in subjects_of(note, statute.act):
         first = steps[0]
@@ -141,11 +145,12 @@ def _targets(note: str, unit: Unit, article: Article, statute: Statute) -> list[
         if not is_whole and len(steps) == 1 and first.number == unit.number:
             targets.append(unit)
         else:
-            found = follow(steps, article, statute.articles)
+            found = follow(steps, article, statute.articles, index)
             targets += [target for target in found if is_whole or target is not article]
     return targets or [unit]
 
 
 def _add(caution: Caution, unit: Unit) -> None:
-    if caution not in unit.cautions:
+    # Repeats stand close together, and a search of all would be quadratic.
+    if caution not in unit.cautions[-100:]:
         unit.cautions.append(caution)

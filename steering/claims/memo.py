@@ -1,6 +1,7 @@
 """A pasted text as the sentences to check, each with the citations that it gives."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -9,16 +10,19 @@ import razdel
 from kg.citations.citation import Citation
 from kg.citations.finding import scan
 from kg.citations.mention import ActMention
+from kg.errors import BadInputError
 from steering.claims.references import anchored
 from steering.claims.sentences import Sentence
 from steering.claims.words import clean, read_words
 
 _BULLET = re.compile(r"\s*(?:[-–—•*·▪]|\d{1,3}(?:\.\d{1,2})*[.)]|[а-я]\))\s+")
-_MARKDOWN = re.compile(r"^\s*(?:#{1,6}|>)\s+|\*\*|__|`", re.MULTILINE)
+_MARKDOWN = re.compile(r"^[ \t]*(?:#{1,6}|>)\s+|\*\*|__|`", re.MULTILINE)
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
-_CLOSED = re.compile(r"[.!?:;…»\")]\s*$")
+_CLOSING = tuple('.!?:;…»")')
 _POINTS_BACK = re.compile(r"(?:см|основание|источник|так же|также|и)?", re.IGNORECASE)
 _LEADING_ASIDE = re.compile(r"[(\[][^()\[\]]*[)\]]\.?")
+# A lead-in is read again with each item of its list.
+_MOST_REPEATED_CHARS = 100_000
 
 
 @dataclass(frozen=True)
@@ -54,8 +58,8 @@ def citations_in(
     named.sort(key=lambda act: act.start)
     citations = []
     for citation in found.citations:
-        before = [act for act in named if act.start < citation.start]
-        act = citation.act or (before[-1] if before else named[0] if named else last_act)
+        before = bisect_left(named, citation.start, key=lambda act: act.start)
+        act = citation.act or (named[max(before - 1, 0)] if named else last_act)
         has_article = any(address.article for address in citation.addresses)
         citations.append(replace(citation, act=act) if has_article else citation)
     return tuple(citations), named[-1] if named else last_act
@@ -73,12 +77,14 @@ def _paragraphs(text: str) -> Iterator[str]:
         elif words:
             blocks.append((bool(bullet), words))
         is_open = bool(words)
-    lead_in = ""
+    lead_in, repeated = "", 0
     for (is_item, words), following in zip(blocks, [*blocks[1:], (False, "")], strict=False):
         if words.endswith(":") and following[1]:
             *before, lead_in = _sentences(words)
             yield from before
         else:
+            if (repeated := repeated + len(lead_in)) > _MOST_REPEATED_CHARS:
+                raise BadInputError("Перечень слишком длинный: проверьте его по частям.")
             yield f"{lead_in} {words}".strip()
             lead_in = lead_in if is_item and following[0] else ""
 
@@ -87,16 +93,12 @@ def _continues(line: str, following: str) -> bool:
     if not following[0].isupper():
         return not line.endswith(":")
     # A wrap before a name («…ст. 80⏎ТК РФ»), unlike the end of a short heading.
-    return not _CLOSED.search(line) and (len(line) > 55 or following[:2].isupper())
+    return not line.endswith(_CLOSING) and (len(line) > 55 or following[:2].isupper())
 
 
 def _sentences(paragraph: str) -> list[str]:
-    citations = scan(paragraph).citations
-    ends = [
-        sentence.stop
-        for sentence in razdel.sentenize(paragraph)
-        if not any(c.start < sentence.stop < c.end for c in citations)
-    ]
+    cited = {at for c in scan(paragraph).citations for at in range(c.start + 1, c.end)}
+    ends = [sentence.stop for sentence in razdel.sentenize(paragraph) if sentence.stop not in cited]
     pieces: list[str] = []
     for start, stop in zip([0, *ends], ends, strict=False):
         sentence = paragraph[start:stop].strip()
@@ -119,7 +121,7 @@ def _is_only_citations(sentence: str) -> bool:
 def _asserts(text: str) -> bool:
     sentence = Sentence(read_words(text))
     return (
-        bool(sentence.predications or sentence.quantities)
-        or len(sentence.words) > 8
+        len(sentence.words) > 8
         or text.endswith(".")
+        or bool(sentence.predications or sentence.quantities)
     )

@@ -20,11 +20,14 @@ from steering.ledger import Entry, EntryKind, Ledger
 
 # Words and marks. A longer sentence would push its premise out of the entailment model's window.
 MAX_SENTENCE_WORDS = 140
+# Of a source. Grammar takes more than linear time; ч. 1 ст. 3.5 КоАП РФ has about 3,400.
+MAX_RULE_WORDS = 5000
 _QUOTED = re.compile(r'«([^«»]+)»|"([^"]+)"|“([^“”]+)”')
 # Fewer words in quotation marks are a name, not a quotation.
 _SHORTEST_QUOTATION = 5
 _SAYS_NOTHING = "Здесь нет утверждения, которое можно сверить с нормой."
 _TOO_LONG = "Предложение слишком длинное для проверки: разделите его."
+_SOURCE_TOO_LONG = "В норме есть предложение, слишком длинное для проверки: сверьте его сами."
 _WORST_FIRST = (Verdict.CONTRADICTED, Verdict.UNRESOLVED, Verdict.NOT_STATED, Verdict.UNCHECKED)
 
 
@@ -90,6 +93,10 @@ class Verifier:
             yield _verbatim(claim.text, (span,))
             return
         text = clean(claim.text)
+        rules = [rule for entry in law for rule in rules_of(entry)]
+        if any(len(rule.words) > MAX_RULE_WORDS for rule in rules):
+            yield refused(text, Fault(Check.WORDING, Verdict.UNCHECKED, _SOURCE_TOO_LONG))
+            return
         if is_bare(text):
             return
         if claim.type is ClaimType.QUOTE:
@@ -106,14 +113,14 @@ class Verifier:
             quoted = found[0][1:-1]
             if len(quoted.split()) >= _SHORTEST_QUOTATION and not _places(quoted, law):
                 yield _quotation(quoted, law)
-        rules = [rule for entry in law for rule in rules_of(entry)]
         titles = read_words(" ".join(entry.source.article_title for entry in law if entry.source))
         sentences = list(map(Sentence, read_sentences(text)))
         if piece := _broken_off(text, sentences, law):
             yield _quotation(piece, law)
             return
         for sentence in sentences:
-            if sentence.main and _places(sentence.text, law):
+            # The search goes first: it takes linear time, and the grammar does not.
+            if _places(sentence.text, law) and sentence.main:
                 yield _verbatim_or_cut(sentence.text, law)
             else:
                 yield from self._judged(sentence, rules, titles)
