@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from retrieval.context import GAP
 from steering.claims import lapsed
 from steering.claims.checks.attribution import check_attributions, without_attributions
-from steering.claims.checks.bare import is_bare
+from steering.claims.checks.bare import is_bare, is_topic
 from steering.claims.checks.ending import check_ending
 from steering.claims.checks.quote import check_cut, find_quote, words_of
 from steering.claims.entailment import EntailmentModel, Judge
@@ -115,6 +115,8 @@ class Verifier:
                 yield _quotation(quoted, law)
         titles = read_words(" ".join(entry.source.article_title for entry in law if entry.source))
         sentences = list(map(Sentence, read_sentences(text)))
+        if all(is_topic(sentence.words) for sentence in sentences):
+            return
         if piece := _broken_off(text, sentences, law):
             yield _quotation(piece, law)
             return

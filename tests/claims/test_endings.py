@@ -28,6 +28,7 @@ def test_a_long_copy_is_refused_wherever_it_is_cut(type, closing):
     ("source", "text", "how"),
     [
         (RULE, "Арендодатель обязан осмотреть само", "на полуслове"),
+        (RULE, "Арендодатель обязан.", "на полуфразе"),
         (RULE, "Арендодатель обязан осмотреть", "на полуфразе"),
         (RULE, "Арендодатель обязан осмотреть самокат, зарядить его аккумулятор и", "на полуфразе"),
         (PROVISO, "Арендатор вносит залог.", "перед исключением"),
@@ -76,6 +77,7 @@ def test_no_real_provision_is_supported_by_its_first_256_characters(corpus_shelf
         "Основание: ст. 5",
         "Так установлено в ст. 5 901-ФЗ.",
         "Закон.",
+        "Залог арендатора (ст. 5 901-ФЗ)",
     ],
 )
 def test_a_bare_citation_claims_nothing(text):

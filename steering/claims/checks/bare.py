@@ -1,9 +1,12 @@
-"""A citation is not a claim."""
+"""A citation is not a claim, and neither is the name of a thing."""
+
+from collections.abc import Sequence
 
 from kg.citations.finding import scan
 from steering.claims.references import anchored
-from steering.claims.words import content, read_words
+from steering.claims.words import Word, content, read_words
 
+_LONGEST_TOPIC = 4
 # Words that only lead to a citation, or say that there is such a provision.
 _POINTING = frozenset(
     """см смотреть закон кодекс норма положение основание источник сила смысл исходить согласно
@@ -23,3 +26,9 @@ def is_bare(text: str) -> bool:
     return all(word.lemma in _POINTING for word in content(words)) and not any(
         word.text[0].isdigit() for word in words
     )
+
+
+def is_topic(words: Sequence[Word]) -> bool:
+    """A few words with no verb, number or dash name a thing: «персональные данные»."""
+    says = (w.is_finite or w.tags & {"INFN", "NUMR"} or w.text[0] in "-:0123456789" for w in words)
+    return len(words) <= _LONGEST_TOPIC and not any(says)

@@ -59,6 +59,8 @@ def _may_stop(
     last, following = quoted[-1], rest[0]
     opened = sum((word.text == "(") - (word.text == ")") for word in quoted)
     is_dangling = last.tags & _DANGLING or text.rstrip().endswith((",", "("))
+    # «Оператор обязан.»
+    is_dangling = is_dangling or ("INFN" in following.tags and not last.is_content)
     if is_dangling or following.text == ":" or (opened > 0 and following.text != ")"):
         return False
     at_mark = following.is_mark and (following.text != "-" or following.start > last.end)
