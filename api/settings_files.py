@@ -98,14 +98,19 @@ def _read(path: Path) -> Values:
             raise BadInputError(_refusal(key, "такой настройки нет", path))
         inner = value.items() if isinstance(value, dict) else [("", value)]
         values |= {f"{key}.{name}" if name else key: each for name, each in inner}
-    return {name: _as_meant(name, value, path) for name, value in values.items()}
+    # An empty folder is unset, as an empty variable is.
+    given = {name: value for name, value in values.items() if value != "" or name not in _FOLDERS}
+    return {name: _as_meant(name, value, path) for name, value in given.items()}
 
 
 def _cause(error: tomllib.TOMLDecodeError, text: str) -> str:
     place = re.search(r"at line (\d+)", str(error))
     number = int(place[1]) if place else text.rstrip().count("\n") + 1
-    if "\\" in text.split("\n")[number - 1]:
+    line = text.split("\n")[number - 1]
+    if "\\" in line:
         return f"строка {number}: {_BACKSLASHES}"
+    if re.search("[\xa0“”]|= *«", line):
+        return f"строка {number}: замените неразрывные пробелы и фигурные кавычки обычными"
     return f'{error}. Файл должен быть TOML: имя = "значение"'
 
 

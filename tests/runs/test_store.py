@@ -9,6 +9,7 @@ import sqlalchemy as sql
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from kg.disk import DiskFullError
 from kg.errors import BadInputError, ConflictError, NotFoundError, UnavailableError
 from kg.server.process import free_port
 from steering.answer import Question, Status
@@ -169,6 +170,13 @@ def test_a_store_that_cannot_be_opened_names_the_cause_and_no_password(tmp_path)
     (tmp_path / "runs.sqlite").write_text("не база данных" * 100)
     with pytest.raises(UnavailableError, match="db restore"):
         RunDatabase.open(RunsOptions(), tmp_path)
+
+
+def test_a_full_disk_is_named_and_no_restore_is_advised(tmp_path):
+    database = RunDatabase.open(RunsOptions(), tmp_path)
+    with pytest.raises(DiskFullError), database.writing() as connection:
+        connection.exec_driver_sql("PRAGMA max_page_count = 1")
+        connection.exec_driver_sql("INSERT INTO audit_texts VALUES ('', '', zeroblob(1000000))")
 
 
 def test_a_backup_restores_equal_over_anything_and_into_the_other_database(store, tmp_path):

@@ -15,6 +15,7 @@ from steering.runs.tables import now
 from steering.tools.bus import ToolBus
 from steering.tools.tool import Arguments, ReadingTool, ToolError
 from tests.runs.stored import everything, stored_run
+from tests.support import released
 from tests.support.applications import client_of, variant_of
 
 
@@ -83,6 +84,16 @@ def test_calls_stored_in_format_1_can_be_erased(options, home, monkeypatch):
         erasure.erase_conversation(database, "tools", "anna", by="owner")
         assert not holds(database, "Иванов")
         assert log.verify(database, head.hash).ok
+
+
+def test_the_first_releases_store_keeps_its_chain_and_can_erase_its_call(tmp_path):
+    with closing(RunDatabase.in_file(released.unpack(tmp_path).home / "runs.sqlite")) as database:
+        before = log.verify(database)
+        (record,) = (each for each in log.latest(database, None, None) if each.kind == "tool")
+        erased = erasure.erase_conversation(database, "tools", "reader", by="owner")
+        after = log.verify(database, before.head.hash)
+    assert erased.subjects == [record.subject]
+    assert (before.ok, after.ok, after.erased) == (True, True, before.erased + 1)
 
 
 def test_a_call_is_found_and_erased_over_http(scratch, tmp_path):

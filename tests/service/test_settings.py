@@ -125,6 +125,8 @@ def test_folders_are_found_from_the_users_home_and_from_the_file(places, monkeyp
     assert settings.procedures.directory == Path.home() / "мои"
     assert settings.neo4j.jars == places[0] / "jars"
     assert settings.verifier.model == str(Path.home() / "m")
+    write(places[0], "procedures.directory = ''")
+    assert loaded()[0].procedures.directory is None
     monkeypatch.setenv("PRAVOGRAPH_PROCEDURES_DIRECTORY", "~/другие")
     assert loaded()[0].procedures.directory == Path.home() / "другие"
 
@@ -140,6 +142,7 @@ def test_folders_are_found_from_the_users_home_and_from_the_file(places, monkeyp
         ('procedures.directory = "D:\\процедуры\\"', "строка 1.*обратная косая черта"),
         ('procedures.directory = "C:\\temp\\new"', "procedures.directory.*обратная косая черта"),
         ("procedures.directory = 'C:\\temp'", "путь Windows"),
+        ("retrieval.k =\xa05", "строка 1.*неразрывные пробелы"),
         ("procedures.directory = '~мои'", "после ~"),
     ],
 )
