@@ -9,9 +9,9 @@ from typing import TypeVar
 
 from kg.act import Edition
 from kg.citations.citation import DIVISIONS, Level, Step
-from kg.citations.errors import NoSuchProvisionError
+from kg.citations.errors import NoSuchProvisionError, NotInForceError
 from kg.citations.groups import group_at
-from kg.citations.printing import cited_name, through_counted
+from kg.citations.printing import cited_name
 from kg.citations.spelling import fold, title_stems
 from kg.errors import AmbiguousError
 from kg.provision import Provision
@@ -164,11 +164,32 @@ def _descend(steps: Sequence[Step], units: Sequence[Provision]) -> list[Provisio
         for parent in parents:
             found += _inside(step, parent)
         if not found:
-            raise _absent(step, parents[0].citation, parents[0].edition)
+            first = parents[0]
+            raise _announced(step, first) or _absent(step, first.citation, first.edition)
     return found
 
 
+def _announced(step: Step, parent: Provision) -> NotInForceError | None:
+    """«ч. 1.2» may be one that the publisher announces and this edition does not print."""
+    added = rf"дополн.* {re.escape(step.number)}(?![\d-]|\.\d)"
+    told = next((c.text for c in parent.cautions if c.starts and re.search(added, c.text)), None)
+    if not (told and step.number):
+        return None
+    return NotInForceError(
+        f"{parent.citation}: в загруженной редакции этого положения ещё нет. {told}"
+    )
+
+
 def _inside(step: Step, parent: Provision) -> list[Provision]:
+    if step.number and not step.last:
+        numbered = parent.inside.by_number.get(step.number, ())
+        if found := [child for child in numbered if step.level.names(child.kind)]:
+            return found
+        # An абзац may be counted, 3-5 may be a range, and a unit may be its own first part or note.
+        is_plain = step.level is not Level.PARAGRAPH and "-" not in step.number
+        is_own = not parent.children or parent.kind is UnitKind.NOTE
+        if is_plain and not is_own and step.number not in parent.inside.numbers_below:
+            return []
     if step.level is Level.PARAGRAPH:
         return _paragraphs(step, parent)
     if step.level in (Level.NOTE, Level.TABLE) and not step.number:
@@ -192,12 +213,14 @@ def _inside(step: Step, parent: Provision) -> list[Provision]:
 def _loosely(step: Step, parent: Provision) -> list[Provision]:
     """People skip a level («п. 2 ст. 81 ТК РФ») or call a пункт a часть. One reading must fit."""
     skipped = [
-        u for u in through_counted(parent) if step.level.names(u.kind) and u.parent is not parent
+        u for u in parent.inside.reachable() if step.level.names(u.kind) and u.parent is not parent
     ]
     readings = _by_parent(step, skipped)
     if not readings:
         deeper = [u for c in parent.children if not c.positional for u in c.walk() if u is not c]
-        miscalled = [u for u in through_counted(parent) if u.kind in _NUMBERED and not u.positional]
+        miscalled = [
+            u for u in parent.inside.reachable() if u.kind in _NUMBERED and not u.positional
+        ]
         if step.level is Level.PART:
             miscalled = [child for child in parent.children if child.kind is UnitKind.POINT]
             miscalled = miscalled or [
@@ -224,7 +247,7 @@ def _paragraphs(step: Step, parent: Provision) -> list[Provision]:
     if found := _pick(step, own):
         return found
     if sum(child.kind is UnitKind.PART for child in parent.children) <= 1:
-        nested = [u for u in through_counted(parent) if u.kind is UnitKind.PARAGRAPH]
+        nested = [u for u in parent.inside.reachable() if u.kind is UnitKind.PARAGRAPH]
         if len(readings := _by_parent(step, nested)) == 1:
             return readings[0]
     places = {id(line): str(place) for place, line in enumerate(lines, 1)}

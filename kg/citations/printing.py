@@ -1,9 +1,9 @@
 """A provision's citation, as a lawyer writes it for that act."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 
 from kg.act import Act, ActKind
+from kg.citations.spelling import fold
 from kg.known_acts import catalog
 from kg.morphology import analyzer
 from kg.provision import Provision
@@ -63,21 +63,13 @@ def described(act: Act) -> str:
     return dated(act)
 
 
-def through_counted(unit: Provision) -> Iterator[Provision]:
-    """The children, and what lies inside the unnumbered ones, which a citation may skip."""
-    for child in unit.children:
-        yield child
-        if child.positional:
-            yield from through_counted(child)
-
-
 def _goes_without_saying(unit: Provision, below: Provision) -> bool:
     """Nobody names an article's only part, or the абзац that opens a list."""
     if not unit.positional or unit.parent is None:
         return False
     if unit.kind is not UnitKind.PARAGRAPH and (
         unit.kind is not UnitKind.PART
-        or sum(sibling.kind is UnitKind.PART for sibling in unit.parent.children) > 1
+        or any(s.kind is UnitKind.PART and s is not unit for s in unit.parent.children)
     ):
         return False
     scope = unit.parent
@@ -85,7 +77,7 @@ def _goes_without_saying(unit: Provision, below: Provision) -> bool:
         scope = scope.parent
     return not any(
         other is not below and other.number == below.number and other.kind is below.kind
-        for other in through_counted(scope)
+        for other in scope.inside.reachable_by_number.get(fold(below.number), ())
     )
 
 

@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import httpx
 import pytest
@@ -51,11 +51,14 @@ def served(home):
 
 @pytest.fixture(scope="module", params=[KernelSockets, ProcessSockets])
 def port(request, tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        if sys.platform == "linux":
-            patch.setattr("api.access.identity.sockets_of", lambda _: request.param(os.geteuid()))
-        with served(tmp_path_factory.mktemp("home")) as (_, port):
-            yield port
+    """The second way is that of macOS and Windows."""
+    with ExitStack() as server:
+        with pytest.MonkeyPatch.context() as patch:
+            if sys.platform == "linux":
+                sockets = request.param(os.geteuid())
+                patch.setattr("api.access.identity.sockets_of", lambda _: sockets)
+            _, port = server.enter_context(served(tmp_path_factory.mktemp("home")))
+        yield port
 
 
 def status(port, *options, path="/v1/conversations", user=None):
