@@ -1,6 +1,8 @@
 """This machine's TCP sockets, each with whether one account holds it."""
 
 import os
+import socket
+import struct
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,6 +14,12 @@ from typing import Any, NamedTuple, Protocol
 import psutil
 
 End = tuple[IPv4Address | IPv6Address, int]
+
+_SOCK_DIAG, _BY_FAMILY, _DUMP = 4, 20, 0x301
+_ESTABLISHED, _LISTEN, _ALL_BUT_TIME_WAIT = 1, 10, 0xFFF & ~(1 << 6)
+# The kernel's nlmsghdr and inet_diag_msg.
+_HEADER = struct.Struct("=IHH8x")
+_ROW = struct.Struct("=BB2x2s2s16s16s24xII")
 
 
 class Socket(NamedTuple):
@@ -37,46 +45,72 @@ def sockets_of(home: Path) -> Sockets:
     if sys.platform == "win32":
         return ProcessSockets(None)
     uid = home.stat().st_uid if home.exists() else os.geteuid()
-    return KernelSockets(uid) if sys.platform == "linux" else ProcessSockets(uid)
+    return KernelSockets(uid) if _kernel_answers() else ProcessSockets(uid)
 
 
-def end(host: str, port: int) -> End:
-    address = ip_address(host.partition("%")[0])
+def _kernel_answers() -> bool:
+    """Some sandboxes and small kernels lack the interface."""
+    with suppress(OSError), socket.create_server(("127.0.0.1", 0)):
+        return any(_kernel_rows())
+    return False
+
+
+def end(host: str | bytes, port: int) -> End:
+    address = ip_address(host.partition("%")[0] if isinstance(host, str) else host)
     return getattr(address, "ipv4_mapped", None) or address, port
 
 
 class KernelSockets:
-    """Linux lists each socket's account. psutil drops it, and cannot see into a sandbox."""
+    """Linux tells each socket's account: see sock_diag(7).
+
+    psutil drops that, cannot see into a sandboxed browser, and takes fifty times as long.
+    """
 
     def __init__(self, uid: int) -> None:
-        self._uid = str(uid)
+        self._uid = uid
 
     def all(self) -> list[Socket]:
-        tables = [path for path in map(Path, ("/proc/net/tcp", "/proc/net/tcp6")) if path.exists()]
-        rows = (line.split() for path in tables for line in path.read_text().splitlines()[1:])
         return [
             Socket(
-                _kernel_end(local),
-                None if state == "0A" else _kernel_end(remote),
-                state == "01",
+                _kernel_end(family, source, port),
+                None if state == _LISTEN else _kernel_end(family, target, to_port),
+                state == _ESTABLISHED,
                 uid == self._uid,
-                int(inode),
+                inode,
             )
-            for _, local, remote, state, _, _, _, uid, _, inode, *_ in rows
+            for family, state, port, to_port, source, target, uid, inode in _kernel_rows()
             # A closed socket lingers with no inode, and shows as root's.
-            if inode != "0"
+            if inode
         ]
 
     def held_together(self, handle: int, others: frozenset[int]) -> bool:
         return _share_a_process(handle, others)
 
 
-@lru_cache(maxsize=4096)
-def _kernel_end(text: str) -> End:
-    address, _, port = text.partition(":")
-    words = (int(address[at : at + 8], 16) for at in range(0, len(address), 8))
-    packed = b"".join(word.to_bytes(4, sys.byteorder) for word in words)
-    return end(str(ip_address(packed)), int(port, 16))
+def _kernel_rows() -> Iterator[tuple[Any, ...]]:
+    if sys.platform != "linux":
+        return
+    with socket.socket(socket.AF_NETLINK, socket.SOCK_DGRAM, _SOCK_DIAG) as kernel:
+        for family in (socket.AF_INET, socket.AF_INET6):
+            query = struct.pack("=BB2xI48x", family, socket.IPPROTO_TCP, _ALL_BUT_TIME_WAIT)
+            kernel.send(_HEADER.pack(_HEADER.size + len(query), _BY_FAMILY, _DUMP) + query)
+            yield from map(_ROW.unpack_from, _replies(kernel))
+
+
+def _replies(kernel: socket.socket) -> Iterator[bytes]:
+    while True:
+        packet, at = kernel.recv(2**16), 0
+        while at < len(packet):
+            size, kind, _ = _HEADER.unpack_from(packet, at)
+            if kind != _BY_FAMILY:
+                return
+            yield packet[at + _HEADER.size : at + size]
+            at += size + -size % 4
+
+
+def _kernel_end(family: int, address: bytes, port: bytes) -> End:
+    packed = address[:4] if family == socket.AF_INET else address
+    return end(packed, int.from_bytes(port, "big"))
 
 
 @lru_cache(maxsize=256)

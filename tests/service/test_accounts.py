@@ -12,7 +12,7 @@ import pytest
 import uvicorn
 from fastapi.testclient import TestClient
 
-from api.access.sockets import KernelSockets, ProcessSockets
+from api.access.sockets import KernelSockets, ProcessSockets, sockets_of
 from api.app import create_app
 from api.settings import Settings
 from api.wiring import Application
@@ -123,6 +123,11 @@ def test_a_caller_that_cannot_be_identified_is_refused(tmp_path, client):
     reply = TestClient(http, base_url="http://127.0.0.1", client=client).get("/v1/session")
     assert reply.status_code == 401
     assert "keys issue" in reply.json()["detail"]
+
+
+def test_a_kernel_that_does_not_answer_leaves_the_processes(tmp_path, monkeypatch):
+    monkeypatch.setattr("api.access.sockets._kernel_rows", lambda: iter(()))
+    assert isinstance(sockets_of(tmp_path), ProcessSockets)
 
 
 @pytest.mark.parametrize("kind", [KernelSockets, ProcessSockets])
