@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from evaluation.rows import read_rows
+from evaluation.rows import Row, read_rows
 from kg.provision import Provision
 from retrieval.options import MAX_QUERY_CHARS
 
@@ -76,18 +76,20 @@ class QuestionSet:
 
 
 def read_questions(paths: Sequence[Path], limit: int | None = None) -> list[QuestionSet]:
-    """One set a file. A limit takes evenly spaced rows, since files are often sorted by article."""
-    stems = Counter(path.stem for path in paths)
+    """One set a file."""
     return [
-        QuestionSet(
-            path.stem if stems[path.stem] == 1 else str(path),
-            _spaced(read_rows(path, Question), limit),
-        )
-        for path in dict.fromkeys(paths)
+        QuestionSet(name, spaced(read_rows(path, Question), limit))
+        for name, path in named(paths).items()
     ]
 
 
-def _spaced(rows: list[Question], limit: int | None) -> list[Question]:
+def named(paths: Sequence[Path]) -> dict[str, Path]:
+    stems = Counter(path.stem for path in paths)
+    return {path.stem if stems[path.stem] == 1 else str(path): path for path in paths}
+
+
+def spaced(rows: list[Row], limit: int | None) -> list[Row]:
+    """A limit takes evenly spaced rows, since files are often sorted by article."""
     count = min(limit or len(rows), len(rows))
     return [rows[place * len(rows) // count] for place in range(count)]
 
@@ -95,7 +97,9 @@ def _spaced(rows: list[Question], limit: int | None) -> list[Question]:
 def _cited(text: str) -> list[dict[str, str]]:
     found = []
     for piece in filter(str.strip, " ".join(text.split()).split(";")):
-        plain = re.fullmatch(rf"\s*(.+?)(?<![\s:,])[\s:,]+(?:ст(?:\.|атья)\s*)?({_ARTICLE.pattern})\s*", piece)
+        plain = re.fullmatch(
+            rf"\s*(.+?)(?<![\s:,])[\s:,]+(?:ст(?:\.|атья)\s*)?({_ARTICLE.pattern})\s*", piece
+        )
         turned = re.fullmatch(rf"\s*ст(?:\.|атья)\s*({_ARTICLE.pattern})\s+(.+?)\s*", piece)
         if turned:
             found.append({"act": turned[2], "article": turned[1]})
