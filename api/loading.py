@@ -1,5 +1,6 @@
 """Files into the graph, with one result for each, for the command line and for uploads."""
 
+import hashlib
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
@@ -9,7 +10,8 @@ from pydantic import BaseModel
 from api.schemas import EditionOut
 from api.wiring import Application
 from ingest.convert import SUFFIXES, convert
-from ingest.loader import Outcome
+from ingest.loader import Origin, Outcome
+from ingest.readers import formats
 from ingest.report import Report
 from kg.errors import BadInputError
 from kg.progress import Progress
@@ -19,6 +21,8 @@ _OUTCOMES = {
     Outcome.REPLACED: "заменён",
     Outcome.UNCHANGED: "уже загружен, ничего не изменилось",
     Outcome.SAME_TEXT: "уже загружен с тем же текстом; примечания этого файла возьмёт --replace",
+    Outcome.UPDATED: "текст тот же, обновлены пометки об изменениях и утрате силы",
+    Outcome.REREAD: "уже был загружен; разобран заново",
 }
 
 
@@ -65,15 +69,25 @@ def load_file(
     edition: date | None = None,
     effective: date | None = None,
     progress: Progress | None = None,
+    data: bytes | None = None,
 ) -> FileResult:
-    """A fault of the file's is in the result. A server that is down is raised: no file can load."""
+    """A fault of the file's is in the result. A server that is down is raised: no file can load.
+
+    With `data`, the path only names the file.
+    """
     progress = progress or app.progress
     result = FileResult(file=str(path), acts=[])
     try:
-        for found in convert(
-            path, act=act, edition=edition, effective=effective, progress=progress
-        ):
-            loaded = app.loader.load(found.statute, replace, progress)
+        with formats.naming(path):
+            data = formats.read(path) if data is None else data
+        acts = convert(
+            path, act=act, edition=edition, effective=effective, data=data, progress=progress
+        )
+        file = hashlib.sha256(data + f"{act!r} {edition} {effective}".encode()).hexdigest()[:32]
+        for place, found in enumerate(acts, 1):
+            states_day = effective is None and found.statute.effective is not None
+            origin = Origin(f"{file} {place}/{len(acts)}", states_day)
+            loaded = app.loader.load(found.statute, replace, progress, origin)
             details = {"outcome": loaded.outcome, "embedded": loaded.embedded}
             result.acts.append(LoadedAct.of(loaded.edition, report=found.report, **details))
     except BadInputError as error:

@@ -5,19 +5,24 @@ Each is built, and its libraries imported, on first use: `show` must not wait fo
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from api.settings import Settings
+from kg.disk import DiskFullError
 from kg.errors import BadInputError
+from kg.kept import KeptMarkdown
 from kg.progress import Progress, silent
 from steering.runs.options import RunsOptions
 from steering.tools.options import ToolsOptions
 
 if TYPE_CHECKING:
+    from ingest.deriving import Deriver
     from ingest.loader import Loader
+    from ingest.rebuilding import Rebuilder
     from kg.console import Console
     from kg.database import Database, Endpoint
     from kg.library import Library
@@ -45,6 +50,8 @@ class Application:
         self.progress = progress
         self.procedures_folder = settings.procedures.directory or settings.home / "procedures"
         self.reports_folder = settings.home / "benchmarks"
+        self.restore_folder = settings.home / "restoring"
+        self.kept = KeptMarkdown(settings.home / "editions")
 
     @cached_property
     def server(self) -> BuiltinServer:
@@ -54,9 +61,7 @@ class Application:
 
     @cached_property
     def database(self) -> Database:
-        from kg.database import Database
-
-        return Database(self._endpoint)
+        return self._database(lambda: self.rebuilder.catch_up())
 
     @cached_property
     def library(self) -> Library:
@@ -86,7 +91,16 @@ class Application:
     def loader(self) -> Loader:
         from ingest.loader import Loader
 
-        return Loader(self.library, self.embedder, self._extract)
+        return Loader(self.library, self._deriver(self.library))
+
+    @cached_property
+    def rebuilder(self) -> Rebuilder:
+        """It has a connection of its own, since the other waits for it."""
+        from ingest.rebuilding import Rebuilder
+        from kg.library import Library
+
+        library, lock = Library(self._database()), self.settings.home / "rebuilding.lock"
+        return Rebuilder(library, self._deriver(library), lock, self.progress)
 
     @cached_property
     def builtin_model(self) -> BuiltinModel:
@@ -125,6 +139,7 @@ class Application:
     def procedures(self) -> Catalog:
         from steering.procedures.catalog import Catalog
 
+        self._settle_restore()
         return Catalog(self.procedures_folder, must_exist=bool(self.settings.procedures.directory))
 
     @cached_property
@@ -139,6 +154,7 @@ class Application:
         from steering.runs.database import RunDatabase
         from steering.runs.store import RunStore
 
+        self._settle_restore()
         database = RunDatabase.open(self.settings.runs, self.settings.home)
         if days := self.settings.runs.retention_days:
             keep_expiring(database, days)
@@ -193,15 +209,37 @@ class Application:
         """Build the parts and read the models now, so that no request waits or races for them."""
         self.progress("Загрузка моделей")
         _ = self.loader, self.consultant, self.tools
+        with suppress(DiskFullError):
+            self.rebuilder.keep_copies()
         self.searcher.warm_up(self.library.shelf())
 
-    def _endpoint(self) -> Endpoint:
+    def endpoint(self) -> Endpoint:
         from kg.database import Endpoint
 
+        self._settle_restore()
         own = self.settings.neo4j
         if own.uri is None:
             return self.server.endpoint()
         return Endpoint(own.uri, own.user, own.password.get_secret_value(), own.database)
+
+    def _database(self, catch_up: Callable[[], None] | None = None) -> Database:
+        from kg.database import Database
+
+        builtin = self.server if self.settings.neo4j.uri is None else None
+        return Database(self.endpoint, self.kept, builtin, catch_up)
+
+    def _deriver(self, library: Library) -> Deriver:
+        from ingest.deriving import RULES, Deriver, Extractor
+
+        by_rules = self.settings.ingest.triplets == "rules"
+        name = RULES if by_rules else f"llm {self.settings.llm.model or ''}".strip()
+        return Deriver(library, self.embedder, Extractor(name, self._extract))
+
+    def _settle_restore(self) -> None:
+        if self.restore_folder.exists():
+            from api.restore import settle
+
+            settle(self)
 
     def _extract(self, articles: Sequence[Provision], progress: Progress) -> Ontology:
         if self.settings.ingest.triplets == "rules":

@@ -36,12 +36,13 @@ def convert(
     act: str | None = None,
     edition: date | None = None,
     effective: date | None = None,
+    data: bytes | None = None,
     progress: Progress = silent,
 ) -> list[Conversion]:
     """One conversion for each act in the file. `act` and `edition` override its title block."""
     stated = Stated(act, edition, effective)
     with formats.naming(path):
-        content = formats.load(path)
+        content = formats.load(path, data)
         if isinstance(content, str) and is_ours(content):
             built = _from_markdown(content, stated)
         else:

@@ -1,28 +1,25 @@
-"""From a parsed statute to the graph."""
+"""What a parsed statute means for the graph: a new edition, the stored one, or a conflict."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from dataclasses import replace as changed
 from enum import StrEnum
-from typing import TYPE_CHECKING
 
-from ingest.indexing import index_text
-from kg import vectors, writer
+from ingest.deriving import Deriver
+from ingest.markdown.writing import write_markdown
+from ingest.rebuilding import derive_again, markdown_for
+from ingest.refreshing import merged, refreshed
+from kg import sources, writer
 from kg.act import Edition
+from kg.disk import DiskFullError
 from kg.errors import ConflictError
 from kg.library import Library
 from kg.numbering import articles_of, edition_of
 from kg.progress import Progress, silent
 from kg.provision import Provision
+from kg.sources import UNKNOWN_FILE, Source
 from kg.tree import Statute
-from kg.triplet import Ontology
-from kg.vectors import Embedded, Vector, text_hash
-
-if TYPE_CHECKING:
-    from llama_index.core.embeddings import BaseEmbedding
-
-Extractor = Callable[[Sequence[Provision], Progress], Ontology]
-
-_TEXTS_PER_STEP = 512
 
 
 class Outcome(StrEnum):
@@ -31,6 +28,10 @@ class Outcome(StrEnum):
     UNCHANGED = "unchanged"
     # The same words, with other notes or pages: another publisher's copy of what is stored.
     SAME_TEXT = "same_text"
+    # The same words, with a repeal, a day of effect or a warning that was not known.
+    UPDATED = "updated"
+    # The same file, which this release reads better or a better extractor has read.
+    REREAD = "reread"
 
 
 @dataclass(frozen=True)
@@ -41,124 +42,138 @@ class Loaded:
     embedded: int = 0
 
 
-class Loader:
-    def __init__(self, library: Library, embedder: "BaseEmbedding", extract: Extractor) -> None:
-        self._library = library
-        self._database = library.database
-        self._embedder = embedder
-        self._extract = extract
+@dataclass(frozen=True)
+class Origin:
+    # The same for the same act of the same file with the same options, however it is read.
+    file: str = UNKNOWN_FILE
+    # The file itself gave the day of effect. Typed by the user, it names a text of its own.
+    states_day: bool = False
 
-    def load(self, statute: Statute, replace: bool = False, progress: Progress = silent) -> Loaded:
-        edition, articles = edition_of(statute), articles_of(statute)
-        twin = self._twin(edition, articles)
+
+_NO_FILE = Origin()
+
+
+class Loader:
+    def __init__(self, library: Library, deriver: Deriver) -> None:
+        self._library = library
+        self._deriver = deriver
+
+    def load(
+        self,
+        statute: Statute,
+        replace: bool = False,
+        progress: Progress = silent,
+        origin: Origin = _NO_FILE,
+    ) -> Loaded:
+        edition, articles, file = edition_of(statute), articles_of(statute), origin.file
+        known = sources.stored(self._library.database.read)
+        stored = {e: known.get(e.key, Source()) for e in self._library.editions()}
+        earlier = next((e for e, source in stored.items() if file and file in source.files), None)
+        twin = self._twin(edition, articles, list(stored), replace and origin.states_day)
+        if twin is None and earlier and earlier.act.id == edition.act.id:
+            twin = earlier
         if twin and not replace:
-            if twin == edition:
-                return Loaded(twin, Outcome.UNCHANGED)
-            if _wording(self._library.articles(twin)) != _wording(articles):
+            loaded = self._load_again(statute, twin, stored[twin], file, progress)
+        else:
+            outcome = Outcome.REPLACED if twin else Outcome.LOADED
+            loaded = self._write(statute, [file], twin, outcome, progress)
+        if earlier and earlier != twin and list(stored[earlier].files) == [file]:
+            # The file was taken for another act or edition before.
+            writer.remove(self._library, [earlier])
+        return loaded
+
+    def _load_again(
+        self, statute: Statute, twin: Edition, source: Source, file: str, progress: Progress
+    ) -> Loaded:
+        edition, articles = edition_of(statute), articles_of(statute)
+        files = [*source.files, file] if file and file not in source.files else source.files
+        if edition.digest in (twin.digest, source.tree):
+            found = changed(source, files=files, tree=edition.digest)
+            return self._leave(twin, source, found, Outcome.UNCHANGED, progress, statute)
+        held = self._library.articles(twin)
+        if file and list(source.files) == [file]:
+            return self._write(statute, files, twin, Outcome.REREAD, progress)
+        if _wording(held) != _wording(articles):
+            if file and file in source.files:
+                both = merged(statute, twin, held)
+                return self._write(both, [UNKNOWN_FILE, file], twin, Outcome.REREAD, progress)
+            # An unknown file may be this one, read worse then; or a correction, which must stay.
+            may_be_reread = file and source.files[0] == UNKNOWN_FILE
+            if not (may_be_reread and _letters(held) == _letters(articles)):
                 raise ConflictError(
                     f"{edition.act.name} в редакции от {edition.amended:%d.%m.%Y} уже загружен "
                     "с другим текстом: замените его с --replace или, если это другой текст той "
                     "же даты, укажите день его вступления в силу в --effective."
                 )
-            if edition.effective in (None, twin.effective):
-                return Loaded(twin, Outcome.SAME_TEXT)
-        vectors.require_model(self._database, self._embedder.model_name)
-        prepared, embedded = self._prepare(edition, articles, progress)
-        progress(f"{edition.act.name}: запись в граф")
-        if vectors.stored_model(self._database) is None:
-            self._adopt_model()
-        writer.store(self._library, prepared, replacing=twin)
-        return Loaded(edition, Outcome.REPLACED if twin else Outcome.LOADED, embedded)
+            files = source.files
+        if fresh := refreshed(statute, twin, held):
+            return self._write(fresh, files, twin, Outcome.UPDATED, progress)
+        return self._leave(twin, source, changed(source, files=files), Outcome.SAME_TEXT, progress)
 
-    def reembed(self, progress: Progress = silent) -> int:
-        """Replace every vector with the configured model's, and return the number of editions."""
-        # A model that does not load must fail before the old vectors are given up.
-        self._embedder.get_text_embedding("закон")
-        vectors.disown_model(self._database)
-        editions = self._library.editions()
-        for edition in editions:
-            articles = self._library.articles(edition)
-            texts = {p: index_text(p).embedded for article in articles for p in article.walk()}
-            embedded, _ = self._embed_provisions(texts, {}, edition, progress)
-            with self._database.transaction() as tx:
-                vectors.delete_windows(tx, edition.key)
-                vectors.write_provision_vectors(tx, embedded)
-        entities = self._embed(vectors.entity_names(self._database), "Векторы понятий", progress)
-        with self._database.transaction() as tx:
-            vectors.write_entity_vectors(tx, entities)
-        self._adopt_model()
-        return len(editions)
+    def _leave(
+        self,
+        twin: Edition,
+        source: Source,
+        found: Source,
+        outcome: Outcome,
+        progress: Progress,
+        statute: Statute | None = None,
+    ) -> Loaded:
+        """The stored text stands. `found` is what is now known of its source."""
+        if found != source:
+            markdown = write_markdown(statute) if statute else markdown_for(self._library, twin)
+            # Only a later release needs this record, so a full disk must not stop `serve FILE`.
+            with suppress(DiskFullError):
+                writer.restate(self._library, twin, found, markdown)
+        if found.stale or self._deriver.would_improve(found):
+            written = derive_again(self._library, self._deriver, twin, found, progress)
+            return Loaded(written.edition, Outcome.REREAD, written.embedded)
+        return Loaded(twin, outcome)
 
-    def _twin(self, edition: Edition, articles: Sequence[Provision]) -> Edition | None:
+    def _write(
+        self,
+        statute: Statute,
+        files: Sequence[str],
+        twin: Edition | None,
+        outcome: Outcome,
+        progress: Progress,
+    ) -> Loaded:
+        written = self._deriver.write(statute, files, progress, replacing=twin)
+        return Loaded(written.edition, outcome, written.embedded)
+
+    def _twin(
+        self,
+        edition: Edition,
+        articles: Sequence[Provision],
+        stored: Sequence[Edition],
+        any_undated: bool,
+    ) -> Edition | None:
         """The stored edition that this one would stand in for.
 
         The same text with and without its day of effect is one edition: kept side by side, the
         undated copy would answer for the days before that day.
         """
         same_date = [
-            stored
-            for stored in self._library.editions()
-            if (stored.act.id, stored.amended) == (edition.act.id, edition.amended)
+            e for e in stored if (e.act.id, e.amended) == (edition.act.id, edition.amended)
         ]
         restated = (
-            stored
-            for stored in same_date
-            if None in (stored.effective, edition.effective)
-            and _wording(self._library.articles(stored)) == _wording(articles)
+            other
+            for other in same_date
+            if (any_undated and other.effective is None)
+            or (
+                None in (other.effective, edition.effective)
+                and _wording(self._library.articles(other)) == _wording(articles)
+            )
         )
-        return next((s for s in same_date if s.key == edition.key), None) or next(restated, None)
-
-    def _prepare(
-        self, edition: Edition, articles: Sequence[Provision], progress: Progress
-    ) -> tuple[writer.PreparedEdition, int]:
-        progress(f"{edition.act.name}: понятия и связи")
-        ontology = self._extract(articles, progress)
-        indexed = {p: index_text(p) for article in articles for p in article.walk()}
-        embedded, fresh = self._embed_provisions(
-            {provision: text.embedded for provision, text in indexed.items()},
-            vectors.vectors_of(self._database, edition.act),
-            edition,
-            progress,
-        )
-        entities = self._embed(
-            vectors.new_entities(self._database, ontology.entities),
-            f"{edition.act.name}: векторы понятий",
-            progress,
-        )
-        lemmas = {p: text.lemmas for p, text in indexed.items()}
-        prepared = writer.PreparedEdition(edition, articles, lemmas, embedded, ontology, entities)
-        return prepared, fresh + len(entities)
-
-    def _embed_provisions(
-        self,
-        texts: Mapping[Provision, Sequence[str]],
-        known: Mapping[str, Vector],
-        edition: Edition,
-        progress: Progress,
-    ) -> tuple[dict[Provision, list[Embedded]], int]:
-        wanted = {text for own in texts.values() for text in own if text_hash(text) not in known}
-        fresh = self._embed(wanted, f"{edition.act.name}: векторы положений", progress)
-        by_hash = {**known, **{text_hash(text): vector for text, vector in fresh.items()}}
-        embedded = {
-            provision: [Embedded(digest, by_hash[digest]) for digest in map(text_hash, own)]
-            for provision, own in texts.items()
-        }
-        return embedded, len(fresh)
-
-    def _embed(self, texts: Iterable[str], step: str, progress: Progress) -> dict[str, Vector]:
-        # Texts of like length pad least, and a fixed order gives the same vectors every time.
-        ordered = sorted(texts, key=lambda text: (len(text), text))
-        found: list[Vector] = []
-        for start in range(0, len(ordered), _TEXTS_PER_STEP):
-            progress(step, start, len(ordered))
-            batch = ordered[start : start + _TEXTS_PER_STEP]
-            found += self._embedder.get_text_embedding_batch(batch)
-        return dict(zip(ordered, found, strict=True))
-
-    def _adopt_model(self) -> None:
-        dimensions = len(self._embedder.get_text_embedding("закон"))
-        vectors.adopt_model(self._database, self._embedder.model_name, dimensions)
+        return next((e for e in same_date if e.key == edition.key), None) or next(restated, None)
 
 
 def _wording(articles: Sequence[Provision]) -> list[tuple[str, str, str, bool]]:
     return [(p.id, p.title, p.text, p.repealed) for article in articles for p in article.walk()]
+
+
+def _letters(articles: Sequence[Provision]) -> str:
+    """The printed letters and digits, however they are divided into units."""
+    units = (provision for article in articles for provision in article.walk())
+    printed = "".join(("" if p.positional else p.number) + p.title + p.text for p in units)
+    return "".join(filter(str.isalnum, printed))

@@ -17,7 +17,7 @@ from kg.errors import BadInputError, PravographError, UnavailableError
 from kg.options import CypherOptions
 
 # The indexes' working data would drown a node's own properties. Ask for them by name to see them.
-_HIDDEN = frozenset({"embedding", "embedded", "lemmas", "edition_token"})
+_HIDDEN = frozenset({"embedding", "embedded", "lemmas", "edition_token", "markdown"})
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 import errno
 import math
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from kg.errors import UnavailableError
@@ -38,8 +40,19 @@ def require_room(folder: Path, needed: int = LEAST_BYTES) -> None:
         raise DiskFullError(folder, needed)
 
 
-def is_full(error: BaseException) -> bool:
-    """Whether this is a full disk's error, from whichever program."""
+def is_full(error: BaseException | str) -> bool:
+    """Whether this error, or this log, tells of a full disk."""
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return True
     return any(words in str(error).lower() for words in _FULL)
+
+
+@contextmanager
+def explained(folder: Path) -> Iterator[None]:
+    """For writes to this folder: a full disk is named as such."""
+    try:
+        yield
+    except OSError as error:
+        if is_full(error):
+            raise DiskFullError(folder) from error
+        raise

@@ -7,7 +7,7 @@ import neo4j
 
 from kg.errors import UnavailableError
 
-FORMAT = 1
+FORMAT = 2
 # Earlier servers cannot filter a vector search.
 OLDEST_SERVER = (2026, 8)
 
@@ -23,6 +23,7 @@ _DEFINITIONS = (
     "CREATE CONSTRAINT codex_key IF NOT EXISTS FOR (n:Codex) REQUIRE n.key IS UNIQUE",
     "CREATE CONSTRAINT provision_key IF NOT EXISTS FOR (n:Provision) REQUIRE n.key IS UNIQUE",
     "CREATE CONSTRAINT entity_name IF NOT EXISTS FOR (n:Entity) REQUIRE n.name IS UNIQUE",
+    "CREATE CONSTRAINT source_edition IF NOT EXISTS FOR (n:Source) REQUIRE n.edition_key IS UNIQUE",
     "CREATE INDEX provision_id IF NOT EXISTS FOR (n:Provision) ON n.id",
     "CREATE INDEX provision_edition IF NOT EXISTS FOR (n:Provision) ON n.edition_key",
     "CREATE INDEX window_edition IF NOT EXISTS FOR (n:Window) ON n.edition_key",
@@ -39,22 +40,28 @@ def edition_token(edition_key: str) -> str:
     return "e" + hashlib.sha256(edition_key.encode()).hexdigest()[:16]
 
 
-def prepare(session: neo4j.Session) -> None:
-    """Create the schema in an empty database; refuse a server or a store that we cannot read."""
-    record = session.run("MATCH (s:Store {name: 'pravograph'}) RETURN s.format AS format").single()
-    if record and record["format"] > FORMAT:
+def stored_format(session: neo4j.Session) -> int | None:
+    """None in an empty database. A store that we cannot read is refused."""
+    record = session.run("MATCH (s:Store {name: 'pravograph'}) RETURN s.format").single()
+    if record and record[0] > FORMAT:
         raise UnavailableError(
-            f"Граф записан в формате {record['format']}, а эта версия читает формат {FORMAT}: "
+            f"Граф записан в формате {record[0]}, а эта версия читает формат {FORMAT}: "
             "обновите Pravograph."
         )
-    if record:
-        return
+    return int(record[0]) if record else None
+
+
+def prepare(session: neo4j.Session, refill: bool) -> None:
+    """Create the schema, or what an older format lacks. `refill` marks a new store as unfilled."""
     _require_recent_server(session)
     # Managed transactions retry the deadlock of two first commands started at once.
     session.execute_write(lambda tx: [tx.run(text).consume() for text in _DEFINITIONS])
     session.run("CALL db.awaitIndexes(300)").consume()
     session.run(
-        "MERGE (s:Store {name: 'pravograph'}) ON CREATE SET s.format = $format", format=FORMAT
+        """MERGE (s:Store {name: 'pravograph'}) ON CREATE SET s.unfilled = $unfilled
+           SET s.format = $format""",
+        format=FORMAT,
+        unfilled=refill or None,
     ).consume()
 
 

@@ -16,6 +16,8 @@ from kg.schema import create_vector_indexes, drop_vector_indexes
 Vector = Sequence[float]
 
 _BATCH = 1000
+# A number's four bytes go to the store, the log and the index, which is copied as it is merged.
+_BYTES_PER_NUMBER = 24
 _PROVISION_VECTORS = """
 UNWIND $rows AS row
 MATCH (p:Provision {key: row.key}) SET p.embedded = row.embedded
@@ -47,6 +49,16 @@ def text_hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
+def size_of(vectors: int, dimensions: int) -> int:
+    """The most bytes that writing them takes on disk."""
+    return vectors * dimensions * _BYTES_PER_NUMBER
+
+
+def count(database: Database) -> int:
+    query = "RETURN COUNT { (:Provision) } + COUNT { (:Window) } + COUNT { (:Entity) }"
+    return int(database.read(query)[0][0])
+
+
 def stored_model(database: Database) -> str | None:
     """None while nothing is loaded."""
     found = database.read("MATCH (s:Store) WHERE EXISTS { (:Codex) } RETURN s.embedding_model")
@@ -75,10 +87,13 @@ def adopt_model(database: Database, model: str, dimensions: int) -> None:
             model=model,
             dimensions=dimensions,
         )
+    _forget_reembedding(database)
 
 
 def disown_model(database: Database) -> None:
     """From here until `adopt_model`, searches are refused, after an interruption too."""
+    if stored_model(database):
+        _forget_reembedding(database)
     with database.transaction() as tx:
         tx.run("MATCH (s:Store) SET s.embedding_model = ''")
     with database.transaction() as tx:
@@ -98,8 +113,35 @@ def vectors_of(database: Database, act: Act) -> dict[str, Vector]:
     return {record[0]: record[1] for record in records}
 
 
-def entity_names(database: Database) -> set[str]:
-    return {record[0] for record in database.read("MATCH (e:Entity) RETURN e.name")}
+def reembedded_editions(database: Database, model: str) -> set[str]:
+    records = database.read("MATCH (c:Codex {reembedded: $model}) RETURN c.key", model=model)
+    return {record[0] for record in records}
+
+
+def entities_to_reembed(database: Database, model: str) -> list[str]:
+    records = database.read(
+        """MATCH (e:Entity) WHERE coalesce(e.reembedded, '') <> $model
+           RETURN e.name ORDER BY size(e.name), e.name""",
+        model=model,
+    )
+    return [record[0] for record in records]
+
+
+def mark_reembedded_edition(tx: neo4j.Transaction, edition_key: str, model: str) -> None:
+    cypher = "MATCH (c:Codex {key: $key}) SET c.reembedded = $model"
+    tx.run(cypher, key=edition_key, model=model).consume()
+
+
+def mark_reembedded_entities(tx: neo4j.Transaction, names: Sequence[str], model: str) -> None:
+    cypher = "MATCH (e:Entity) WHERE e.name IN $names SET e.reembedded = $model"
+    tx.run(cypher, names=names, model=model).consume()
+
+
+def _forget_reembedding(database: Database) -> None:
+    marked = "MATCH (n:Codex|Entity) WHERE n.reembedded IS NOT NULL"
+    while database.read(f"{marked} RETURN 1 LIMIT 1"):
+        with database.transaction() as tx:
+            tx.run(f"{marked} WITH n LIMIT 20000 REMOVE n.reembedded").consume()
 
 
 def new_entities(database: Database, names: Iterable[str]) -> list[str]:

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import neo4j
 
+from kg import sources
 from kg.act import Act, Edition
 from kg.errors import ConflictError
 from kg.library import EDITIONS, PROVISIONS, Library, histories
@@ -28,9 +29,16 @@ from kg.vectors import (
     Vector,
     delete_windows,
     run_batched,
+    size_of,
     write_entity_vectors,
     write_provision_vectors,
 )
+
+# On disk, in the store, the log and the indexes together, with room to spare.
+_BYTES_PER_PROVISION = 4000
+_BYTES_PER_RELATION = 1500
+_BYTES_PER_CHARACTER = 40
+_SMALLEST_VECTOR = 384
 
 _PROVISION_PAIRS = """
 UNWIND $rows AS row
@@ -77,11 +85,32 @@ class PreparedEdition:
     vectors: Mapping[Provision, Sequence[Embedded]]
     ontology: Ontology
     new_entities: Mapping[str, Vector]
+    markdown: str
+    source: sources.Source
+
+    @property
+    def size(self) -> int:
+        """The most bytes that writing it takes on disk."""
+        own = (each.vector for embedded in self.vectors.values() for each in embedded)
+        numbers = sum(map(len, (*own, *self.new_entities.values())))
+        relations = len(self.ontology.triplets) + sum(map(len, self.ontology.mentions.values()))
+        return (
+            size_of(1, numbers)
+            + len(self.lemmas) * _BYTES_PER_PROVISION
+            + relations * _BYTES_PER_RELATION
+            + len(self.markdown) * _BYTES_PER_CHARACTER
+        )
+
+
+def least_size(provisions: int) -> int:
+    """Known before the slow work. It also bounds the log of their removal."""
+    return provisions * _BYTES_PER_PROVISION + size_of(provisions, _SMALLEST_VECTOR)
 
 
 def store(library: Library, prepared: PreparedEdition, replacing: Edition | None = None) -> None:
-    edition = prepared.edition
-    with _changing(library, edition.act, prepared) as tx:
+    edition, kept = prepared.edition, library.database.kept
+    size = prepared.size + _removal_size(library, [replacing] if replacing else [])
+    with _changing(library, edition.act, size, prepared) as tx:
         if any(stored.key == edition.key and stored != replacing for stored in _editions(tx)):
             raise _overtaken(edition.act)
         if replacing:
@@ -90,24 +119,51 @@ def store(library: Library, prepared: PreparedEdition, replacing: Edition | None
         _write_hierarchy(tx, prepared)
         write_provision_vectors(tx, prepared.vectors)
         _write_ontology(tx, prepared)
+        sources.write(tx, edition, prepared.source, prepared.markdown)
+    kept.keep(edition.key, prepared.markdown)
+    if replacing and replacing.key != edition.key:
+        kept.discard(replacing.key)
+
+
+def restate(library: Library, edition: Edition, source: sources.Source, markdown: str) -> None:
+    """Change what is known of an edition's source, and none of the edition."""
+    with library.database.transaction(len(markdown) * _BYTES_PER_CHARACTER) as tx:
+        _take_turn(tx)
+        if edition not in _editions(tx):
+            raise _overtaken(edition.act)
+        sources.write(tx, edition, source, markdown)
+    library.database.kept.keep(edition.key, markdown)
 
 
 def remove(library: Library, editions: Sequence[Edition]) -> None:
     for history in histories(editions).values():
-        with _changing(library, history[0].act) as tx:
+        with _changing(library, history[0].act, _removal_size(library, history)) as tx:
             for edition in history:
                 _empty(tx, edition)
                 tx.run("MATCH (c:Codex {key: $key}) DELETE c", key=edition.key).consume()
+        for edition in history:
+            library.database.kept.discard(edition.key)
+
+
+def _removal_size(library: Library, editions: Sequence[Edition]) -> int:
+    sizes = library.sizes() if editions else {}
+    return least_size(sum(sizes[e.key].provisions or 0 for e in editions if e.key in sizes))
+
+
+def _take_turn(tx: neo4j.Transaction) -> None:
+    """The lock on this node makes writers, in any process, take turns."""
+    tx.run("MATCH (s:Store) SET s.writing = true REMOVE s.writing").consume()
+    # Another process may have been upgraded since this one connected.
+    sources.stored(lambda cypher: list(tx.run(cypher)))
 
 
 @contextmanager
 def _changing(
-    library: Library, act: Act, added: PreparedEdition | None = None
+    library: Library, act: Act, size: int, added: PreparedEdition | None = None
 ) -> Iterator[neo4j.Transaction]:
     """A transaction that ends by redoing all that depends on which editions of the act exist."""
-    with library.database.transaction() as tx:
-        # The lock on this node makes writers, in any process, take turns.
-        tx.run("MATCH (s:Store) SET s.writing = true REMOVE s.writing").consume()
+    with library.database.transaction(size) as tx:
+        _take_turn(tx)
         entities = set(tx.run(_ENTITIES_OF_ACT, act=act.id).value())
         yield tx
         editions = _editions(tx)
@@ -134,6 +190,7 @@ def _empty(tx: neo4j.Transaction, edition: Edition) -> None:
     if edition not in _editions(tx):
         raise _overtaken(edition.act)
     delete_windows(tx, edition.key)
+    sources.delete(tx, edition.key)
     for cypher in (
         "MATCH ()-[r:RELATES {edition_key: $key}]->() DELETE r",
         "MATCH (p:Provision {edition_key: $key}) DETACH DELETE p",

@@ -12,24 +12,29 @@ commands = typer.Typer()
 db = typer.Typer(help="The Neo4j server, and backups.", no_args_is_help=True)
 commands.add_typer(db, name="db")
 
-_GRAPH = {True: "", False: " Графа в ней нет: свой сервер Neo4j копируйте его средствами."}
+_GRAPH = {
+    True: "",
+    False: " Графа в ней нет: свой сервер Neo4j копируйте его средствами или соберите из текстов "
+    "копии командой `pravograph rebuild`.",
+}
 
 
 @db.command()
 def status(as_json: JsonFlag = False) -> None:
-    """Say whether Neo4j is running. It is not started."""
-    app = application()
-    if uri := app.settings.neo4j.uri:
-        app.library.editions()
-        state = {"builtin": False, "running": True, "uri": uri, "pid": None}
-        emit(state, as_json, f"Neo4j по адресу {uri} отвечает.")
-    elif server := app.server.running():
-        uri, pid = server.uri, server.process.pid
-        state = {"builtin": True, "running": True, "uri": uri, "pid": pid}
-        emit(state, as_json, f"Встроенный Neo4j работает: {uri}, процесс {pid}.")
+    """Say whether Neo4j works, and exit 2 if it or the disk needs care. It is not started."""
+    from api.health import graph_status
+
+    state = graph_status(application())
+    if not state.builtin:
+        line = f"Neo4j по адресу {state.uri} отвечает."
+    elif not state.running:
+        line = "Встроенный Neo4j остановлен; его запустит команда, которой он нужен."
     else:
-        state = {"builtin": True, "running": False, "uri": None, "pid": None}
-        emit(state, as_json, "Встроенный Neo4j остановлен; его запустит команда, которой он нужен.")
+        verb = "запущен, но не в порядке" if state.problems else "работает"
+        line = f"Встроенный Neo4j {verb}: {state.uri}, процесс {state.pid}."
+    emit(state, as_json, "\n".join([line, *state.problems, *state.notices]))
+    if state.problems:
+        raise typer.Exit(2)
 
 
 @db.command()
@@ -46,7 +51,7 @@ def stop(as_json: JsonFlag = False) -> None:
 def backup(
     file: Annotated[Path, typer.Argument(metavar="FILE")], as_json: JsonFlag = False
 ) -> None:
-    """Write the graph, runs, audit log and your procedures to one file. Neo4j stops meanwhile."""
+    """Write the graph, runs, audit log and your procedures to one file. Requests wait for it."""
     from api.backup import back_up
 
     has_graph = back_up(application(), file.absolute())
@@ -57,10 +62,19 @@ def backup(
 def restore(
     file: Annotated[Path, typer.Argument(metavar="FILE")],
     replace: Annotated[bool, typer.Option("--replace", help="Replace what is stored.")] = False,
+    graph_only: Annotated[
+        bool, typer.Option("--graph-only", help="Leave the runs, keys and procedures as they are.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Bring back what `db backup` wrote."""
-    from api import backup
+    """Bring back what `db backup` wrote: all of it, or nothing."""
+    from api.restore import restore
 
-    has_graph = backup.restore(application(), file, replace)
-    emit({"file": file, "graph": has_graph}, as_json, f"Копия восстановлена.{_GRAPH[has_graph]}")
+    done = restore(application(), file, replace, graph_only)
+    text = "Граф восстановлен." if graph_only else f"Копия восстановлена.{_GRAPH[done.graph]}"
+    if done.withheld_keys:
+        text += (
+            f" Ключи из копии остались отозванными: {', '.join(done.withheld_keys)}. "
+            "Новые выдаёт `pravograph keys issue`."
+        )
+    emit({"file": file, **vars(done)}, as_json, text)

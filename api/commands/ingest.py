@@ -1,4 +1,4 @@
-"""Loading files, removing acts, and embedding them again."""
+"""Loading files, removing acts, and deriving the graph again."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -74,10 +74,40 @@ def remove(
 
 
 @commands.command()
+def rebuild(as_json: JsonFlag = False) -> None:
+    """Make the graph again from the kept Markdown. If interrupted, run it again to go on."""
+    from api.schemas import EditionOut
+    from kg.database import DamagedError
+
+    app = application()
+    try:
+        rebuilt = app.rebuilder.rebuild()
+    except DamagedError as error:
+        if not app.kept.editions():
+            raise BadInputError(
+                f"Граф повреждён, а сохранённых текстов в {app.kept.folder} нет: верните его из "
+                "копии, `pravograph db restore ФАЙЛ --replace --graph-only`."
+            ) from error
+        note(f"Повреждённый граф перенесён в {app.server.set_aside()}; потом его можно удалить.")
+        rebuilt = app.rebuilder.rebuild()
+    lines = [f"Возвращён в граф: {e.act.name}, {e.dates}" for e in rebuilt.recovered]
+    result = {
+        "editions": len(rebuilt.editions),
+        "recovered": [EditionOut.of(edition) for edition in rebuilt.recovered],
+        "errors": rebuilt.errors,
+    }
+    emit(result, as_json, "\n".join([*lines, f"Граф собран; редакций: {len(rebuilt.editions)}."]))
+    for problem in rebuilt.errors:
+        note(problem)
+    if rebuilt.errors:
+        raise typer.Exit(2)
+
+
+@commands.command()
 def reembed(as_json: JsonFlag = False) -> None:
     """Embed the whole graph again, after a change of the embedding model."""
     app = application()
-    editions = app.loader.reembed(app.progress)
+    editions = app.rebuilder.reembed()
     model = app.embedder.model_name
     text = f"Векторы пересчитаны моделью {model}; редакций: {editions}."
     emit({"model": model, "editions": editions}, as_json, text)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from api.health import require_health
 from api.holdings import ComparisonOut, Holdings, holdings
 from api.routes.dependencies import App
 from api.schemas import Cited
@@ -15,8 +16,8 @@ router = APIRouter(tags=["library"])
 
 @router.get("/health")
 def health(app: App) -> dict[str, str]:
-    """200 once the given files are loaded and the graph answers."""
-    app.library.editions()
+    """200 once the given files are loaded and a question can be answered and recorded."""
+    require_health(app)
     return {"status": "ok"}
 
 

@@ -3,16 +3,13 @@
 import queue
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack
 from datetime import date
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Request
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
 from api import schemas
@@ -74,26 +71,25 @@ async def upload(
     if suffix not in SUFFIXES:
         raise BadInputError(f"{given.name}: можно загрузить {', '.join(sorted(SUFFIXES))}.")
     updates: Updates = queue.SimpleQueue()
-    with ExitStack() as stack:
-        # The client's name for the file never becomes a path.
-        path = Path(stack.enter_context(TemporaryDirectory()), f"upload{suffix}")
-        await _receive(request, path)
-        work = (app, path, given, updates, stack.pop_all())
-        threading.Thread(target=_load, args=work, name="upload", daemon=True).start()
+    # The file stays in memory, where it is read anyway, so a killed server leaves none behind.
+    # The client's name for it never becomes a path.
+    work = (app, Path(f"upload{suffix}"), await _receive(request), given, updates)
+    threading.Thread(target=_load, args=work, name="upload", daemon=True).start()
     headers = {"X-Accel-Buffering": "no"}
     return StreamingResponse(_events(updates), media_type="text/event-stream", headers=headers)
 
 
-async def _receive(request: Request, path: Path) -> None:
+async def _receive(request: Request) -> bytes:
     declared = request.headers.get("content-length", "")
     _require_small(int(declared) if declared.isdecimal() else 0)
-    with path.open("wb") as file:
-        try:
-            async for chunk in request.stream():
-                _require_small(file.tell() + len(chunk))
-                await run_in_threadpool(file.write, chunk)
-        except ClientDisconnect as error:
-            raise BadInputError("Файл передан не целиком: загрузите его снова.") from error
+    data = bytearray()
+    try:
+        async for chunk in request.stream():
+            _require_small(len(data) + len(chunk))
+            data += chunk
+    except ClientDisconnect as error:
+        raise BadInputError("Файл передан не целиком: загрузите его снова.") from error
+    return bytes(data)
 
 
 def _require_small(size: int) -> None:
@@ -101,13 +97,13 @@ def _require_small(size: int) -> None:
         raise HTTPException(413, f"Файл больше {MAX_BYTES // 2**20} МБ: разделите его.")
 
 
-def _load(app: Application, path: Path, given: Upload, updates: Updates, folder: ExitStack) -> None:
+def _load(app: Application, path: Path, data: bytes, given: Upload, updates: Updates) -> None:
     def progress(step: str, done: int = 0, total: int = 0) -> None:
         updates.put(Step(step=step.replace(path.name, given.name), done=done, total=total))
 
     try:
-        with folder:
-            result = load_file(app, path, progress=progress, **given.model_dump(exclude={"name"}))
+        options = given.model_dump(exclude={"name"})
+        result = load_file(app, path, progress=progress, data=data, **options)
         error = result.error and result.error.replace(path.name, given.name)
         updates.put(FileResult(file=given.name, acts=result.acts, error=error))
     except Exception as failure:

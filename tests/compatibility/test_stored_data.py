@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from api.backup import back_up, restore
+from api.backup import back_up
+from api.restore import restore
 from api.settings import Settings
 from api.wiring import Application
 from kg.errors import BadInputError, ConflictError
@@ -56,9 +57,9 @@ def test_a_backup_comes_back_equal_and_format_1_opens(scratch, tmp_path):
 def test_a_newer_or_broken_archive_is_refused_before_anything_changes(tmp_path):
     app = Application(Settings(home=tmp_path / "home"))
     with zipfile.ZipFile(tmp_path / "newer.zip", "w") as archive:
-        archive.writestr("manifest.json", '{"format": 1, "graph_format": 2}')
+        archive.writestr("manifest.json", '{"format": 1, "graph_format": 99}')
     (tmp_path / "cut.zip").write_bytes(FORMAT_1.read_bytes()[:-100])
     for name, cause in (("newer.zip", "более новой версией"), ("cut.zip", "не читается")):
         with pytest.raises(BadInputError, match=cause):
             restore(app, tmp_path / name, replace=True)
-    assert list(app.settings.home.iterdir()) == []
+    assert not app.settings.home.exists()

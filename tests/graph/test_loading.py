@@ -127,7 +127,7 @@ def test_another_model_of_the_same_size_is_refused_until_reembedding(scratch):
         changed.searcher.search("лодка", changed.library.shelf())
     with pytest.raises(ConflictError, match="pravograph reembed"):
         changed.loader.load(pledge())
-    assert changed.loader.reembed() == 1
+    assert changed.rebuilder.reembed() == 1
     assert values(scratch, vector) != before
     found = changed.searcher.search("Когда вернуть лодку?", changed.library.shelf(), "chunks")
     assert found.hits[0].provision.citation == "ч. 1 ст. 1 901-ФЗ"

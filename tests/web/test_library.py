@@ -36,10 +36,10 @@ def test_from_an_empty_library_to_a_loaded_act_and_back(visit, scratch, tmp_path
     # The load is held in its middle while a question is answered.
     go_on, load = threading.Event(), app.loader.load
 
-    def held(statute, replace, progress):
+    def held(statute, replace, progress, origin):
         progress("Запись", 1, 4)
         go_on.wait()
-        return load(statute, replace, progress)
+        return load(statute, replace, progress, origin)
 
     app.loader.load = held
     try:

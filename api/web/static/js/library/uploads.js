@@ -12,6 +12,8 @@ const OUTCOMES = {
   replaced: "Заменён",
   unchanged: "Уже загружен, ничего не изменилось",
   same_text: "Уже загружен с тем же текстом",
+  updated: "Текст тот же, пометки обновлены",
+  reread: "Разобран заново",
 };
 
 /** Files may be dropped anywhere on `page`. `onLoaded` is called after each one. */

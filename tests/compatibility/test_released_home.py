@@ -1,0 +1,66 @@
+"""The home that the first release made opens whole, with no manual step."""
+
+import pytest
+
+from api.loading import load_file
+from api.settings import Settings
+from api.wiring import Application
+from ingest.convert import convert
+from ingest.loader import Outcome
+from kg import sources
+from steering.answer import Question
+from steering.audit import log
+from steering.runs.roles import LOCAL
+from tests.support.released import unpack
+from tests.support.statutes import contents
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    return unpack(tmp_path_factory.mktemp("released"))
+
+
+@pytest.fixture(scope="module")
+def app(released, scratch_server):
+    app = Application(Settings(home=released.home))
+    app.embedder, app.reranker = scratch_server.embedder, scratch_server.reranker
+    yield app
+    app.server.stop()
+
+
+def test_its_graph_is_brought_up_to_date_as_it_is_opened(app, released):
+    assert len(app.library.editions()) == len(app.kept.editions()) == 5
+    assert not any(source.stale for source in sources.stored(app.database.read).values())
+    # The first release took these words for live law.
+    (typed,) = app.library.look_up("ч. 2 ст. 1 9003-ФЗ")
+    assert (typed.repealed, typed.text) == (True, "")
+    (kites,) = convert(released.sources / "kites.md")
+    kept = app.kept.path("fz-2020-01-15-9002@2024-02-01_2024-03-01").read_text("utf-8")
+    assert kept == kites.markdown.replace("> Этот акт вымышлен.\n>\n", "")
+
+
+def test_its_files_load_again_without_a_conflict(app, released):
+    for file in released.sources.iterdir():
+        result = load_file(app, file)
+        assert result.error is None
+        assert result.acts[0].outcome in (Outcome.UNCHANGED, Outcome.SAME_TEXT), file.name
+    assert "Этот акт вымышлен." in app.kept.editions()[-2].read_text("utf-8")
+
+
+def test_its_runs_keys_grants_and_procedure_outlast_a_rebuild(app, released):
+    app.library.editions()
+    before, head = contents(app.database)[1].total(), log.verify(app.runs.database)
+    assert len(app.rebuilder.rebuild().editions) == 5
+    assert (contents(app.database)[1].total(), log.verify(app.runs.database)) == (before, head)
+    assert head.ok
+
+    works = {name: bool(app.keys.find(secret)) for name, secret in released.keys.items()}
+    assert works == {"local": True, "reviewer": True, "reader": True, "former": False}
+    assert [grant.tool for grant in app.tools.queue()] == ["release_opinion", "remove_act"]
+    assert app.procedures.get("umbrella").status == "approved"
+    paused, second, first = app.runs.recent(LOCAL.name)
+    assert first.answer.conversation_id == second.answer.conversation_id
+    resumed = app.consultant.resume(paused.run_id, LOCAL.name, option=paused.answer.options[0])
+    assert resumed.status == "answered"
+    again = app.consultant.ask(Question(text=first.question.text), LOCAL.name)
+    assert again.claims[0].citations == first.answer.claims[0].citations
