@@ -8,6 +8,7 @@ import psutil
 import pytest
 import torch
 import transformers
+from safetensors.torch import save_file
 
 from kg.errors import BadInputError, UnavailableError
 from kg.progress import silent
@@ -46,7 +47,7 @@ def saved(tmp_path, tokenizer):
             num_hidden_layers=4,
             num_attention_heads=4,
             num_key_value_heads=2,
-            head_dim=16,
+            head_dim=128 if kind == "qwen3" else 16,
             # Large enough for attention to matter.
             initializer_range=0.1,
             bos_token_id=1,
@@ -125,9 +126,12 @@ def test_what_is_no_model_is_named(installer, weights):
         installer(weights).install()
 
 
-def test_a_damaged_model_is_named_and_leaves_nothing_installed(installer, saved):
+@pytest.mark.parametrize(
+    "damage", [lambda file: os.truncate(file, 1000), lambda file: save_file({"x": TOKENS}, file)]
+)
+def test_a_damaged_model_is_named_and_leaves_nothing_installed(installer, saved, damage):
     _, folder = saved()
-    os.truncate(folder / "model.safetensors", 1000)
+    damage(folder / "model.safetensors")
     with pytest.raises(UnavailableError, match="Не удалось преобразовать"):
         installer(folder).install()
     assert installer(folder).installed() is None

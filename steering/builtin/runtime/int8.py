@@ -58,7 +58,12 @@ def compress(source: Path, target: Path, progress: Progress) -> None:
     transformers.logging.disable_progress_bar()
     progress("Чтение весов")
     dtype = torch.bfloat16 if gguf else "auto"
-    model = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=dtype, **gguf)
+    model, report = transformers.AutoModelForCausalLM.from_pretrained(
+        folder, dtype=dtype, output_loading_info=True, **gguf
+    )
+    # The library fills what is missing with random numbers.
+    if report["missing_keys"]:
+        raise ValueError(f"в них нет {min(report['missing_keys'])}")
     (target / _LAYERS).mkdir(parents=True)
     transformers.AutoTokenizer.from_pretrained(folder, **gguf).save_pretrained(target)
     model.config.save_pretrained(target)
