@@ -40,6 +40,11 @@ class Installer:
         for name in candidates(self._options.runtime):
             if (path := self._place(RUNTIMES[name])).exists():
                 return Installed(name, path)
+        if self._local:
+            source = sources.find(self._options.weights, self._downloads)
+            name = self._runtime_for(source)
+            if not RUNTIMES[name].converted_size(source):
+                return Installed(name, self._local)
         return None
 
     def install(self) -> Installed:
@@ -59,13 +64,7 @@ class Installer:
 
     def _install(self) -> Installed:
         source = sources.find(self._options.weights, self._downloads)
-        offered = candidates(self._options.runtime)
-        name = next((name for name in offered if RUNTIMES[name].takes(source)), None)
-        if name is None:
-            raise BadInputError(
-                f"Среда {', '.join(offered)} не принимает веса {self._options.weights}: укажите в "
-                "llm.weights несжатую модель или файл GGUF и уберите llm.runtime."
-            )
+        name = self._runtime_for(source)
         runtime = RUNTIMES[name]
         runtime.require_memory(source)
         converted = runtime.converted_size(source)
@@ -74,12 +73,20 @@ class Installer:
         place = self._place(runtime)
         if converted:
             self._convert(runtime, source.path, place)
-        elif self._local:
-            return Installed(name, self._local)
         else:
             source.path.replace(place)
         shutil.rmtree(self._downloads, ignore_errors=True)
         return Installed(name, place)
+
+    def _runtime_for(self, source: sources.Source) -> RuntimeName:
+        offered = candidates(self._options.runtime)
+        name = next((name for name in offered if RUNTIMES[name].takes(source)), None)
+        if name is None:
+            raise BadInputError(
+                f"Среда {', '.join(offered)} не принимает веса {self._options.weights}: укажите в "
+                "llm.weights несжатую модель или файл GGUF и уберите llm.runtime."
+            )
+        return name
 
     def _convert(self, runtime: Runtime, source: Path, place: Path) -> None:
         scratch = self._folder / "converting"

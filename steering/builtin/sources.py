@@ -1,6 +1,7 @@
 """Where `llm.weights` points: a hub's repository, a GGUF file in one, or a path on this machine."""
 
 import json
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatch
@@ -54,10 +55,8 @@ class Source:
         for file, copy in zip(self.remote, self.cached, strict=True):
             place = self._place(file)
             place.parent.mkdir(parents=True, exist_ok=True)
-            # What is appended to a link would land in the hub's cache.
-            if place.is_symlink():
-                place.unlink()
-            if copy and not place.exists() and file.matches(copy) and _linked(place, copy):
+            if copy and file.matches(copy):
+                _link(place, copy)
                 report(done, file.size)
             else:
                 download(file, place, build_hf_headers(), partial(report, done))
@@ -162,13 +161,12 @@ def _gguf(repository: str, files: Sequence[Remote], named: str) -> Remote:
     )
 
 
-def _linked(place: Path, copy: Path) -> bool:
-    """Windows lets few accounts make links."""
+def _link(place: Path, copy: Path) -> None:
+    place.unlink(missing_ok=True)
     try:
-        place.symlink_to(copy)
+        place.hardlink_to(copy)
     except OSError:
-        return False
-    return True
+        shutil.copyfile(copy, place)
 
 
 def _size(path: Path) -> int:

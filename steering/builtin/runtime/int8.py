@@ -55,17 +55,18 @@ linear (float[tokens, inputs] x) => (float[tokens, outputs] y)
 def compress(source: Path, target: Path, progress: Progress) -> None:
     """`source` is a folder with a hub's model, or a GGUF file."""
     folder, gguf = (source, {}) if source.is_dir() else (source.parent, {"gguf_file": source.name})
+    opening = gguf | {"trust_remote_code": False}
     transformers.logging.disable_progress_bar()
     progress("Чтение весов")
     dtype = torch.bfloat16 if gguf else "auto"
     model, report = transformers.AutoModelForCausalLM.from_pretrained(
-        folder, dtype=dtype, output_loading_info=True, **gguf
+        folder, dtype=dtype, output_loading_info=True, **opening
     )
     # The library fills what is missing with random numbers.
     if report["missing_keys"]:
         raise ValueError(f"в них нет {min(report['missing_keys'])}")
     (target / _LAYERS).mkdir(parents=True)
-    transformers.AutoTokenizer.from_pretrained(folder, **gguf).save_pretrained(target)
+    transformers.AutoTokenizer.from_pretrained(folder, **opening).save_pretrained(target)
     model.config.save_pretrained(target)
     model.generation_config.save_pretrained(target)
     layers = _linear_layers(model)
