@@ -125,6 +125,8 @@ def measure_tracks(executor: Executor, shelf: StoredShelf, runs: int, progress: 
 def _facts(executor: Executor, runs: int) -> dict[str, str]:
     engine = executor.engine
     if engine is None:
-        raise BadInputError("Для замера нужна модель: задайте llm.url в настройках.")
+        raise BadInputError(
+            "Для замера нужна модель: выполните pravograph model start или задайте llm.url."
+        )
     router = {"Роутер": engine.router.model.name} if engine.router else {}
     return {"Модель": engine.model.name, **router, "Прогонов": str(runs)}

@@ -39,7 +39,10 @@ def loaded_shelf(app: "Application", acts: Sequence[str] = ()) -> "StoredShelf":
 
 def chat_model(app: "Application", command: str) -> "EngineLLM":
     if app.llm is None:
-        raise BadInputError(f"Для bench {command} нужна модель: задайте llm.url.")
+        raise BadInputError(
+            f"Для bench {command} нужна модель: выполните pravograph model start "
+            "или задайте llm.url."
+        )
     return app.llm
 
 

@@ -80,8 +80,9 @@ class BuiltinModel:
 
     def engine(self) -> Engine | None:
         """None unless the model is started."""
-        record = self._process.record()
-        return record and ManagedEngine(self._process, record.launch.runtime, self._options)
+        if record := self._process.record():
+            return ManagedEngine(self._process, record.launch.runtime, self._options)
+        return None
 
 
 def _cores() -> int:

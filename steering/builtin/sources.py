@@ -45,8 +45,9 @@ class Source:
         return sum(file.size - _size(self._place(file)) for file, copy in pairs if copy is None)
 
     def fetch(self, progress: Progress) -> None:
-        from huggingface_hub.utils import build_hf_headers
+        from huggingface_hub import get_token
 
+        headers = {"Authorization": f"Bearer {token}"} if (token := get_token()) else {}
         total, done = sum(file.size for file in self.remote) // _MEGABYTE, 0
 
         def report(before: int, held: int) -> None:
@@ -59,7 +60,7 @@ class Source:
                 _link(place, copy)
                 report(done, file.size)
             else:
-                download(file, place, build_hf_headers(), partial(report, done))
+                download(file, place, headers, partial(report, done))
             done += file.size
 
     def _place(self, file: Remote) -> Path:

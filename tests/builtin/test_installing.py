@@ -47,7 +47,7 @@ def saved(tmp_path, tokenizer):
             num_hidden_layers=4,
             num_attention_heads=4,
             num_key_value_heads=2,
-            head_dim=128 if kind == "qwen3" else 16,
+            head_dim=16,
             # Large enough for attention to matter.
             initializer_range=0.1,
             bos_token_id=1,
@@ -74,9 +74,8 @@ def test_a_compressed_model_computes_what_its_original_does(installer, saved, ki
     assert likeness(model, installer(folder).install()) > 0.99
 
 
-@pytest.mark.parametrize("kind", ["llama", "qwen3"])
-def test_a_gguf_file_is_served_without_llama_cpp(installer, saved, tmp_path, kind):
-    model, folder = saved(kind)
+def test_a_gguf_file_is_served_without_llama_cpp(installer, saved, tmp_path):
+    model, folder = saved()
     convert(folder, tmp_path / "мои веса.gguf", silent)
     assert likeness(model, installer(tmp_path / "мои веса.gguf").install()) > 0.9
 

@@ -4,7 +4,7 @@ import jsonschema
 import pytest
 
 from steering.claims.gate import GateFailure, admit, answer_schema
-from steering.claims.model import ClaimType, Draft
+from steering.claims.model import ClaimType
 from steering.ledger import Ledger
 from tests.claims.support import passage
 

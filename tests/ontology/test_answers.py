@@ -118,5 +118,5 @@ def test_with_no_model_the_command_says_what_to_set(laws, tmp_path):
     done = run(laws, "bench", "generate", tmp_path / "own.jsonl")
     assert (done.returncode, done.stderr) == (
         2,
-        "Для bench generate нужна модель: задайте llm.url.\n",
+        "Для bench generate нужна модель: выполните pravograph model start или задайте llm.url.\n",
     )
