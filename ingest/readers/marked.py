@@ -9,7 +9,7 @@ from ingest.blocks import Source
 from ingest.readers.html import read_html
 from ingest.readers.text import is_wrapped
 
-_FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n|[ -].*\n)+---\n")
+_FRONT_MATTER = re.compile(r"\A---\n(?>[\w-]+:.*\n|[ -].*\n)+---\n")
 
 
 def read_markdown(text: str) -> Source:

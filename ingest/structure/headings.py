@@ -38,7 +38,7 @@ class Headings:
         # The field that the last heading filled, while no provision has come under it.
         self._level = ""
         self._notes: list[str] = []
-        self._annexes: list[str] = []
+        self._annexes: set[str] = set()
         self._annex_titled = self._signed = self._has_articles = False
 
     def begin(self, *, signed: bool, has_articles: bool) -> None:
@@ -167,12 +167,12 @@ class Headings:
             return ""
         number = label["number"] if label and label["number"] else str(len(self._annexes) + 1)
         while number in self._annexes:
-            number = f"{self._annexes[-1].partition('.')[0]}.{number}"
+            number = f"{self.divisions.annex.partition('.')[0]}.{number}"
         return number
 
     def _open_annex(self, number: str, block: Block) -> None:
         self._leave()
-        self._annexes.append(number)
+        self._annexes.add(number)
         self.divisions, self._level = Divisions(annex=number), _ANNEX_TITLE
         self._annex_titled = annex_label(block) is None
         if self._annex_titled:
