@@ -17,6 +17,8 @@ from steering.runs import backup as runs_backup
 FORMAT = 1
 MANIFEST, GRAPH, RUNS, PROCEDURES = "manifest.json", "graph", "runs", "procedures"
 EDITIONS = "editions"
+# Files that are being written.
+_DRAFTS = ".*.new"
 _SCRATCH = ".pravograph-backup-"
 
 
@@ -31,8 +33,10 @@ def back_up(app: Application, archive: Path) -> bool:
         content = scratch / "content"
         content.mkdir()
         if has_graph:
-            # A graph of another format is refused or migrated here, not labelled with ours.
-            app.rebuilder.keep_copies()
+            # A graph of a newer format is refused here, not labelled with ours. A full home must
+            # not prevent a backup to another disk.
+            with suppress(disk.DiskFullError):
+                app.rebuilder.keep_copies()
             app.server.dump(content / GRAPH)
         else:
             with suppress(UnavailableError):
@@ -40,7 +44,7 @@ def back_up(app: Application, archive: Path) -> bool:
         runs_backup.backup(app.runs.database, content / RUNS)
         for name, folder in ((PROCEDURES, app.procedures_folder), (EDITIONS, app.kept.folder)):
             if folder.is_dir():
-                shutil.copytree(folder, content / name)
+                shutil.copytree(folder, content / name, ignore=shutil.ignore_patterns(_DRAFTS))
         manifest = {"format": FORMAT, "graph_format": schema.FORMAT}
         (content / MANIFEST).write_text(json.dumps(manifest), "ascii")
         packed = Path(shutil.make_archive(str(scratch / "archive"), "zip", content))

@@ -54,16 +54,16 @@ class Rebuilder:
 
     def rebuild(self) -> Rebuilt:
         with self._lock:
-            if self._deriver.needs_reembedding:
-                self._deriver.reembed(self._progress)
-            stored = self._stored()
-            is_resumed = any(source.queued for _, source in stored)
+            self.keep_copies()
+            is_resumed = any(source.queued for _, source in self._stored())
             if not (is_resumed or sources.is_unfilled(self._database.read)):
                 with self._database.transaction() as tx:
                     sources.queue_all(tx)
+            writer.drop_incomplete(self._library)
+            if self._deriver.needs_reembedding:
+                self._deriver.reembed(self._progress)
             due = [pair for pair in self._stored() if pair[1].queued or pair[1].stale]
             done = [self._derive(*pair) for pair in self._counted("Сборка графа", due)]
-            self.keep_copies()
             rebuilt = self._recover()
             return replace(rebuilt, editions=[*done, *rebuilt.recovered])
 

@@ -33,7 +33,7 @@ class KeptMarkdown:
 
     def keep(self, edition_key: str, markdown: str) -> None:
         """The file is whole and on disk, or as it was."""
-        draft = self.folder / f".{uuid4().hex}"
+        draft = self.folder / f".{uuid4().hex}.new"
         with disk.explained(self.folder):
             self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             try:

@@ -92,8 +92,12 @@ def is_behind(read: Read) -> bool:
 
 
 def is_unfilled(read: Read) -> bool:
-    """Whether this store took the place of a lost one, and does not yet hold its editions."""
+    """Whether the graph has lost editions, and has yet to load them from the kept files."""
     return bool(read("MATCH (s:Store {unfilled: true}) RETURN 1"))
+
+
+def mark_unfilled(tx: neo4j.Transaction) -> None:
+    tx.run("MATCH (s:Store) SET s.unfilled = true").consume()
 
 
 def mark_filled(tx: neo4j.Transaction) -> None:

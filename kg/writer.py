@@ -66,6 +66,9 @@ _ENTITIES_OF_ACT = """
 MATCH (c:Codex {act_id: $act}) MATCH (:Provision {edition_key: c.key})-[:MENTIONS]->(e:Entity)
 RETURN DISTINCT e.name
 """
+_INCOMPLETE = """
+MATCH (c:Codex) WHERE c.provisions <> COUNT { (:Provision {edition_key: c.key}) } RETURN c.key
+"""
 _SETTLE_ENTITIES = """
 UNWIND $rows AS name
 MATCH (e:Entity {name: name})
@@ -139,10 +142,29 @@ def remove(library: Library, editions: Sequence[Edition]) -> None:
     for history in histories(editions).values():
         with _changing(library, history[0].act, _removal_size(library, history)) as tx:
             for edition in history:
-                _empty(tx, edition)
-                tx.run("MATCH (c:Codex {key: $key}) DELETE c", key=edition.key).consume()
+                _delete(tx, edition)
         for edition in history:
             library.database.kept.discard(edition.key)
+
+
+def drop_incomplete(library: Library) -> None:
+    """Editions that have lost provisions go, to be loaded from their kept files.
+
+    No other edition could be linked to them, and no reader can read them.
+    """
+    keys = {key for (key,) in library.database.read(_INCOMPLETE)}
+    if editions := [edition for edition in library.editions() if edition.key in keys]:
+        with library.database.transaction(_removal_size(library, editions)) as tx:
+            _take_turn(tx)
+            for edition in editions:
+                _delete(tx, edition)
+            tx.run("MATCH (e:Entity) WHERE NOT (e)<-[:MENTIONS]-() DETACH DELETE e").consume()
+            sources.mark_unfilled(tx)
+
+
+def _delete(tx: neo4j.Transaction, edition: Edition) -> None:
+    _empty(tx, edition)
+    tx.run("MATCH (c:Codex {key: $key}) DELETE c", key=edition.key).consume()
 
 
 def _removal_size(library: Library, editions: Sequence[Edition]) -> int:

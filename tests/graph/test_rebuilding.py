@@ -7,7 +7,7 @@ from kg import sources, vectors, writer
 from kg.errors import ConflictError, UnavailableError
 from kg.sources import VERSIONS, Derived
 from tests.support.applications import variant_of
-from tests.support.statutes import contents, lease, pledge
+from tests.support.statutes import lease, pledge
 
 SPOILING = {
     Derived.STEMS: "MATCH (p:Provision) SET p.lemmas = 'прежние'",
@@ -82,14 +82,15 @@ def test_a_store_that_cannot_be_brought_up_to_date_does_not_answer(app, monkeypa
 
 
 def test_an_interrupted_rebuild_goes_on_and_gives_the_same_graph(app, monkeypatch):
-    before = contents(app.database)
-    change(app, "MATCH (p:Provision {number: '2'}) DETACH DELETE p")
+    whole = derived(app)
+    change(app, "MATCH (p:Provision {act: '902-ФЗ', number: '2'}) DETACH DELETE p")
+    change(app, "MATCH ()-[r:RELATES]->() DELETE r")
     writes = interrupt(monkeypatch, writer, "store", after=1)
     with pytest.raises(Interrupted):
         app.rebuilder.rebuild()
     assert len(app.rebuilder.rebuild().editions) == 2
     assert len({call[1].edition.key for call in writes if call}) == 3
-    assert derived(app) and contents(app.database)[1].total() == before[1].total()
+    assert derived(app) == whole
     assert not any(source.queued for source in sources.stored(app.database.read).values())
 
 

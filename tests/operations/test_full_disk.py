@@ -60,7 +60,8 @@ def test_a_write_that_may_not_fit_is_refused_and_the_rest_goes_on(app):
     before, client = contents(app.database), client_of(app)
     with filled(app, leaving=10 * MB):
         upload = client.post("/v1/uploads?name=act.md", content=write_markdown(pledge()).encode())
-        assert "event: error" in upload.text and "Не хватает места" in upload.text
+        error = json.loads(upload.text.partition("event: error\ndata: ")[2])
+        assert "Не хватает места" in error["detail"]
         assert client.get("/health").status_code == 200
         assert client.post("/v1/ask", json=QUESTION).status_code == 200
         assert "загружать акты уже нельзя" in graph_status(app).notices[0]
