@@ -1,11 +1,9 @@
 """vLLM's server: its tokenizer routes and raw completions."""
 
-import json
 import math
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property
-from typing import Any
 
 from steering.engines.engine import (
     Batch,
@@ -13,17 +11,14 @@ from steering.engines.engine import (
     Message,
     Model,
     OnText,
-    RefusedError,
     Reply,
     Sampling,
     Usage,
 )
+from steering.engines.grammar import grammar_of
 from steering.engines.served import TokenizingEngine, choice_of, complete_batch, expecting_protocol
 from steering.engines.thinking import THINK
 from steering.engines.transport import Json
-
-# As it stands in JSON's text.
-_CHARACTER = r'([^"\\\x00-\x1f]|\\["\\/nt])'
 
 
 class VllmEngine(TokenizingEngine):
@@ -60,17 +55,9 @@ class VllmEngine(TokenizingEngine):
             "stream": True,
             "stream_options": {"include_usage": True},
         }
-        if not sampling.json_schema:
-            return self._streamed(body, on_text)
-        try:
-            return self._streamed(body | _strict_json(sampling.json_schema), on_text)
-        except RefusedError:
-            # Only the default grammar backend takes that form, and only it cannot write a quote.
-            plain = {"structured_outputs": {"json": sampling.json_schema}}
-            return self._streamed(body | plain, on_text)
-
-    def _streamed(self, body: Json, on_text: OnText | None) -> Batch:
-        texts = [""] * len(body["prompt"])
+        if sampling.json_schema:
+            body["structured_outputs"] = {"grammar": grammar_of(sampling.json_schema)}
+        texts = [""] * len(prompts)
         replies: dict[int, Reply] = {}
         usage = Usage()
         for chunk in self._transport.stream("/v1/completions", body):
@@ -82,7 +69,7 @@ class VllmEngine(TokenizingEngine):
                     on_text(place, choice["text"])
                 if ending in ("stop", "length"):
                     replies[place] = Reply(text=texts[place], cut_off=ending == "length")
-        return Batch(complete_batch(replies, len(texts)), usage)
+        return Batch(complete_batch(replies, len(prompts)), usage)
 
     @expecting_protocol()
     def choose(self, prompts: Sequence[str], labels: Sequence[str]) -> Batch:
@@ -109,26 +96,6 @@ class VllmEngine(TokenizingEngine):
     def _request(self, prompts: Sequence[str]) -> Json:
         # A rendered prompt already has its beginning-of-text token.
         return {"model": self.model.name, "prompt": list(prompts), "add_special_tokens": False}
-
-
-def _strict_json(schema: Json) -> Json:
-    """A plain schema allows any amount of whitespace, which greedy decoding can loop on."""
-    form = {"type": "json_schema", "json_schema": _with_escapes(schema), "max_whitespace_cnt": 1}
-    tag = json.dumps({"type": "structural_tag", "format": form})
-    return {"structured_outputs": {"structural_tag": tag}}
-
-
-def _with_escapes(part: Any) -> Any:
-    """vLLM's grammar allows no escape in a string with a length bound, so it becomes a pattern."""
-    if isinstance(part, list):
-        return [_with_escapes(item) for item in part]
-    if not isinstance(part, dict):
-        return part
-    part = {key: _with_escapes(value) for key, value in part.items()}
-    if part.get("type") == "string" and {"minLength", "maxLength"} & part.keys():
-        least, most = part.pop("minLength", 0), part.pop("maxLength", "")
-        part.setdefault("pattern", f"^{_CHARACTER}{{{least},{most}}}$")
-    return part
 
 
 def _usage(usage: Json) -> Usage:

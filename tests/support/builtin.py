@@ -18,8 +18,8 @@ TINY = {
 
 
 @contextmanager
-def started(folder, **options):
-    model = BuiltinModel(folder, EngineOptions(**TINY | options))
+def started(home, **options):
+    model = BuiltinModel(home, EngineOptions(**TINY | options))
     model.start()
     try:
         yield model
