@@ -29,7 +29,7 @@ _DIVISIONS = {
 DIVISION_LEVELS = tuple(_DIVISIONS)
 ROMAN_HEADING = re.compile(rf"{_ROMAN}\. [А-ЯЁ]")
 
-_LETTER = r"[а-яёaceopxy](?:[.-]?\d{1,2})?"
+_LETTER = r"(?>[а-яёaceopxy](?:[.-]?\d{1,2})?)"
 _ITEM = rf"(?:{NUMBER}|{_LETTER})"
 _BRACKETED = re.compile(rf"(?P<list>{_ITEM}(?:\)?(?: ?{_DASH} ?|, | и ){_ITEM})*?)\)\.? ?")
 _BRACKETED_RANGE = re.compile(rf"(?P<list>{_ITEM}(?:\)?(?: ?{_DASH} ?|, | и ){_ITEM})+)\) ?")

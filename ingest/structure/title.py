@@ -147,8 +147,8 @@ def _title(lines: list[str], place: int) -> str:
         )
         return re.split(rf"[\"»]| от {DATE}| части первая|, ", whole)[0].strip()
     rest = " ".join(lines[place : place + 4])
-    quoted = re.search(r"[\"«]((?:О|Об|Обо) .*)[\"»]", line) or re.search(
-        r"[\"«]((?:О|Об|Обо) .*?)[\"»](?: [А-Я\d]|$)", "" if line.isupper() else rest
+    quoted = re.search(r"[\"«]((?:О|Об|Обо) .{0,3000})[\"»]", line) or re.search(
+        r"[\"«]((?:О|Об|Обо) .{0,3000}?)[\"»](?: [А-Я\d]|$)", "" if line.isupper() else rest
     )
     if quoted:
         return _balanced(quoted[1])
