@@ -26,6 +26,8 @@ class Findings:
     reading: list[Provision] = field(default_factory=list)
     # The reranker's best score, where it ran.
     confidence: float | None = None
+    # By score alone, where the hits give the first places to different articles.
+    ranked: list[Hit] = field(default_factory=list)
 
 
 class ProvisionRetriever(BaseRetriever):

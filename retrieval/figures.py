@@ -48,9 +48,38 @@ _FIGURES = (
 )
 
 
+# These want a figure and nothing else. «Когда?» is as often answered by an event.
+_DEMANDS_FIGURE = re.compile(
+    r"\b(?:сколько|продолжительност|длительност|как (?:долго|часто|быстро)"
+    r"|как\w+ (?:\w+ ){0,2}(?:срок|возраст|числа|размер|сумм|ставк|штраф|процент|неустойк))"
+    r"|^\W*(?:срок|размер)"
+)
+PENALTY = Figure(
+    re.compile(
+        r"\b(?:как\w+|размер\w*|сумм\w+|сколько) (?:\w+ ){0,2}(?:штраф|наказани)"
+        r"|^\W*(?:штраф|наказание)\w* за\b|\bчто грозит\b"
+    ),
+    re.compile(
+        r"\bнаказыва[ею]тся|\bвле(?:чет|кут) (?:предупреждение|наложение|лишение|административн)"
+        r"|\bштраф\w* (?:\w+ ){0,2}(?:в размере|в сумме|от \w+|до \w+)"
+    ),
+)
+
+
 def figures_asked(question: str) -> list[Figure]:
     return [figure for figure in _FIGURES if figure.asked_by.search(fold(question))]
 
 
 def gives(text: str, figures: list[Figure]) -> bool:
     return any(figure.given_by.search(fold(text)) for figure in figures)
+
+
+def asks_penalty(question: str) -> bool:
+    return bool(PENALTY.asked_by.search(fold(question)))
+
+
+def lacks_what_is_asked(question: str, text: str) -> bool:
+    """The question wants a period, an amount or a penalty, and the text states none."""
+    if asks_penalty(question):
+        return not gives(text, [PENALTY])
+    return bool(_DEMANDS_FIGURE.search(fold(question))) and not gives(text, figures_asked(question))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from math import fsum
 
 from llama_index.core.embeddings import BaseEmbedding
@@ -51,10 +52,12 @@ class FullRetriever(VectorRetriever):
     def find(self, query: str) -> Findings:
         question = Question(query, self.shelf, self._weights.lexicon)
         if question.cited and not question.terms and self._weights.cited:
-            return self._findings([Hit(p, self._weights.cited) for p in question.cited])
+            cited = [Hit(p, self._weights.cited, {"cited": 1}) for p in question.cited]
+            return self._findings(cited)
+        signs = self.signs(question)
         scores = {
-            provision: fsum(getattr(self._weights, name) * sign for name, sign in signs.items())
-            for provision, signs in self.signs(question).items()
+            provision: fsum(getattr(self._weights, name) * sign for name, sign in own.items())
+            for provision, own in signs.items()
         }
         if self._weights.pagerank:
             ranks = page_rank(self.graph, _ranked(scores))
@@ -66,7 +69,9 @@ class FullRetriever(VectorRetriever):
         for provision, logit in logits.items():
             # What was not reread counts as the worst that was.
             scores[provision] += self._weights.reranker * (logit - min(logits.values()))
-        return self._findings(_ranked(scores), max(logits.values(), default=None))
+            signs[provision]["reranker"] = logit
+        ranked = [replace(hit, signs=signs[hit.provision]) for hit in _ranked(scores)]
+        return self._findings(ranked, max(logits.values(), default=None))
 
     def signs(self, question: Question) -> dict[Provision, Signs]:
         vector = self.embedder.get_query_embedding(question.text)
@@ -103,7 +108,9 @@ class FullRetriever(VectorRetriever):
         )
         places = {hit.provision: place for place, hit in enumerate(hits)}
         stated.sort(key=lambda relation: places[relation.provision])
-        return Findings(hits, stated, closest=closest, reading=reading, confidence=confidence)
+        return Findings(
+            hits, stated, closest=closest, reading=reading, confidence=confidence, ranked=ranked
+        )
 
     def _reread(self, question: Question, ranked: Sequence[Hit]) -> dict[Provision, float]:
         taken: Counter[Provision] = Counter()

@@ -1,6 +1,7 @@
 """What a search returns."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from kg.provision import Provision
 from retrieval.context import Context
@@ -12,6 +13,8 @@ class Hit:
     provision: Provision
     # Higher is better. Scores of different modes are on different scales.
     score: float
+    # In `full`: what the score is made of, by the names of the fields of `Weights`.
+    signs: Mapping[str, float] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)
@@ -41,3 +44,5 @@ class SearchResult:
     steps: tuple[str, ...] = ()
     # The reranker's best score, where it ran.
     confidence: float | None = None
+    # All that the mode ranked, best first, whatever k is.
+    ranked: Sequence[Hit] = ()

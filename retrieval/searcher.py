@@ -74,6 +74,7 @@ class Searcher:
             found.closest or [hit.provision for hit in hits],
             found.steps,
             found.confidence,
+            found.ranked or found.hits,
         )
 
     def retriever(self, shelf: StoredShelf, mode: Mode, k: int | None = None) -> ProvisionRetriever:

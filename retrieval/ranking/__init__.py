@@ -1,0 +1,1 @@
+"""Which of the provisions found answers the question, and how likely that is."""

@@ -1,0 +1,40 @@
+"""The fitted weights that turn signs into probabilities: data/calibration.json."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Signs = Mapping[str, float]
+
+
+class Calibration(BaseModel):
+    """`python -m evaluation.calibration` writes it. It holds for the default models."""
+
+    model_config = ConfigDict(frozen=True)
+
+    format: Literal[1] = 1
+    # That a provision answers a question; that it answers a follow-up; that a question is one.
+    answer: dict[str, float] = {}
+    follow_up: dict[str, float] = {}
+    same_subject: dict[str, float] = {}
+
+
+@cache
+def shipped() -> Calibration:
+    return Calibration.model_validate_json(files("data").joinpath("calibration.json").read_bytes())
+
+
+def logit(weights: Signs, signs: Signs) -> float:
+    return math.fsum(weight * signs.get(name, 0.0) for name, weight in weights.items())
+
+
+def shares(logits: Sequence[float]) -> list[float]:
+    """They add up to less than 1: «none of these» competes too, with a logit of 0."""
+    top = max([0.0, *logits])
+    odds = [math.exp(value - top) for value in logits]
+    total = math.fsum(odds) + math.exp(-top)
+    return [value / total for value in odds]

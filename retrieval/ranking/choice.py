@@ -1,0 +1,64 @@
+"""The provisions that may answer a question, each with the probability that it does."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import fsum
+
+from kg.provision import Provision
+from retrieval.models.reranker import Reranker
+from retrieval.question import Question
+from retrieval.ranking.calibration import Signs, logit, shares
+from retrieval.ranking.evidence import evidence, shortlist
+from retrieval.result import Hit
+
+
+@dataclass(frozen=True)
+class Choice:
+    logits: Mapping[Provision, float] = field(default_factory=dict)
+    # What each logit was made from, for fitting the weights.
+    signs: Mapping[Provision, Signs] = field(default_factory=dict)
+
+    @classmethod
+    def weighed(cls, signs: Mapping[Provision, Signs], weights: Signs) -> "Choice":
+        return cls({provision: logit(weights, own) for provision, own in signs.items()}, signs)
+
+    @cached_property
+    def probabilities(self) -> dict[Provision, float]:
+        return dict(zip(self.logits, shares(list(self.logits.values())), strict=True))
+
+    @cached_property
+    def ranked(self) -> list[Provision]:
+        """The likeliest article's provisions first: its parts share one answer between them."""
+        return sorted(
+            self.logits,
+            key=lambda p: (-self.of_article(p), p.edition.key, p.article.order, -self.logits[p]),
+        )
+
+    @property
+    def leaders(self) -> list[Provision]:
+        """The best provision of each article."""
+        best: dict[Provision, Provision] = {}
+        for provision in self.ranked:
+            best.setdefault(provision.article, provision)
+        return list(best.values())
+
+    @property
+    def confidence(self) -> float:
+        """That the first provision's article answers."""
+        return self.of_article(self.ranked[0]) if self.logits else 0.0
+
+    def of_article(self, provision: Provision) -> float:
+        return fsum(s for p, s in self.probabilities.items() if p.article == provision.article)
+
+    def updated(self, provision: Provision, change: float) -> "Choice":
+        """After new evidence on the provision's article, given as a log likelihood ratio."""
+        logits = {
+            p: value + change * (p.article == provision.article) for p, value in self.logits.items()
+        }
+        return Choice(logits, self.signs)
+
+
+def choose(question: Question, ranked: Sequence[Hit], reranker: Reranker, weights: Signs) -> Choice:
+    """`ranked` is all that `full` found for the question."""
+    return Choice.weighed(evidence(question, shortlist(ranked), ranked, reranker), weights)
