@@ -1,20 +1,26 @@
-"""Fits data/calibration.json on the loaded acts.
+"""Fits the weights of data/calibration.json on the loaded acts."""
 
-python -m evaluation.calibration DIALOGUES.jsonl QUESTIONS...
-"""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 from scipy.optimize import minimize
 
+from evaluation.dialogues import Dialogue, Turn
 from evaluation.questions import Gold, Question
 from kg.citations.spelling import fold
+from kg.library import StoredShelf
 from kg.provision import Provision
 from retrieval.context import Passage
-from retrieval.ranking.calibration import Signs
+from retrieval.question import Question as Asked
+from retrieval.ranking.calibration import Calibration, Signs
 from retrieval.ranking.choice import Choice
+from retrieval.ranking.chooser import Chooser
+from retrieval.ranking.subject import Subject, continuity
+from retrieval.result import SearchResult
+
+_PENALTY = 1.0
 
 
 @dataclass(frozen=True)
@@ -64,3 +70,49 @@ def fit(examples: Sequence[Example], penalty: float) -> dict[str, float]:
 
     weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
     return {name: round(float(weight), 3) for name, weight in zip(names, weights, strict=True)}
+
+
+@dataclass(frozen=True)
+class Fitting:
+    """What the chooser sees of each question, as examples to fit on."""
+
+    search: Callable[[str], SearchResult]
+    chooser: Chooser
+    shelf: StoredShelf
+
+    def alone(self, question: Question) -> Choice:
+        return self.chooser.alone(self.search(question.question), self.shelf)
+
+    def of_dialogue(self, turns: Sequence[Turn]) -> tuple[list[Example], list[Example]]:
+        """Of follow-ups' answers, and of keeping the subject. Earlier turns count as answered."""
+        answers, continuations, subject = [], [], None
+        for turn in turns:
+            choice = self.alone(turn)
+            if subject:
+                signs = continuity(Asked(turn.question, self.shelf), subject, choice)
+                continuations.append(Example([signs], [turn.follows]))
+            if subject and turn.follows:
+                joint = self.search(subject.joined(turn.question))
+                choice = self.chooser.in_turn(subject, self.search(turn.question), joint, self.shelf)
+                answers.append(Example.of(choice, turn))
+            right = [provision for provision in choice.signs if Gold.of(provision) in turn.gold]
+            lead = max(right, key=lambda p: choice.signs[p]["logit"], default=None)
+            subject = Subject(subject.opener if subject and turn.follows else turn.question, lead)
+        return answers, continuations
+
+    def calibration(self, questions: Sequence[Question], dialogues: Sequence[Dialogue]) -> Calibration:
+        """The thresholds and the chat model's weights are left as they are."""
+        answer = fit([Example.of(self.alone(q), q) for q in questions], _PENALTY)
+        fitted = self.chooser.calibration.model_copy(update={"answer": answer})
+        # A follow-up's signs include the weights that were just fitted.
+        later = replace(self, chooser=replace(self.chooser, calibration=fitted))
+        # Questions in a row, mostly on one act, are changes of subject that are hard to tell.
+        unrelated = [Turn(**dict(question)) for question in questions]
+        pairs = [later.of_dialogue(dialogue.turns) for dialogue in dialogues]
+        answers, continuations = (list(chain(*column)) for column in zip(*pairs, strict=True))
+        changes = later.of_dialogue(unrelated)[1]
+        # Counted so often that a follow-up is about as likely as a change.
+        continuations = continuations * max(len(changes) // len(continuations), 1) + changes
+        return fitted.model_copy(
+            update={"follow_up": fit(answers, _PENALTY), "same_subject": fit(continuations, _PENALTY)}
+        )

@@ -31,7 +31,7 @@ _FIGURES = (
             r"|как\w+ (?:\w+ ){0,2}(?:срок|возраст|период|время|времени|числа))|^\W*срок"
         ),
         re.compile(
-            rf"\b{_NUMBER}(?:[ -]| рабоч\w+ | календарн\w+ )?{_PERIOD}"
+            rf"\b{_NUMBER}(?: \([^()]{{1,80}}\))?(?:[ -]| рабоч\w+ | календарн\w+ )?{_PERIOD}"
             rf"|\bв течение (?:суток|недели|месяца|года)\b|\b(?:месячн|недельн|годичн)\w+ срок"
         ),
     ),
@@ -56,7 +56,8 @@ _DEMANDS_FIGURE = re.compile(
 )
 PENALTY = Figure(
     re.compile(
-        r"\b(?:как\w+|размер\w*|сумм\w+|сколько) (?:\w+ ){0,2}(?:штраф|наказани)"
+        r"\b(?:как\w+|размер\w*|сумм\w+) (?:(?:буд|гроз|полож|предусм|макс|мин|админ|уголов)\w+ )*"
+        r"(?:штраф|наказани[ея]\b)"
         r"|^\W*(?:штраф|наказание)\w* за\b|\bчто грозит\b"
     ),
     re.compile(
@@ -78,8 +79,12 @@ def asks_penalty(question: str) -> bool:
     return bool(PENALTY.asked_by.search(fold(question)))
 
 
+def demands_figure(question: str) -> bool:
+    return asks_penalty(question) or bool(_DEMANDS_FIGURE.search(fold(question)))
+
+
 def lacks_what_is_asked(question: str, text: str) -> bool:
     """The question wants a period, an amount or a penalty, and the text states none."""
     if asks_penalty(question):
         return not gives(text, [PENALTY])
-    return bool(_DEMANDS_FIGURE.search(fold(question))) and not gives(text, figures_asked(question))
+    return demands_figure(question) and not gives(text, figures_asked(question))

@@ -67,20 +67,24 @@ class Question:
                 found += resolve(citation, self.shelf)
         return list(dict.fromkeys(found or self._definitions()))
 
+    @cached_property
+    def term_asked(self) -> list[str]:
+        """The stems of the term whose meaning it asks, if it does."""
+        asked = _ASKS_MEANING.fullmatch(_blanked(self.text, self._act_spans))
+        return [stem for stem in stems(asked[1]) if stem not in _stems_of(_WHERE)] if asked else []
+
     def _definitions(self) -> list[Provision]:
         """«Что такое оператор?» points at a definition as surely as a citation would.
 
         Ranking cannot find it: a defined term is the commonest word of its act.
         """
-        asked = _ASKS_MEANING.fullmatch(_blanked(self.text, self._act_spans))
-        if not asked:
+        if not (term := self.term_asked):
             return []
         where = _stems_of(_WHERE)
-        term = [stem for stem in stems(asked[1]) if stem not in where]
         defining = (
             self.shelf.provision(key)
             for name, key in Search(self.shelf).defined_terms()
-            if term and [stem for stem in stems(name) if stem not in where] == term
+            if [stem for stem in stems(name) if stem not in where] == term
         )
         # An act defines a term first; later on it only gives a short name to some kind of it.
         first: dict[Edition, Provision] = {}

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from retrieval.options import Mode
 from steering.claims.gate import GateFailure
-from steering.claims.model import ActionIntent, Claim, OpenQuestion
+from steering.claims.model import ActionIntent, Claim, ClaimType, OpenQuestion
 from steering.events import TraceEvent
 from steering.ledger import Entry
 
@@ -113,9 +113,15 @@ class Answer(_Record):
     run_id: str
     conversation_id: str
     status: Status
+    # The first claim is verified, and answers what was asked.
+    direct: bool = False
     # Rendered from the fields below. Plain text, never markup.
     text: str = ""
     claims: tuple[Claim, ...] = ()
+    # Ids of the claims that are true text near the question, and must not be shown as its answer.
+    nearest: tuple[str, ...] = ()
+    # The model's own sentences that failed their check. They are no part of `text`.
+    withheld: tuple[Claim, ...] = ()
     open_questions: tuple[OpenQuestion, ...] = ()
     trace: tuple[TraceEvent, ...] = ()
     question: Question
@@ -133,10 +139,18 @@ class Answer(_Record):
     editions: tuple[EditionUsed, ...] = ()
     notices: tuple[Notice, ...] = ()
     abstention: Abstention | None = None
-    # Why the model's output was refused; the claims are then the provisions, quoted.
+    # Why the model's output is lacking or was refused; the claims are then the provisions, quoted.
     failure: GateFailure | None = None
     # What the model asked to be done. Nothing here has run.
     action_intents: tuple[ActionIntent, ...] = ()
+
+    @property
+    def outcome_ru(self) -> str:
+        """`answered` says only that all is verified, not that the question got its answer."""
+        if self.status is not Status.ANSWERED or self.direct or self.method is Method.CHECK:
+            return self.status.title_ru
+        has_conclusions = any(claim.type is ClaimType.CONJECTURE for claim in self.claims)
+        return "разбор завершён" if has_conclusions and not self.nearest else "прямого ответа нет"
 
     @property
     def options(self) -> list[str]:

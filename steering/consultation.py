@@ -1,47 +1,39 @@
 """From a question to a stored answer: search, abstention, procedure, gate, verifier."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
-from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from kg.errors import BadInputError, ConflictError, UnavailableError
 from kg.library import Library, StoredShelf
 from retrieval.options import Mode
+from retrieval.ranking.chooser import Chooser
 from retrieval.result import SearchResult
 from retrieval.searcher import Searcher
 from steering.answer import MAX_QUESTION_CHARS, Abstention, Answer, Method, Question
 from steering.audit.chain import RecordKind
 from steering.audit.exchanges import listening
+from steering.claims.gate import GateFailure, GateFault
 from steering.claims.verifier import Verifier
 from steering.consulting import abstaining
+from steering.consulting.answering import Answering
 from steering.consulting.checkpoint import HISTORY_TURNS, Checkpoint
-from steering.consulting.composing import Findings, compose
+from steering.consulting.composing import Findings, compose, sources_of
 from steering.consulting.findings import Examiner
-from steering.consulting.follow_up import search_in_turn
+from steering.consulting.inquiry import Inquiry, inquire
+from steering.consulting.updates import ClaimChecked, ProvisionsFound, RunStarted, Watcher
 from steering.events import Event, ReasoningDelta, StepStarted
 from steering.executor.executor import Executor
-from steering.executor.state import Failed, Finished, Paused, RunState
+from steering.executor.reader import only_searches
+from steering.executor.state import Failed, Outcome, Paused, RunState
 from steering.executor.task import Task
 from steering.procedures.catalog import Catalog
 from steering.runs.attempt import Attempt, RunStoppedError
 from steering.runs.model import RunStatus
 from steering.runs.store import RunStore, require_resumable, require_text
-
-
-class RunStarted(BaseModel):
-    """Comes first, so that a watcher can cancel the run or find it again."""
-
-    model_config = ConfigDict(frozen=True)
-
-    type: Literal["run_started"] = "run_started"
-    run_id: str
-    conversation_id: str
-
-
-Watcher = Callable[[Event | RunStarted], None]
 
 
 class RunFailedError(UnavailableError):
@@ -66,6 +58,7 @@ class Consultant:
     ) -> None:
         self._library = library
         self._searcher = searcher
+        self.chooser = Chooser(searcher.reranker)
         self._executor = executor
         self._catalog = catalog
         self._verifier = verifier
@@ -151,42 +144,76 @@ class Consultant:
         self._record_setup(attempt, shelf, state)
         # A procedure that cites its own law needs no search, and reports what it lacks by itself.
         brings_law = bool(question.procedure and state and state.procedure.citations)
-        found, follows = (None, None) if brings_law else self._search(attempt, checkpoint, shelf)
+        inquiry = None if brings_law else self._inquire(attempt, checkpoint, shelf)
+        found = inquiry.found if inquiry else None
         suggested = None if brings_law else self._catalog.suggest(question.text)
         method = Method.MODEL if engine else Method.QUOTES
+        follows = inquiry.follows if inquiry else None
         answer = partial(compose, attempt, shelf, method=method, follows=follows)
         if abstention := self._abstention(question, state, found, shelf):
             return answer(Findings(abstention=abstention), suggested=suggested)
-        examiner = Examiner(self._verifier, attempt.ledger, found)
         if state is None:
-            return answer(examiner.quoted(), suggested=suggested)
-        task = Task(question.text, shelf, question.mode, checkpoint.history, found)
-        outcome = self._steer(attempt, task, checkpoint, state, watch)
+            assert inquiry is not None
+            examiner = Examiner(self._verifier, attempt.ledger, shelf)
+            return answer(examiner.quoted(inquiry), suggested=suggested)
+        findings, state = self._steered(attempt, shelf, checkpoint, state, inquiry, watch)
+        for claim in findings.claims:
+            watch(ClaimChecked(claim=claim, sources=sources_of([claim], attempt.ledger)))
+        is_down = findings.failure and findings.failure.fault is GateFault.NO_REPLY
         return answer(
-            examiner.paused(outcome.state)
-            if isinstance(outcome, Paused)
-            else examiner.finished(outcome),
-            model=engine.model.name if engine else None,
-            state=outcome.state,
+            findings,
+            model=engine.model.name if engine and not is_down else None,
+            state=state,
             suggested=suggested if suggested and suggested.id != state.procedure.id else None,
         )
 
-    def _search(
-        self, attempt: Attempt, checkpoint: Checkpoint, shelf: StoredShelf
-    ) -> tuple[SearchResult, str | None]:
-        """The search, and the earlier question that it took in, if any."""
+    def _inquire(self, attempt: Attempt, checkpoint: Checkpoint, shelf: StoredShelf) -> Inquiry:
         question = attempt.run.question
 
-        def search(query: str) -> SearchResult:
-            found = self._searcher.search(query, shelf, question.mode)
+        def search(query: str, mode: Mode | None) -> SearchResult:
+            found = self._searcher.search(query, shelf, mode)
             hits = {hit.provision.key: hit.score for hit in found.hits}
             details = {"query": query, "mode": found.mode, "hits": hits, "steps": found.steps}
             attempt.record(RecordKind.SEARCH, details)
             return found
 
-        if found := search_in_turn(question.text, checkpoint.topic, search):
-            return found, checkpoint.topic
-        return search(question.text), None
+        subject = checkpoint.subject(shelf)
+        return inquire(question.text, question.mode, subject, shelf, search, self.chooser)
+
+    def _steered(
+        self,
+        attempt: Attempt,
+        shelf: StoredShelf,
+        checkpoint: Checkpoint,
+        state: RunState,
+        inquiry: Inquiry | None,
+        watch: Watcher,
+    ) -> tuple[Findings, RunState]:
+        question, ledger = attempt.run.question, attempt.ledger
+        examiner = Examiner(self._verifier, ledger, shelf)
+        task = Task(question.text, shelf, question.mode, checkpoint.history)
+        answering = None
+        if inquiry:
+            task = replace(task, found=inquiry.found)
+            if self._executor.engine and (law := examiner.quoted(inquiry).claims):
+                watch(ProvisionsFound(claims=tuple(law), sources=sources_of(law, ledger)))
+                if only_searches(state.procedure) and inquiry.found.mode is Mode.FULL:
+                    calibration = self.chooser.calibration
+                    answering = Answering(inquiry, examiner, self._verifier, ledger, calibration)
+                    # Readings are short, so a run that had failed makes them again.
+                    state = RunState(procedure=state.procedure)
+        outcome = self._steer(attempt, replace(task, reading=answering), checkpoint, state, watch)
+        if isinstance(outcome, Failed):
+            reason = f"{outcome.reason} Приведены найденные нормы; повторите вопрос позже."
+            why = GateFailure(fault=GateFault.NO_REPLY, reason=reason)
+            findings = examiner.interrupted(outcome.state, inquiry, why)
+            if not findings.claims:
+                raise UnavailableError(outcome.reason)
+        elif isinstance(outcome, Paused):
+            findings = examiner.paused(outcome.state)
+        else:
+            findings = answering.findings if answering else examiner.finished(outcome, inquiry)
+        return findings, outcome.state
 
     def _abstention(
         self,
@@ -204,7 +231,9 @@ class Consultant:
 
     def _steer(
         self, attempt: Attempt, task: Task, checkpoint: Checkpoint, state: RunState, watch: Watcher
-    ) -> Finished | Paused:
+    ) -> Outcome:
+        """Fails only where the built-in model died: the user has no server to see to."""
+
         def on_event(event: Event) -> None:
             # Stored before it is shown: what a client has seen is never lost.
             if not isinstance(event, ReasoningDelta | StepStarted):
@@ -220,7 +249,10 @@ class Consultant:
             cancel=attempt.stopped,
         )
         attempt.save(checkpoint.at(outcome.state))
+        engine = self._executor.engine
         if not isinstance(outcome, Failed):
+            return outcome
+        if outcome.cause == "unavailable" and engine and engine.managed:
             return outcome
         if outcome.cause == "cancelled":
             raise RunStoppedError(attempt.run.run_id)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from steering.engines.engine import Reply, Usage
 
-Purpose = Literal["step", "fork", "directive", "clarification", "answer"]
+Purpose = Literal["step", "fork", "directive", "clarification", "reading", "answer"]
 
 
 class _Event(BaseModel):
@@ -68,7 +68,8 @@ class StepSkipped(_Event):
     step: str
     title: str
     # `undecided`: it depends on a fork that took the Open Branch, or on a failed track.
-    reason: Literal["not_applicable", "undecided"]
+    # `no_model`: all that it does is think.
+    reason: Literal["not_applicable", "undecided", "no_model"]
 
 
 class TrackFailed(_Event):
@@ -156,5 +157,7 @@ def open_branch_of(fork: str) -> str:
 
 
 def place_of(step: str) -> str:
-    """The step of the procedure at which an event stands: an Open Branch is at its fork."""
+    """The step of the procedure at which an event stands: an Open Branch is at its fork,
+    and a reading at the step that found the law.
+    """
     return step.partition(":")[0]

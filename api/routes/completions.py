@@ -18,7 +18,7 @@ from api.schemas import Request
 from api.wiring import Application
 from kg.errors import BadInputError, NotFoundError, PravographError
 from steering.answer import Answer, Question
-from steering.consultation import RunStarted
+from steering.consulting.updates import RunStarted
 from steering.opinion.formats import markdown
 from steering.opinion.layout import answer_blocks
 from steering.runs.model import Run, RunStatus

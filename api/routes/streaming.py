@@ -11,11 +11,13 @@ from fastapi.responses import JSONResponse, Response, StreamingResponse
 
 from kg.errors import PravographError
 from steering.answer import Answer
-from steering.consultation import RunFailedError, RunStarted, Watcher
-from steering.events import Event, ModelCalled, ModelReplied
+from steering.consultation import RunFailedError
+from steering.consulting.updates import Update as RunUpdate
+from steering.consulting.updates import Watcher
+from steering.events import ModelCalled, ModelReplied
 
 Consultation = Callable[[Watcher | None], Answer]
-Update = RunStarted | Event | Answer
+Update = RunUpdate | Answer
 
 STREAM_RESPONSE: dict[int | str, dict[str, Any]] = {
     200: {

@@ -89,5 +89,5 @@ def _search(searcher: Searcher, shelf: StoredShelf, mode: Mode, k: int, query: s
         [Gold.of(hit.provision) for hit in result.hits],
         result.context.text,
         declined=not searcher.relevance(result, shelf).answered if is_judged else None,
-        quoted="\n".join(passage.text for passage in quoted_in_answer(result)),
+        quoted="\n".join(p.text for p in quoted_in_answer(result.closest, query, shelf)),
     )

@@ -21,6 +21,11 @@ class Calibration(BaseModel):
     answer: dict[str, float] = {}
     follow_up: dict[str, float] = {}
     same_subject: dict[str, float] = {}
+    # Turn the chat model's log odds that a passage answers into a log likelihood ratio.
+    reading: dict[str, float] = {"bias": 0.0, "odds": 0.0}
+    # The least confidence of a direct answer.
+    direct: float = 1.0
+    direct_follow_up: float = 1.0
 
 
 @cache

@@ -1,16 +1,12 @@
 """The provisions that may answer a question, each with the probability that it does."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import fsum
 
 from kg.provision import Provision
-from retrieval.models.reranker import Reranker
-from retrieval.question import Question
 from retrieval.ranking.calibration import Signs, logit, shares
-from retrieval.ranking.evidence import evidence, shortlist
-from retrieval.result import Hit
 
 
 @dataclass(frozen=True)
@@ -57,8 +53,3 @@ class Choice:
             p: value + change * (p.article == provision.article) for p, value in self.logits.items()
         }
         return Choice(logits, self.signs)
-
-
-def choose(question: Question, ranked: Sequence[Hit], reranker: Reranker, weights: Signs) -> Choice:
-    """`ranked` is all that `full` found for the question."""
-    return Choice.weighed(evidence(question, shortlist(ranked), ranked, reranker), weights)

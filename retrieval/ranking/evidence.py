@@ -4,12 +4,14 @@ A search score only compares provisions. These signs are on a scale that is the 
 question, so that they can also say that none of the provisions answers.
 """
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from functools import cached_property, lru_cache
 from math import fsum, log, log1p
 
 from kg.act import ActKind
+from kg.citations.spelling import fold
 from kg.provision import Provision
 from kg.terms import root, stems
 from retrieval.context import Passage
@@ -22,28 +24,37 @@ from retrieval.result import Hit
 
 # How many provisions are weighed of the first article, of the second, and so on.
 _OF_EACH_ARTICLE = (3, 2, 2, 1, 1, 1, 1, 1)
-_ARTICLES_WITH_OPENING = 3
+_WITH_OPENING = 3
+_DEFINITIONS = 2
+# How statutes say what a thing is. The term is the first group that matched.
+_DEFINING = re.compile(
+    r"(?:по договору|в силу|под) ([^,;]{1,80})"
+    r"|([^,;:]{1,80}?)(?: \([^()]*\))?(?:, то есть| - | (?:призна|явля|счита|понима)[ею]тся)"
+)
 _STATUTES = (
     ActKind.CONSTITUTION,
     ActKind.FEDERAL_CONSTITUTIONAL_LAW,
     ActKind.FEDERAL_LAW,
     ActKind.LAW,
 )
-_SEARCH_SIGNS = ("cosine", "article_cosine", "bm25", "pairs", "forms", "subject", "cited")
+# Words of a title that narrow nothing.
+_GENERAL = frozenset(map(root, stems("понятие общие положения основные договор")))
+_SEARCH_SIGNS = ("cosine", "article_cosine", "bm25", "pairs", "forms", "subject")
 
 
-def shortlist(ranked: Sequence[Hit]) -> list[Hit]:
-    """The best hits of the best articles, with the rule that each of the first few opens with."""
+def shortlist(question: Question, ranked: Sequence[Hit]) -> list[Hit]:
+    """The best hits of the best articles, and the opening rule of those with the aptest titles."""
     by_article: dict[Provision, list[Hit]] = {}
     for hit in ranked:
         by_article.setdefault(hit.provision.article, []).append(hit)
-    chosen: list[Hit] = []
-    for place, (hits, most) in enumerate(zip(by_article.values(), _OF_EACH_ARTICLE, strict=False)):
-        chosen += hits[:most]
+    groups = list(by_article.values())
+    chosen = [hit for hits, most in zip(groups, _OF_EACH_ARTICLE, strict=False) for hit in hits[:most]]
+    by_title = sorted(groups, key=lambda hits: -hits[0].signs.get("heading", 0))
+    for hits in (*groups[:_WITH_OPENING], *by_title[:_WITH_OPENING]):
         opening = first_with_words(hits[0].provision.article)
-        if place < _ARTICLES_WITH_OPENING:
-            chosen += [hit for hit in hits[most:] if hit.provision == opening]
-    return chosen
+        chosen += [hit for hit in hits if hit.provision == opening] or hits[:1]
+    chosen += [hit for hit in ranked if _defines(hit.provision, question)][:_DEFINITIONS]
+    return list(dict.fromkeys(chosen))
 
 
 class Wording:
@@ -62,6 +73,11 @@ class Wording:
             * log(1 + len(self._found) / max(counts[root(stem)], 1))
             for stem in own
         }
+
+    @property
+    def terms(self) -> Set[str]:
+        """Its words and their legal synonyms."""
+        return self._question.terms.keys()
 
     @property
     def size(self) -> int:
@@ -95,6 +111,7 @@ def evidence(
         "bias": 1.0,
         "length": log1p(wording.size),
         "absent_subject": bool(absent or question.missing),
+        "several_questions": question.text.count("?") > 1,
         "best_logit": max(logits.values()) / 5,
     }
     rows = {}
@@ -111,6 +128,9 @@ def evidence(
                 "article_logit": max(logits[other.provision] for other in fellows) / 5,
                 "title_logit": titles.get(article, -5.0) / 5,
                 "earliness": hit.signs.get("earliness", 0.5),
+                "cited": bool(hit.signs.get("cited")) and not question.term_asked,
+                "glossary": bool(hit.signs.get("cited") and question.term_asked),
+                "defines": _defines(provision, question),
                 "other_act": bool(question.named) and provision.edition not in question.named,
                 **_of_words(provision, wording),
                 **_of_place(provision),
@@ -122,8 +142,10 @@ def evidence(
 
 def _of_words(provision: Provision, wording: Wording) -> dict[str, float]:
     article = provision.article
-    in_title, others = wording.share_in(article.title), wording.others_in(article.title)
-    named = 1 - others / len(roots_of(article.title)) if roots_of(article.title) else 0.0
+    # A title with words of its own heads a special case.
+    topics = [roots for topic in article.title.split(". ") if (roots := roots_of(topic) - _GENERAL)]
+    named = max((len(roots & wording.terms) / len(roots) for roots in topics), default=0.0)
+    in_title = wording.share_in(article.title)
     return {
         "in_text": wording.share_in(Passage(provision).text),
         "in_text_or_title": wording.share_in(text_with_title(provision)),
@@ -132,11 +154,19 @@ def _of_words(provision: Provision, wording: Wording) -> dict[str, float]:
         "in_chapter": wording.share_in(article.divisions.chapter),
         "title_named": named,
         "title_equal": named * in_title,
-        # A title with words of its own heads a special case.
-        "title_others": log1p(others),
         "chapter_others": log1p(wording.others_in(article.divisions.chapter)),
         "text_others": log1p(wording.others_in(provision.text)),
     }
+
+
+def _defines(provision: Provision, question: Question) -> bool:
+    """The question asks what a term means, and the provision begins by defining just that term."""
+    opening = _DEFINING.match(fold(provision.text)) if question.term_asked else None
+    if opening is None:
+        return False
+    asked = {root(stem) for stem in question.term_asked} - _GENERAL
+    said = [root(stem) for stem in stems(opening[1] or opening[2]) if root(stem) not in _GENERAL]
+    return asked == set(said[: len(asked)] if opening[1] else said)
 
 
 def _of_place(provision: Provision) -> dict[str, float]:

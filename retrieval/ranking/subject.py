@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log1p
+from typing import Any
 
 from kg.morphology import analyzer, words
 from kg.provision import Provision
 from retrieval.full import reread
 from retrieval.models.reranker import Reranker
 from retrieval.question import Question
-from retrieval.ranking.calibration import Calibration, logit
+from retrieval.ranking.calibration import Signs, logit
 from retrieval.ranking.choice import Choice
 from retrieval.ranking.evidence import (
     Wording,
     evidence,
     of_figures,
-    roots_of,
     shortlist,
     text_with_title,
 )
@@ -23,6 +23,7 @@ from retrieval.result import Hit
 
 # Of the last answer's article, besides the provision that it led with.
 _NEIGHBOURS = 3
+_NEAR_PROVISIONS = 40
 
 
 @dataclass(frozen=True)
@@ -36,18 +37,24 @@ class Subject:
         return f"{self.opener} {question}"
 
 
-def choose_in_turn(
+def evidence_in_turn(
     question: Question,
     subject: Subject,
     ranked: Sequence[Hit],
+    ranked_alone: Sequence[Hit],
     reranker: Reranker,
-    calibration: Calibration,
-) -> Choice:
+    weights_alone: Signs,
+) -> dict[Provision, dict[str, float]]:
     """`ranked` is what the search found for the opener and the question together."""
     joined = Question(subject.joined(question.text), question.shelf)
     wording = Wording(question, (hit.provision for hit in ranked))
-    hits = shortlist(ranked)
-    hits += [hit for hit in _tried_first(subject, wording, ranked) if hit not in hits]
+    hits = shortlist(joined, ranked)
+    in_act = _best_in_act(subject, ranked_alone)
+    found = {hit.provision: hit for hit in ranked}
+    # What that search did not find counts as its middle hit.
+    score = ranked[len(ranked) // 2].score if ranked else 0.0
+    more = (*_tried_first(subject, wording), *in_act)
+    hits = list(dict.fromkeys((*hits, *(found.get(p) or Hit(p, score) for p in more))))
     together = evidence(joined, hits, ranked, reranker)
     alone = reread(reranker, question, list(together))
     last = subject.provision
@@ -56,7 +63,7 @@ def choose_in_turn(
         is_near = last is not None and provision.edition == last.edition
         signs[provision] = {
             "bias": 1.0,
-            "together": logit(calibration.answer, joint) / 5,
+            "together": logit(weights_alone, joint) / 5,
             "logit_together": joint["logit"],
             "logit": alone[provision] / 5,
             "in_text": wording.share_in(text_with_title(provision)),
@@ -66,9 +73,10 @@ def choose_in_turn(
             "same_article": last is not None and provision.article == last.article,
             "same_chapter": is_near and _chapter(provision) == _chapter(last),
             "same_act": is_near,
+            "first_in_act": [provision.article] == [p.article for p in in_act[:1]],
             **of_figures(question.text, provision),
         }
-    return Choice.weighed(signs, calibration.follow_up)
+    return signs
 
 
 def continuity(question: Question, subject: Subject, alone: Choice) -> dict[str, float]:
@@ -77,33 +85,53 @@ def continuity(question: Question, subject: Subject, alone: Choice) -> dict[str,
     wording = Wording(question, alone.logits)
     last, best = subject.provision, next(iter(alone.ranked), None)
     known = f"{subject.opener} {last.article.title} {last.article.full_text}" if last else ""
+    articles = question.shelf.articles(last.edition) if last else ()
+    near = (a for a in articles if last and abs(a.order - last.order) < _NEAR_PROVISIONS)
+    around = " ".join(article.full_text for article in near)
     return {
         "bias": 1.0,
         "length": log1p(wording.size),
         "nouns": log1p(sum(tag.POS == "NOUN" for tag in tags)),
         "opens_with_conjunction": bool(tags) and tags[0].POS == "CONJ",
-        "points_back": any("Anph" in tag or "3per" in tag and tag.POS == "NPRO" for tag in tags),
-        "cites": bool(question.cited or question.mentions),
-        "new_subject": bool(question.subjects) and not roots_of(subject.opener) & roots_of(question.text),
+        "points_back": _points_back(tags),
+        "cites": bool(question.cited or question.mentions or question.term_asked),
+        "own_subject": bool(question.subjects),
         "confidence_alone": alone.confidence,
         "title_alone": alone.signs[best]["title_equal"] if best else 0.0,
         "logit_alone": alone.signs[best]["best_logit"] if best else -1.0,
         "same_act_alone": bool(last and best and best.edition == last.edition),
         "in_last_article": wording.share_in(known or subject.opener) if wording.size else 1.0,
+        "in_text_around": wording.share_in(around) if wording.size else 1.0,
     }
 
 
-def _tried_first(subject: Subject, wording: Wording, ranked: Sequence[Hit]) -> list[Hit]:
+def _tried_first(subject: Subject, wording: Wording) -> list[Provision]:
     """The last answer's provision, and those of its article that have the question's words."""
     last = subject.provision
     if last is None:
         return []
     others = [p for p in last.article.walk() if p.text and not p.repealed and p != last]
     others.sort(key=lambda provision: -wording.share_in(provision.text))
-    found = {hit.provision: hit for hit in ranked}
-    # What the search did not find counts as its middle hit.
-    score = ranked[len(ranked) // 2].score if ranked else 0.0
-    return [found.get(p) or Hit(p, score) for p in (last, *others[:_NEIGHBOURS])]
+    return [last, *others[:_NEIGHBOURS]]
+
+
+def _best_in_act(subject: Subject, ranked: Sequence[Hit]) -> list[Provision]:
+    """What the question finds by itself in the last answer's act: the opener can drown it out."""
+    best: dict[Provision, Provision] = {}
+    for hit in ranked:
+        if subject.provision and hit.provision.edition == subject.provision.edition:
+            best.setdefault(hit.provision.article, hit.provision)
+    return list(best.values())[:_NEIGHBOURS]
+
+
+def _points_back(tags: Sequence[Any]) -> bool:
+    """A pronoun does, unless the question has itself named two things that it may stand for."""
+    nouns = 0
+    for tag in tags:
+        if "Anph" in tag or (tag.POS == "NPRO" and ("3per" in tag or "neut" in tag)):
+            return nouns < 2
+        nouns += tag.POS == "NOUN"
+    return False
 
 
 def _chapter(provision: Provision | None) -> str | None:

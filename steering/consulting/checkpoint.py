@@ -6,9 +6,11 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict
 
 from kg.errors import BadInputError, ConflictError
+from kg.library import StoredShelf
 from kg.provision import edition_key_of
-from kg.shelf import Shelf
+from retrieval.ranking.subject import Subject
 from steering.answer import Answer
+from steering.consulting.lapsed import overtaken
 from steering.engines.engine import Message
 from steering.executor.state import RunState
 from steering.ledger import Entry
@@ -24,6 +26,8 @@ class Checkpoint(BaseModel):
     format: Literal[1] = 1
     # The question that opened the conversation's current subject; empty if this one does.
     topic: str = ""
+    # The key of the provision that the last answer led with.
+    lead: str = ""
     history: tuple[Message, ...] = ()
     # The digest of each edition that the run could read, by its key.
     editions: dict[str, str] = {}
@@ -40,9 +44,13 @@ class Checkpoint(BaseModel):
         answers = [run.answer for run in earlier if run.answer]
         topic = answers[-1].follows or answers[-1].question.text if answers else ""
         history = tuple(message for answer in answers for message in _turn(answer))
-        return cls(topic=topic, history=history, state=state)
+        lead = _lead(answers[-1]) if answers else ""
+        return cls(topic=topic, lead=lead, history=history, state=state)
 
-    def on(self, shelf: Shelf, ledger: Sequence[Entry] = ()) -> Self:
+    def subject(self, shelf: StoredShelf) -> Subject | None:
+        return Subject(self.topic, shelf.provision(self.lead)) if self.topic else None
+
+    def on(self, shelf: StoredShelf, ledger: Sequence[Entry] = ()) -> Self:
         """Steps that read another text must not be joined to new ones, and shown as verified."""
         editions = {edition.key: edition.digest for edition in shelf.editions}
         for source in filter(None, (entry.source for entry in ledger)):
@@ -51,6 +59,11 @@ class Checkpoint(BaseModel):
                 raise ConflictError(
                     f"После начала запуска {source.act} заменён или удалён: задайте вопрос заново."
                 )
+        if gone := next((entry for entry in ledger if overtaken(entry, shelf)), None):
+            raise ConflictError(
+                f"После начала запуска изменилось действие нормы {gone.heading}: "
+                "задайте вопрос заново."
+            )
         return self.model_copy(update={"editions": editions})
 
     def at(self, state: RunState) -> Self:
@@ -72,6 +85,12 @@ class Checkpoint(BaseModel):
         if self.state is None:
             raise ConflictError("В этом запуске нет процедуры, а значит, и развилок.")
         return self.state
+
+
+def _lead(answer: Answer) -> str:
+    cited = (label for claim in answer.claims for label in claim.sources)
+    law = {entry.label: entry.source.key for entry in answer.sources if entry.source}
+    return next((law[label] for label in cited if label in law), "")
 
 
 def _turn(answer: Answer) -> tuple[Message, Message]:

@@ -18,8 +18,9 @@ from steering.answer import (
 from steering.claims.gate import GateFailure
 from steering.claims.model import ActionIntent, Claim, ClaimType, OpenQuestion
 from steering.consulting import notices
+from steering.executor.reader import only_searches
 from steering.executor.state import RunState
-from steering.ledger import Ledger
+from steering.ledger import Entry, Ledger
 from steering.opinion.formats import plain
 from steering.opinion.layout import answer_blocks
 from steering.procedures.model import Procedure
@@ -37,6 +38,9 @@ class Findings:
     waiting: bool = False
     abstention: Abstention | None = None
     failure: GateFailure | None = None
+    direct: bool = False
+    nearest: Sequence[str] = ()
+    withheld: Sequence[Claim] = ()
 
     @property
     def status(self) -> Status:
@@ -61,8 +65,7 @@ def compose(
     suggested: Procedure | None = None,
 ) -> Answer:
     run, today = attempt.run, date.today()
-    labels = dict.fromkeys(label for claim in findings.claims for label in claim.sources)
-    sources = [entry for label in labels if (entry := attempt.ledger.get(label))]
+    sources = sources_of([*findings.claims, *findings.withheld], attempt.ledger)
     if findings.abstention:
         editions = [notices.edition_used(e, shelf.as_of, today) for e in shelf.editions]
     else:
@@ -71,7 +74,10 @@ def compose(
         run_id=run.run_id,
         conversation_id=run.conversation_id,
         status=findings.status,
+        direct=findings.direct,
         claims=tuple(findings.claims),
+        nearest=tuple(findings.nearest),
+        withheld=tuple(findings.withheld),
         open_questions=tuple(findings.questions),
         trace=state.trace if state else (),
         question=run.question,
@@ -82,7 +88,7 @@ def compose(
         model=model,
         procedure=_reference(state.procedure) if state else None,
         suggested_procedure=_reference(suggested) if suggested else None,
-        sources=tuple(sources),
+        sources=sources,
         editions=tuple(editions),
         notices=(
             *_method_notices(method, model, state),
@@ -100,12 +106,17 @@ def compose(
     return answer.model_copy(update={"text": plain(answer_blocks(answer))})
 
 
+def sources_of(claims: Sequence[Claim], ledger: Ledger) -> tuple[Entry, ...]:
+    labels = dict.fromkeys(label for claim in claims for label in claim.sources)
+    return tuple(entry for label in labels if (entry := ledger.get(label)))
+
+
 def _method_notices(method: Method, model: str | None, state: RunState | None) -> Iterator[Notice]:
     if method is Method.QUOTES:
         text = "Режим без языковой модели: " + (
             "нормы приводятся дословно, развилки процедуры выбираете вы."
             if state
-            else "дословно приводятся нормы, ближайшие к вопросу; их применимость оцените сами."
+            else "нормы приводятся дословно; их применимость к вашему случаю оцените сами."
         )
         if state and state.facts and state.questions:
             text += " Ваше уточнение записано, но разобрать его некому: выберите вариант."
@@ -136,7 +147,7 @@ def _route_warnings(
 
 
 def _procedure_notices(state: RunState | None) -> Iterator[Notice]:
-    if state:
+    if state and not only_searches(state.procedure):
         yield from (Notice(kind=NoticeKind.STEP, text=warning) for warning in state.warnings)
         text = f"Процедура «{state.procedure.title}». {state.procedure.notice}"
         yield Notice(kind=NoticeKind.PROCEDURE, text=text)

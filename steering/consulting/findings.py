@@ -1,28 +1,41 @@
 """From a search, or the end of a procedure, to claims. Each of them goes through the verifier."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from retrieval.result import SearchResult
+from kg.library import StoredShelf
+from kg.provision import Provision
 from steering.claims.gate import GateFailure, admit
 from steering.claims.model import Claim, ClaimType, DraftClaim, OpenQuestion, QuestionOption
 from steering.claims.verifier import Verifier
 from steering.consulting.abstaining import MODEL_DECLINED, NOT_COVERED
 from steering.consulting.composing import Findings
+from steering.consulting.inquiry import Inquiry
 from steering.consulting.quoting import quoted_in_answer
 from steering.executor.state import Finished, RunState
 from steering.ledger import Entry, EntryKind, Ledger
 
 
 class Examiner:
-    """Of one run. `found` is the search for its question, if there was one."""
+    """Of one run. A procedure that cites its own law has no inquiry."""
 
-    def __init__(self, verifier: Verifier, ledger: Ledger, found: SearchResult | None) -> None:
+    def __init__(self, verifier: Verifier, ledger: Ledger, shelf: StoredShelf) -> None:
         self._verifier = verifier
         self._ledger = ledger
-        self._found = found
+        self._shelf = shelf
 
-    def quoted(self) -> Findings:
-        return self._or_abstain(self._verified(self._quotes(self._found_labels())))
+    def quoted(self, inquiry: Inquiry) -> Findings:
+        return self._judged(self._verified(self._quotes(self._found_labels(inquiry))), inquiry)
+
+    def presented(
+        self, claims: Sequence[Claim], direct: bool, withheld: Sequence[Claim] = ()
+    ) -> Findings:
+        """Only the article that answers is the answer. All other true text is merely near."""
+        numbered = _renumbered([*claims, *withheld], 0)
+        shown = numbered[: len(claims)]
+        answering = self._article(shown[0]) if direct else None
+        nearest = [c.id for c in shown if c.verified and self._article(c) != answering]
+        return Findings(shown, direct=direct, nearest=nearest, withheld=numbered[len(claims) :])
 
     def paused(self, state: RunState) -> Findings:
         forks = [
@@ -40,26 +53,44 @@ class Examiner:
         law = self._quotes(label for fork in state.questions for label in fork.entries)
         return Findings(self._verified(law), [*forks, *asked], waiting=True)
 
-    def finished(self, outcome: Finished) -> Findings:
+    def interrupted(self, state: RunState, inquiry: Inquiry | None, why: GateFailure) -> Findings:
+        """The model gave no answer, so the user gets the law."""
+        found = self._judged(self._verified(self._law(state, inquiry)), inquiry)
+        return replace(found, failure=why)
+
+    def finished(self, outcome: Finished, inquiry: Inquiry | None) -> Findings:
         state = outcome.state
+        own = self._concluded(state)
         if outcome.answer is None:
-            return self._or_abstain(self._verified(self._concluded(state) or self._law(state)))
+            return self._judged(self._verified(own or self._law(state, inquiry)), inquiry, state)
         draft = admit(outcome.answer, outcome.cut_off)
         if isinstance(draft, GateFailure):
-            own = self._concluded(state) or self._law(state)
-            return Findings(self._verified(own), failure=draft)
-        if not (draft.claims or state.conclusions):
+            if own:
+                return Findings(self._verified(own), failure=draft)
+            return self.interrupted(state, inquiry, draft)
+        if not (draft.claims or own):
             if draft.open_questions:
-                law = self._verified(self._law(state))
+                law = self._verified(self._law(state, inquiry))
                 return Findings(law, draft.open_questions, waiting=True)
             return Findings(abstention=MODEL_DECLINED)
         # Apart from the program's quotes, which must not lend a model's conjecture its premises.
         said = self._verified(draft.claims)
-        own = self._concluded(state)
         if not (own or any(claim.verified for claim in said)):
-            own = self._law(state)
+            own = self._law(state, inquiry)
         claims = [*said, *_renumbered(self._verified(own), len(said))]
-        return Findings(claims, draft.open_questions, draft.action_intents)
+        found = self._judged(claims, inquiry, state)
+        return replace(found, questions=draft.open_questions, intents=draft.action_intents)
+
+    def _judged(
+        self, claims: list[Claim], inquiry: Inquiry | None, state: RunState | None = None
+    ) -> Findings:
+        if not claims:
+            return Findings(abstention=NOT_COVERED)
+        if state and state.conclusions:
+            # These provisions are what the conclusions rest on, not what a search came near.
+            return Findings(claims)
+        direct = inquiry is not None and inquiry.is_answered_by(claims[0], self._ledger)
+        return self.presented(claims, direct)
 
     def _concluded(self, state: RunState) -> list[DraftClaim]:
         """The procedure's conclusions, and the provisions that they rest on."""
@@ -70,20 +101,19 @@ class Examiner:
                 type=ClaimType.CONJECTURE,
                 text=step.conclusion,
                 sources=self._of_law(whole.get(label, label) for label in step.entries),
+                changed=step.changed,
             )
             for step in state.conclusions
         ]
         return [*conclusions, *self._quotes(label for c in conclusions for label in c.sources)]
 
-    def _law(self, state: RunState) -> list[DraftClaim]:
-        return self._quotes(
-            self._found_labels() or [label for step in state.steps for label in step.entries]
-        )
+    def _law(self, state: RunState, inquiry: Inquiry | None) -> list[DraftClaim]:
+        found = self._found_labels(inquiry) if inquiry else []
+        return self._quotes(found or [label for step in state.steps for label in step.entries])
 
-    def _found_labels(self) -> list[str]:
-        if self._found is None:
-            return []
-        return [self._ledger.add_passage(p).label for p in quoted_in_answer(self._found)]
+    def _found_labels(self, inquiry: Inquiry) -> list[str]:
+        passages = quoted_in_answer(inquiry.closest, inquiry.found.query, self._shelf)
+        return [self._ledger.add_passage(passage).label for passage in passages]
 
     def _quotes(self, labels: Iterable[str]) -> list[DraftClaim]:
         return [
@@ -99,9 +129,11 @@ class Examiner:
     def _verified(self, drafts: Sequence[DraftClaim]) -> list[Claim]:
         return self._verifier.verify(drafts, self._ledger)
 
-    @staticmethod
-    def _or_abstain(claims: list[Claim]) -> Findings:
-        return Findings(claims) if claims else Findings(abstention=NOT_COVERED)
+    def _article(self, claim: Claim) -> Provision | None:
+        entries = (self._ledger.get(label) for label in claim.sources)
+        source = next((entry.source for entry in entries if entry and entry.source), None)
+        provision = source and self._shelf.provision(source.key)
+        return provision.article if provision else None
 
 
 def _covering(entries: Sequence[Entry]) -> dict[str, str]:
@@ -109,6 +141,8 @@ def _covering(entries: Sequence[Entry]) -> dict[str, str]:
 
     def holds(outer: Entry, inner: Entry) -> bool:
         assert outer.source and inner.source
+        if outer.source.lapses and outer is not inner:
+            return False
         is_within = f"{inner.source.key}/".startswith(f"{outer.source.key}/")
         return is_within and all(line in outer.text for line in inner.text.splitlines())
 
@@ -119,8 +153,6 @@ def _covering(entries: Sequence[Entry]) -> dict[str, str]:
 def _renumbered(claims: list[Claim], after: int) -> list[Claim]:
     ids = {claim.id: f"c{number}" for number, claim in enumerate(claims, after + 1)}
     return [
-        claim.model_copy(
-            update={"id": ids[claim.id], "premises": tuple(ids[p] for p in claim.premises)}
-        )
-        for claim in claims
+        claim.model_copy(update={"id": f"c{number}", "premises": tuple(map(ids.get, claim.premises))})
+        for number, claim in enumerate(claims, after + 1)
     ]

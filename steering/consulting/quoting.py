@@ -1,10 +1,13 @@
 """How much of the law to quote around a hit, so that no deadline or exception is left out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from datetime import date
 
+from kg.library import StoredShelf
 from kg.provision import Provision
 from retrieval.context import Passage, pack
-from retrieval.result import SearchResult
+from steering.consulting.companions import companions
+from steering.consulting.lapsed import apart
 
 # The best hit's article is quoted whole up to this length: its rule, and the exceptions.
 _WHOLE_ARTICLE_CHARS = 1500
@@ -14,15 +17,22 @@ _WHOLE_LIST_CHARS = 2500
 _WHOLE_HIT_CHARS = 12_000
 
 
-def quoted_in_answer(found: SearchResult) -> list[Passage]:
-    """The closest provision, the rest of its article if that is short, and the other close ones."""
-    best = found.closest[:1]
-    short = [p.article for p in best if len(p.article.full_text) <= _WHOLE_ARTICLE_CHARS]
-    rest = (part for article in short for part in article.children if not part.repealed)
-    return passages_for([*best, *rest, *found.closest[1:]], found.query)
+def quoted_in_answer(closest: Sequence[Provision], query: str, shelf: StoredShelf) -> list[Passage]:
+    """The first provision, the rest of its article if that is short, and the other close ones.
+
+    None comes without its companions: an exception alone can say the opposite of the law.
+    """
+    short = [p.article for p in closest[:1] if len(p.article.full_text) <= _WHOLE_ARTICLE_CHARS]
+    rest = [part for article in short for part in article.children if not part.repealed]
+    wanted = [
+        quoted
+        for place, provision in enumerate(closest)
+        for quoted in (provision, *companions(provision, shelf), *(() if place else rest))
+    ]
+    return passages_for(dict.fromkeys(wanted), query, shelf.as_of)
 
 
-def passages_for(hits: Iterable[Provision], query: str) -> list[Passage]:
+def passages_for(hits: Iterable[Provision], query: str, day: date | None) -> list[Passage]:
     """In the order of the hits. Those of one list share a passage."""
     found: dict[Provision, list[Provision]] = {}
     for hit in hits:
@@ -31,7 +41,12 @@ def passages_for(hits: Iterable[Provision], query: str) -> list[Passage]:
     for unit, inside in found.items():
         outermost = next(p for p in (*unit.ancestors, unit) if p in found)
         merged.setdefault(outermost, []).extend(inside)
-    return [passage for unit, inside in merged.items() for passage in _quote(unit, inside, query)]
+    return [
+        passage
+        for unit, inside in merged.items()
+        for widened in _quote(unit, inside, query)
+        for passage in apart(widened, inside, day)
+    ]
 
 
 def _unit_of(hit: Provision) -> Provision:

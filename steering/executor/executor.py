@@ -11,7 +11,8 @@ from steering.executor.calls import Dispatcher
 from steering.executor.containers import Containers, Searcher
 from steering.executor.faults import SearchError, TooLongError
 from steering.executor.prompts import Prompts
-from steering.executor.state import Failed, Outcome, RunState
+from steering.executor.reader import Reader
+from steering.executor.state import Failed, Finished, Outcome, RunState
 from steering.executor.task import Task
 from steering.executor.thinker import Thinker
 from steering.executor.variants import reshaped
@@ -70,7 +71,14 @@ class Executor:
                     model=engine.model.name if engine else None,
                 )
             )
-            return Dispatcher(on_event, task.batched).finish(walk.to_the_end(task.with_answer))
+            dispatcher = Dispatcher(on_event, task.batched)
+            outcome = dispatcher.finish(walk.to_the_end(task.with_answer and not task.reading))
+            if not (engine and task.reading and isinstance(outcome, Finished)):
+                return outcome
+            stage = procedure.stages[-1].id
+            reader = Reader(engine, ledger, self._options, stage, on_event, walk.record)
+            dispatcher.finish(task.reading(reader))
+            return Finished(walk.state)
         except _StoppedError as error:
             return Failed(walk.state, error.cause, str(error))
         except TooLongError as error:

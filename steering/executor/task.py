@@ -1,6 +1,6 @@
 """What a run is asked to do."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -9,6 +9,8 @@ from retrieval.options import Mode
 from retrieval.result import SearchResult
 from steering.claims.gate import JsonSchema
 from steering.engines.engine import Message
+from steering.executor.calls import Work
+from steering.executor.reader import Reader
 
 
 class Variant(StrEnum):
@@ -35,6 +37,8 @@ class Task:
     found: SearchResult | None = None
     # Tools that the answer may ask for, with their arguments' schemas.
     tools: Mapping[str, JsonSchema] | None = None
+    # Takes the place of the model's own answer, if the caller would rather ask it piece by piece.
+    reading: Callable[[Reader], Work[None]] | None = None
 
     # The rest is for benchmarks.
     variant: Variant = Variant.BOTH

@@ -63,6 +63,9 @@ class Walk:
         if step.when and not set(step.when) & set(self.state.route):
             self._skip(step, undecided=any(map(self._is_undecided, step.when)))
             return _Flow.ONWARD
+        if self._thinker is None and self._only_thinks(step):
+            self.record(StepSkipped(step=step.id, title=step.label, reason="no_model"))
+            return _Flow.ONWARD
         if not self.state.find(StepFinished, step.id):
             yield from self._perform(step, self.state.leading_to(step.id))
         if step.choices:
@@ -79,7 +82,7 @@ class Walk:
         dropped: tuple[str, ...] = ()
         if self._thinker and step.calls_model:
             reply, dropped = yield from self._thinker.think(step, container, route)
-        self._record(
+        self.record(
             StepFinished(
                 step=step.id,
                 title=step.label,
@@ -99,7 +102,7 @@ class Walk:
         decision = self.state.find(ForkTaken, fork.id) or self.state.find(ForkPaused, fork.id)
         if decision is None:
             decision = yield from self._decide(fork)
-            self._record(decision)
+            self.record(decision)
         if isinstance(decision, ForkPaused):
             return _Flow.PAUSED
         if decision.open_branch:
@@ -156,8 +159,14 @@ class Walk:
             raise errors[0]
         for track, ending in zip(tracks, endings, strict=True):
             if isinstance(ending, PravographError):
-                self._record(TrackFailed(step=track.id, title=track.label, reason=str(ending)))
+                self.record(TrackFailed(step=track.id, title=track.label, reason=str(ending)))
         return _Flow.PAUSED if _Flow.PAUSED in endings else _Flow.ONWARD
+
+    def _only_thinks(self, step: Step) -> bool:
+        """It brings no law, concludes nothing, and no way through the procedure depends on it."""
+        brings = step.knowledge.cite or step.knowledge.query or step.conclusion
+        is_awaited = any(step.id in other.when for other in self.state.procedure.walk())
+        return step.calls_model and not (brings or step.children or step.condition or is_awaited)
 
     def _through(self, step: Step) -> list[StepFinished]:
         own = (finished for finished in self.state.steps if finished.step == step.id)
@@ -175,7 +184,7 @@ class Walk:
         )
 
     def _skip(self, step: Step, undecided: bool) -> None:
-        self._record(
+        self.record(
             StepSkipped(
                 step=step.id,
                 title=step.label,
@@ -183,7 +192,7 @@ class Walk:
             )
         )
 
-    def _record(self, event: TraceEvent) -> None:
+    def record(self, event: TraceEvent) -> None:
         if event not in self.state.trace:
             self.state = self.state.record(event)
             # In this order a killed process may log a step twice, but never leaves one unlogged.

@@ -1,0 +1,38 @@
+"""The reranker and the fitted weights, put to a search's results."""
+
+from dataclasses import dataclass, field
+
+from kg.library import StoredShelf
+from retrieval.models.reranker import Reranker
+from retrieval.question import Question
+from retrieval.ranking.calibration import Calibration, logit, shipped
+from retrieval.ranking.choice import Choice
+from retrieval.ranking.evidence import evidence, shortlist
+from retrieval.ranking.subject import Subject, continuity, evidence_in_turn
+from retrieval.result import SearchResult
+
+
+@dataclass(frozen=True)
+class Chooser:
+    """Every search that it is given must be of the `full` mode."""
+
+    reranker: Reranker
+    calibration: Calibration = field(default_factory=shipped)
+
+    def alone(self, found: SearchResult, shelf: StoredShelf) -> Choice:
+        question = Question(found.query, shelf)
+        signs = evidence(question, shortlist(question, found.ranked), found.ranked, self.reranker)
+        return Choice.weighed(signs, self.calibration.answer)
+
+    def keeps(self, subject: Subject, question: str, alone: Choice, shelf: StoredShelf) -> bool:
+        asked = Question(question, shelf)
+        # It points at its own provision, so there is nothing to weigh.
+        return not asked.cited and logit(self.calibration.same_subject, continuity(asked, subject, alone)) > 0
+
+    def in_turn(
+        self, subject: Subject, alone: SearchResult, joint: SearchResult, shelf: StoredShelf
+    ) -> Choice:
+        """`joint` is the search for the subject's opening question and this one together."""
+        question, weights = Question(alone.query, shelf), self.calibration.answer
+        signs = evidence_in_turn(question, subject, joint.ranked, alone.ranked, self.reranker, weights)
+        return Choice.weighed(signs, self.calibration.follow_up)

@@ -1,0 +1,130 @@
+"""A question answered by reading: the model weighs the likeliest provisions one by one, and words
+the answer from the one that remains. The program adds the conditions, and the verifier decides.
+"""
+
+import math
+from dataclasses import replace
+
+import razdel
+
+from kg.provision import Provision
+from retrieval.context import Passage, pack
+from retrieval.figures import demands_figure, lacks_what_is_asked
+from retrieval.ranking.calibration import Calibration
+from retrieval.ranking.choice import Choice
+from steering.claims import gist
+from steering.claims.model import Claim, ClaimType, DraftClaim
+from steering.claims.verifier import Verifier
+from steering.consulting.composing import Findings
+from steering.consulting.findings import Examiner
+from steering.consulting.inquiry import Inquiry
+from steering.executor.calls import Work
+from steering.executor.reader import Reader
+from steering.ledger import Entry, Ledger
+
+# What the model is shown of a provision. A longer one is quoted, not retold.
+_PASSAGE_CHARS = 1000
+_MOST_READ = 2
+# Outside these the model's opinion would not change the outcome, so it is not asked.
+_HOPELESS, _SETTLED = 0.2, 0.95
+# The share of its article's probability that one provision needs to be the answer by itself.
+_SINGLED_OUT = 0.5
+_NEVER_CERTAIN = 1e-4
+
+
+class Answering:
+    """Of one run. `findings` is what it has come to so far, and at first the quotations."""
+
+    def __init__(
+        self,
+        inquiry: Inquiry,
+        examiner: Examiner,
+        verifier: Verifier,
+        ledger: Ledger,
+        calibration: Calibration,
+    ) -> None:
+        self._inquiry = inquiry
+        self._examiner = examiner
+        self._verifier = verifier
+        self._ledger = ledger
+        self._calibration = calibration
+        self.findings = examiner.quoted(inquiry)
+
+    def __call__(self, reader: Reader) -> Work[None]:
+        question = self._ledger.add_fact(self._inquiry.found.query)
+        choice = yield from self._weighed(reader, question)
+        self.findings = self._examiner.quoted(replace(self._inquiry, choice=choice))
+        if self.findings.direct and (passage := self._singled_out(choice)):
+            self.findings = yield from self._worded(reader, question, passage)
+
+    def _weighed(self, reader: Reader, question: Entry) -> Work[Choice]:
+        choice, read = self._inquiry.choice, set[Provision]()
+        weights = self._calibration.reading
+        while len(read) < _MOST_READ and choice.confidence < _SETTLED:
+            unread = (p for p in choice.leaders if p not in read)
+            provision = next((p for p in unread if choice.of_article(p) >= _HOPELESS), None)
+            if provision is None:
+                break
+            read.add(provision)
+            passage = self._ledger.add_passage(shown_part(provision, question.text))
+            odds = log_odds((yield from reader.fits(question, passage)))
+            choice = choice.updated(provision, weights["bias"] + weights["odds"] * odds)
+        return choice
+
+    def _singled_out(self, choice: Choice) -> Entry | None:
+        """Where an article's parts compete, a short answer could give the wrong one's deadline."""
+        best = choice.ranked[0]
+        own = sum(choice.probabilities.get(provision, 0) for provision in best.walk())
+        if own < _SINGLED_OUT * choice.confidence or len(Passage(best).text) > _PASSAGE_CHARS:
+            return None
+        return self._ledger.add_passage(Passage(best))
+
+    def _worded(self, reader: Reader, question: Entry, passage: Entry) -> Work[Findings]:
+        opening = gist.yes_or_no(self._inquiry.text, passage, self._verifier.judge)
+        if opening:
+            says_yes = (yield from reader.affirms(question, passage)) > 0.5
+            opening = opening if says_yes == (opening.text == gist.YES) else None
+        reply = yield from reader.finding(question, passage, f"{opening.text}," if opening else "")
+        sentences = [sentence.text for sentence in razdel.sentenize(reply.text)]
+        # The limit may have ended the last one before its exception.
+        whole = sentences[:-1] if reply.cut_off else sentences
+        said = [self._checked(ClaimType.ASSERTION, gist.bare(text), passage) for text in whole]
+        sound = [claim for claim in said if claim.verified]
+        if not (sound and self._answers(sound[0], passage)):
+            sound = []
+            if not opening and demands_figure(self._inquiry.text):
+                opening = gist.figure(reply.text, passage)
+            if opening:
+                sound = [self._checked(ClaimType.QUOTE, passage.text, passage)]
+        if not all(claim.verified for claim in sound):
+            sound = []
+        rest = [c for c in self.findings.claims if all(c.text != own.text for own in sound)]
+        if opening and sound:
+            sound[0] = gist.led_by(opening, sound[0])
+        withheld = [claim for claim in said if not claim.verified]
+        return self._examiner.presented([*sound, *rest], direct=True, withheld=withheld)
+
+    def _answers(self, claim: Claim, passage: Entry) -> bool:
+        """A true sentence may still leave out the very thing that was asked."""
+        asked = self._inquiry.text
+        if demands_figure(asked):
+            has_figures = gist.has_every_figure(claim.text, passage)
+            return has_figures and not lacks_what_is_asked(asked, claim.text)
+        return gist.keeps_to(asked, claim.text, passage)
+
+    def _checked(self, kind: ClaimType, text: str, passage: Entry) -> Claim:
+        draft = DraftClaim(type=kind, text=text, sources=(passage.label,))
+        return self._verifier.verify([draft], self._ledger)[0]
+
+
+def shown_part(provision: Provision, query: str) -> Passage:
+    """Whole if it is short; else its best sentences, or its first items."""
+    if len(Passage(provision).text) <= _PASSAGE_CHARS:
+        return Passage(provision)
+    packed = pack([provision, *provision.children], _PASSAGE_CHARS, query).passages
+    return packed[0] if packed else Passage(provision, frozenset(provision.children))
+
+
+def log_odds(share: float) -> float:
+    share = min(max(share, _NEVER_CERTAIN), 1 - _NEVER_CERTAIN)
+    return math.log(share / (1 - share))

@@ -1,0 +1,116 @@
+"""What a small model does well: one short passage and one narrow question at a time.
+
+Every prompt has the fixed words first, then the passage, then the question, and last what is asked
+of the model. So a second call on one passage costs only its last line.
+"""
+
+import math
+from collections.abc import Callable
+
+from steering.engines.engine import Engine, Message, Reply, Sampling
+from steering.engines.thinking import answering, inert
+from steering.events import OnEvent, StepFinished, StepStarted
+from steering.executor.calls import Call, Work, reply_to
+from steering.executor.faults import TooLongError
+from steering.ledger import Entry, Ledger
+from steering.procedures.model import QUESTION, Knowledge, Procedure
+from steering.procedures.options import ProcedureOptions
+
+_SYSTEM = "Ты юрист. Отвечай по-русски, только по приведённой норме."
+# Letters, since «Да» would be taken for the answer to the user's own question.
+_FITS = "Эта норма отвечает именно на этот вопрос?\nA. Да, ответ в ней есть\nB. Нет, она о другом"
+_STANCE = "Каков ответ по этой норме?\nA. Да\nB. Нет"
+_LETTER = "Буква:\n"
+_WRITE = "Ответь одним коротким предложением, словами нормы."
+_FINDING_WORDS = 40
+
+
+def only_searches(procedure: Procedure) -> bool:
+    """Such a procedure leaves the model nothing to think through, so the model reads instead."""
+    step, *others = procedure.walk()
+    is_bare = not (others or step.calls_model or step.conclusion or procedure.instruction)
+    return is_bare and step.knowledge == Knowledge(query=QUESTION)
+
+
+class Reader:
+    """Of one run. Each reading is a step of its route, under the stage that found the law."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        ledger: Ledger,
+        options: ProcedureOptions,
+        stage: str,
+        emit: OnEvent,
+        record: Callable[[StepFinished], None],
+    ) -> None:
+        self._engine = engine
+        self._ledger = ledger
+        self._options = options
+        self._stage = stage
+        self._emit = emit
+        self._record = record
+        self._steps = 0
+
+    def fits(self, question: Entry, passage: Entry) -> Work[float]:
+        """The model's probability that the passage answers the question."""
+        return (yield from self._first_of_two("Отвечает ли норма на вопрос", _FITS, question, passage))
+
+    def affirms(self, question: Entry, passage: Entry) -> Work[float]:
+        """The model's probability that the answer is yes."""
+        return (yield from self._first_of_two("Да или нет", _STANCE, question, passage))
+
+    def finding(self, question: Entry, passage: Entry, directive: str) -> Work[Reply]:
+        """The directive is the first words of the finding itself, and the model goes on."""
+        step = self._begin("Ответ своими словами", directive)
+        words = math.ceil(_FINDING_WORDS * self._options.word_scale)
+        tokens = math.ceil(words * self._options.tokens_per_word)
+        prompt = self._prompt(question, passage, _WRITE, directive, tokens)
+        sampling = Sampling(tokens, ("\n",), greedy=True)
+        reply = yield from reply_to(Call("step", step.step, self._engine, prompt, sampling, words))
+        self._end(step, passage, reply)
+        return reply
+
+    def _first_of_two(self, title: str, menu: str, question: Entry, passage: Entry) -> Work[float]:
+        step = self._begin(f"{title}: {passage.heading}")
+        prompt = self._prompt(question, passage, menu, _LETTER, 1)
+        call = Call("reading", step.step, self._engine, prompt, Sampling(1), labels=("A", "B"))
+        share = (yield from reply_to(call)).probabilities["A"]
+        title = f"{title}: по оценке модели, да с вероятностью {share:.0%}"
+        self._end(step.model_copy(update={"title": title}), passage, Reply(text=""))
+        return share
+
+    def _prompt(self, question: Entry, passage: Entry, task: str, opening: str, reserve: int) -> str:
+        for text in filter(None, (_SYSTEM, task, opening)):
+            self._ledger.add_guidance(text)
+        title = passage.source.article_title if passage.source else ""
+        shown = f"{title}\n{passage.text}".strip()
+        request = inert(f"Норма:\n{shown}\n\nВопрос: {question.text}\n\n{task}")
+        model = self._engine.model
+        rendered = self._engine.render([Message("system", _SYSTEM), Message("user", request)])
+        prompt = answering(rendered, model.reasons) + opening
+        if self._engine.count(prompt) + reserve >= model.window:
+            raise TooLongError(
+                f"Вопрос с нормой не помещается в окно модели ({model.window} токенов): "
+                "сократите его или запустите модель с большим окном."
+            )
+        return prompt
+
+    def _begin(self, title: str, directive: str = "") -> StepStarted:
+        self._steps += 1
+        step = StepStarted(step=f"{self._stage}:{self._steps}", title=title, directive=directive)
+        self._emit(step)
+        return step
+
+    def _end(self, step: StepStarted, passage: Entry, reply: Reply) -> None:
+        self._record(
+            StepFinished(
+                step=step.step,
+                title=step.title,
+                directive=step.directive,
+                reasoning=reply.text.rstrip(),
+                cut_off=reply.cut_off,
+                entries=(passage.label,),
+                citations=(passage.heading,),
+            )
+        )
