@@ -23,7 +23,9 @@ from steering.runs.roles import LOCAL
 
 _INSTRUCTIONS = """\
 Russian statutes, as loaded by the user; ask in Russian. Only a claim whose verdict is `supported`
-has been checked against the text. Pass on every warning, and the edition's date."""
+has been checked against the text; `outdated` text is not the law on the day asked about. Unless a
+reply has `direct: true`, its provisions are only the nearest ones: do not present them as the
+answer. Pass on every warning, and the edition's date."""
 
 AsOf = Annotated[date | None, Field(description="Use the editions that applied on this day.")]
 

@@ -8,8 +8,9 @@ import numpy as np
 from scipy.optimize import minimize
 
 from evaluation.dialogues import Dialogue, Turn
-from evaluation.questions import Gold, Question
+from evaluation.questions import Gold, Question, spaced
 from kg.citations.spelling import fold
+from kg.errors import BadInputError
 from kg.library import StoredShelf
 from kg.provision import Provision
 from retrieval.context import Passage
@@ -19,8 +20,16 @@ from retrieval.ranking.choice import Choice
 from retrieval.ranking.chooser import Chooser
 from retrieval.ranking.subject import Subject, continuity
 from retrieval.result import SearchResult
+from steering.consulting.answering import HOPELESS, SETTLED, log_odds, shown_part
+from steering.engines.engine import Engine
+from steering.events import ignore
+from steering.executor.calls import Dispatcher
+from steering.executor.reader import Reader
+from steering.ledger import Ledger
+from steering.procedures.options import ProcedureOptions
 
 _PENALTY = 1.0
+_READINGS = 50
 
 
 @dataclass(frozen=True)
@@ -41,7 +50,9 @@ class Example:
 
 
 def holds_evidence(provision: Provision, question: Question) -> bool:
-    return bool(question.evidence) and fold(question.evidence or "") in fold(Passage(provision).text)
+    return bool(question.evidence) and fold(question.evidence or "") in fold(
+        Passage(provision).text
+    )
 
 
 def fit(examples: Sequence[Example], penalty: float) -> dict[str, float]:
@@ -93,26 +104,58 @@ class Fitting:
                 continuations.append(Example([signs], [turn.follows]))
             if subject and turn.follows:
                 joint = self.search(subject.joined(turn.question))
-                choice = self.chooser.in_turn(subject, self.search(turn.question), joint, self.shelf)
+                choice = self.chooser.in_turn(
+                    subject, self.search(turn.question), joint, self.shelf
+                )
                 answers.append(Example.of(choice, turn))
             right = [provision for provision in choice.signs if Gold.of(provision) in turn.gold]
             lead = max(right, key=lambda p: choice.signs[p]["logit"], default=None)
             subject = Subject(subject.opener if subject and turn.follows else turn.question, lead)
         return answers, continuations
 
-    def calibration(self, questions: Sequence[Question], dialogues: Sequence[Dialogue]) -> Calibration:
-        """The thresholds and the chat model's weights are left as they are."""
+    def of_readings(self, questions: Sequence[Question], engine: Engine) -> list[Example]:
+        """The chat model on provisions that are in doubt, as many right ones as wrong."""
+        ledger = Ledger()
+        reader = Reader(engine, ledger, ProcedureOptions(), "law", ignore, ignore)
+        doubted: dict[bool, list[tuple[Question, Provision, float]]] = {True: [], False: []}
+        for question in questions:
+            choice = self.alone(question)
+            for provision in choice.leaders:
+                if HOPELESS <= (prior := choice.of_article(provision)) < SETTLED:
+                    doubted[Gold.of(provision) in question.gold].append(
+                        (question, provision, prior)
+                    )
+        examples = []
+        for is_right, cases in doubted.items():
+            for question, provision, prior in spaced(cases, _READINGS // 2):
+                passage = ledger.add_passage(shown_part(provision, question.question))
+                reading = reader.fits(ledger.add_fact(question.question), passage)
+                odds = log_odds(Dispatcher(ignore, batched=False).finish(reading))
+                examples.append(
+                    Example([{"bias": 1, "odds": odds, "prior": log_odds(prior)}], [is_right])
+                )
+        return examples
+
+    def calibration(self, rows: Sequence[Dialogue], engine: Engine | None) -> Calibration:
+        """The thresholds stay as they are and, with no chat model, so do its weights."""
+        questions = [row.turns[0] for row in rows if len(row.turns) == 1]
+        dialogues = [row for row in rows if len(row.turns) > 1]
+        if not (questions and any(turn.follows for row in dialogues for turn in row.turns)):
+            raise BadInputError("Нужны и отдельные вопросы, и диалоги с уточняющими вопросами.")
         answer = fit([Example.of(self.alone(q), q) for q in questions], _PENALTY)
         fitted = self.chooser.calibration.model_copy(update={"answer": answer})
         # A follow-up's signs include the weights that were just fitted.
         later = replace(self, chooser=replace(self.chooser, calibration=fitted))
-        # Questions in a row, mostly on one act, are changes of subject that are hard to tell.
-        unrelated = [Turn(**dict(question)) for question in questions]
         pairs = [later.of_dialogue(dialogue.turns) for dialogue in dialogues]
         answers, continuations = (list(chain(*column)) for column in zip(*pairs, strict=True))
-        changes = later.of_dialogue(unrelated)[1]
+        # Questions in a row, mostly on one act, are changes of subject that are hard to tell.
+        changes = later.of_dialogue(questions)[1]
         # Counted so often that a follow-up is about as likely as a change.
         continuations = continuations * max(len(changes) // len(continuations), 1) + changes
-        return fitted.model_copy(
-            update={"follow_up": fit(answers, _PENALTY), "same_subject": fit(continuations, _PENALTY)}
-        )
+        weights = {
+            "follow_up": fit(answers, _PENALTY),
+            "same_subject": fit(continuations, _PENALTY),
+        }
+        if engine:
+            weights["reading"] = fit(later.of_readings(questions, engine), _PENALTY)
+        return fitted.model_copy(update=weights)

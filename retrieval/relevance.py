@@ -7,12 +7,13 @@ appeals too. So the bar for the reranker's score depends on which act the questi
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from kg.act_names import find_acts
+from kg.act_names import find_acts, read_name
 from kg.citations.mention import ActMention
 from kg.provision import Provision
 from kg.shelf import Shelf
 from kg.terms import root, stems
 from retrieval.context import Passage
+from retrieval.figures import PENALTY, asks_penalty, gives
 from retrieval.lexicon import subject_acts
 from retrieval.question import Question
 
@@ -24,6 +25,7 @@ _ABOUT_EITHER = -0.5
 _ABOUT_MISSING = 6.0
 # Provisions that hold this share of the question's words are a sign that a loaded act answers it.
 _ENOUGH_WORDS = 0.85
+_PENAL_CODES = ("КоАП РФ", "УК РФ")
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Relevance:
 def assess(question: Question, closest: Sequence[Provision], logit: float) -> Relevance:
     """`logit` is the reranker's best score for what the search found."""
     shelf, subjects = question.shelf, question.subjects
+    if lacking := _penal_codes_lacking(question, closest):
+        return Relevance(False, tuple(dict.fromkeys((*question.missing, *lacking))))
     absent = [subject for subject in subjects if not subject.among(shelf.editions)]
     is_on_loaded = bool(question.named) or len(absent) < len(subjects)
     answered = bool(closest) and (
@@ -44,6 +48,21 @@ def assess(question: Question, closest: Sequence[Provision], logit: float) -> Re
     )
     implied = [] if answered or question.missing else [subject.name for subject in absent]
     return Relevance(answered, (*question.missing, *implied))
+
+
+def _penal_codes_lacking(question: Question, closest: Sequence[Provision]) -> list[str]:
+    """Other acts state a duty and leave its penalty to these, so their words cannot answer."""
+    if not asks_penalty(question.text) or gives(_text_of(closest), [PENALTY]) or question.cited:
+        return []
+    codes = [read_name(name) for name in _PENAL_CODES]
+    meant = [code for code in codes if code in question.subjects]
+    # Of a fine, people mean the administrative one.
+    meant = meant or (codes[:1] if "штраф" in question.text.lower() else codes)
+    return (
+        []
+        if any(code.among(question.shelf.editions) for code in meant)
+        else [c.name for c in meant]
+    )
 
 
 def _bar(

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from retrieval.options import Mode
 from steering.claims.gate import GateFailure
-from steering.claims.model import ActionIntent, Claim, ClaimType, OpenQuestion
+from steering.claims.model import ActionIntent, Claim, OpenQuestion
 from steering.events import TraceEvent
 from steering.ledger import Entry
 
@@ -145,12 +145,18 @@ class Answer(_Record):
     action_intents: tuple[ActionIntent, ...] = ()
 
     @property
+    def caveat(self) -> str:
+        """Stands before provisions that must not be taken for the answer."""
+        if self.direct or not self.nearest:
+            return ""
+        return "Прямого ответа не нашлось. Ниже ближайшие нормы: ответа в них может и не быть."
+
+    @property
     def outcome_ru(self) -> str:
         """`answered` says only that all is verified, not that the question got its answer."""
         if self.status is not Status.ANSWERED or self.direct or self.method is Method.CHECK:
             return self.status.title_ru
-        has_conclusions = any(claim.type is ClaimType.CONJECTURE for claim in self.claims)
-        return "разбор завершён" if has_conclusions and not self.nearest else "прямого ответа нет"
+        return "прямого ответа нет" if self.nearest else "разбор завершён"
 
     @property
     def options(self) -> list[str]:

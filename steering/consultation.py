@@ -158,7 +158,8 @@ class Consultant:
             return answer(examiner.quoted(inquiry), suggested=suggested)
         findings, state = self._steered(attempt, shelf, checkpoint, state, inquiry, watch)
         for claim in findings.claims:
-            watch(ClaimChecked(claim=claim, sources=sources_of([claim], attempt.ledger)))
+            is_near, sources = claim.id in findings.nearest, sources_of([claim], attempt.ledger)
+            watch(ClaimChecked(claim=claim, nearest=is_near, sources=sources))
         is_down = findings.failure and findings.failure.fault is GateFault.NO_REPLY
         return answer(
             findings,

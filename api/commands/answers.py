@@ -9,6 +9,7 @@ import typer
 from api.commands.common import note
 from kg.errors import BadInputError
 from retrieval.options import Mode
+from steering.runs.private_files import open_private
 
 if TYPE_CHECKING:
     from steering.answer import Answer
@@ -30,7 +31,8 @@ def with_route(answer: "Answer") -> str:
     from steering.opinion.formats import plain
     from steering.opinion.layout import route_blocks
 
-    route = plain(route_blocks(answer, reasoning=True))
+    # A sentence of the model's that failed its check must not stand above the answer.
+    route = plain(route_blocks(answer, reasoning=not (answer.direct or answer.nearest)))
     return f"{route}\n\n{answer.text}" if route else answer.text
 
 
@@ -45,9 +47,13 @@ def with_next_step(answer: "Answer") -> str:
 
 def show_step(event: object) -> None:
     """A model's step can take minutes."""
-    from steering.events import StepStarted
+    from steering.consulting.updates import ProvisionsFound
+    from steering.events import StepStarted, place_of
 
-    if isinstance(event, StepStarted) and event.directive:
+    if isinstance(event, ProvisionsFound):
+        cited = "; ".join(citation for claim in event.claims for citation in claim.citations)
+        note(f"Найдены нормы: {cited}.")
+    elif isinstance(event, StepStarted) and (event.directive or event.step != place_of(event.step)):
         note(f"{event.title}…")
 
 
@@ -63,7 +69,7 @@ def save(answer: "Answer", file: Path) -> None:
 
 def write_new(file: Path, pieces: Iterable[bytes]) -> None:
     try:
-        with file.open("xb") as stream:
+        with open_private(file, "xb") as stream:
             stream.writelines(pieces)
     except FileExistsError:
         raise BadInputError(f"Файл {file} уже есть: выберите другое имя.") from None

@@ -17,8 +17,9 @@ from api.commands.answers import (
     show_step,
     with_route,
 )
-from api.commands.common import AsOf, JsonFlag, application, note, printable
+from api.commands.common import AsOf, JsonFlag, application, note
 from kg.errors import BadInputError, PravographError
+from steering.opinion.characters import printable, printable_json
 from steering.runs.roles import LOCAL
 
 if TYPE_CHECKING:
@@ -62,7 +63,9 @@ def chat(
         else:
             if answer:
                 shown = (
-                    answer.model_dump_json() if as_json else printable(with_route(answer)) + "\n"
+                    printable_json(answer.model_dump_json())
+                    if as_json
+                    else printable(with_route(answer)) + "\n"
                 )
                 print(shown, flush=True)
 

@@ -27,12 +27,17 @@ class Chooser:
     def keeps(self, subject: Subject, question: str, alone: Choice, shelf: StoredShelf) -> bool:
         asked = Question(question, shelf)
         # It points at its own provision, so there is nothing to weigh.
-        return not asked.cited and logit(self.calibration.same_subject, continuity(asked, subject, alone)) > 0
+        return (
+            not asked.cited
+            and logit(self.calibration.same_subject, continuity(asked, subject, alone)) > 0
+        )
 
     def in_turn(
         self, subject: Subject, alone: SearchResult, joint: SearchResult, shelf: StoredShelf
     ) -> Choice:
         """`joint` is the search for the subject's opening question and this one together."""
         question, weights = Question(alone.query, shelf), self.calibration.answer
-        signs = evidence_in_turn(question, subject, joint.ranked, alone.ranked, self.reranker, weights)
+        signs = evidence_in_turn(
+            question, subject, joint.ranked, alone.ranked, self.reranker, weights
+        )
         return Choice.weighed(signs, self.calibration.follow_up)

@@ -48,7 +48,9 @@ def shortlist(question: Question, ranked: Sequence[Hit]) -> list[Hit]:
     for hit in ranked:
         by_article.setdefault(hit.provision.article, []).append(hit)
     groups = list(by_article.values())
-    chosen = [hit for hits, most in zip(groups, _OF_EACH_ARTICLE, strict=False) for hit in hits[:most]]
+    chosen = [
+        hit for hits, most in zip(groups, _OF_EACH_ARTICLE, strict=False) for hit in hits[:most]
+    ]
     by_title = sorted(groups, key=lambda hits: -hits[0].signs.get("heading", 0))
     for hits in (*groups[:_WITH_OPENING], *by_title[:_WITH_OPENING]):
         opening = first_with_words(hits[0].provision.article)
@@ -101,10 +103,14 @@ def evidence(
         return {}
     wording = Wording(question, (hit.provision for hit in ranked))
     known = {hit.provision: hit.signs["reranker"] for hit in hits if "reranker" in hit.signs}
-    logits = known | reread(reranker, question, [h.provision for h in hits if h.provision not in known])
+    logits = known | reread(
+        reranker, question, [h.provision for h in hits if h.provision not in known]
+    )
     articles = list(dict.fromkeys(hit.provision.article for hit in hits))
     titled = [article for article in articles if article.title]
-    titles = dict(zip(titled, reranker.score(question.text, [a.title for a in titled]), strict=True))
+    titles = dict(
+        zip(titled, reranker.score(question.text, [a.title for a in titled]), strict=True)
+    )
     best = max(hit.score for hit in hits)
     absent = [act for act in question.subjects if not act.among(question.shelf.editions)]
     common = {
@@ -118,25 +124,23 @@ def evidence(
     for hit in hits:
         provision, article = hit.provision, hit.provision.article
         fellows = [other for other in hits if other.provision.article == article]
-        rows[provision] = (
-            {
-                **common,
-                **{name: float(hit.signs.get(name, 0)) for name in _SEARCH_SIGNS},
-                "behind": (hit.score - best) / 5,
-                "article_behind": (max(other.score for other in fellows) - best) / 5,
-                "logit": logits[provision] / 5,
-                "article_logit": max(logits[other.provision] for other in fellows) / 5,
-                "title_logit": titles.get(article, -5.0) / 5,
-                "earliness": hit.signs.get("earliness", 0.5),
-                "cited": bool(hit.signs.get("cited")) and not question.term_asked,
-                "glossary": bool(hit.signs.get("cited") and question.term_asked),
-                "defines": _defines(provision, question),
-                "other_act": bool(question.named) and provision.edition not in question.named,
-                **_of_words(provision, wording),
-                **_of_place(provision),
-                **of_figures(question.text, provision),
-            }
-        )
+        rows[provision] = {
+            **common,
+            **{name: float(hit.signs.get(name, 0)) for name in _SEARCH_SIGNS},
+            "behind": (hit.score - best) / 5,
+            "article_behind": (max(other.score for other in fellows) - best) / 5,
+            "logit": logits[provision] / 5,
+            "article_logit": max(logits[other.provision] for other in fellows) / 5,
+            "title_logit": titles.get(article, -5.0) / 5,
+            "earliness": hit.signs.get("earliness", 0.5),
+            "cited": bool(hit.signs.get("cited")) and not question.term_asked,
+            "glossary": bool(hit.signs.get("cited") and question.term_asked),
+            "defines": _defines(provision, question),
+            "other_act": bool(question.named) and provision.edition not in question.named,
+            **_of_words(provision, wording),
+            **_of_place(provision),
+            **of_figures(question.text, provision),
+        }
     return rows
 
 

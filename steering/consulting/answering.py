@@ -26,7 +26,7 @@ from steering.ledger import Entry, Ledger
 _PASSAGE_CHARS = 1000
 _MOST_READ = 2
 # Outside these the model's opinion would not change the outcome, so it is not asked.
-_HOPELESS, _SETTLED = 0.2, 0.95
+HOPELESS, SETTLED = 0.2, 0.95
 # The share of its article's probability that one provision needs to be the answer by itself.
 _SINGLED_OUT = 0.5
 _NEVER_CERTAIN = 1e-4
@@ -60,9 +60,9 @@ class Answering:
     def _weighed(self, reader: Reader, question: Entry) -> Work[Choice]:
         choice, read = self._inquiry.choice, set[Provision]()
         weights = self._calibration.reading
-        while len(read) < _MOST_READ and choice.confidence < _SETTLED:
+        while len(read) < _MOST_READ and choice.confidence < SETTLED:
             unread = (p for p in choice.leaders if p not in read)
-            provision = next((p for p in unread if choice.of_article(p) >= _HOPELESS), None)
+            provision = next((p for p in unread if choice.of_article(p) >= HOPELESS), None)
             if provision is None:
                 break
             read.add(provision)

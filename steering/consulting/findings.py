@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from kg.library import StoredShelf
 from kg.provision import Provision
-from steering.claims.gate import GateFailure, admit
+from steering.claims.gate import CUT_OFF, GateFailure, admit
 from steering.claims.model import Claim, ClaimType, DraftClaim, OpenQuestion, QuestionOption
 from steering.claims.verifier import Verifier
 from steering.consulting.abstaining import MODEL_DECLINED, NOT_COVERED
@@ -79,6 +79,9 @@ class Examiner:
             own = self._law(state, inquiry)
         claims = [*said, *_renumbered(self._verified(own), len(said))]
         found = self._judged(claims, inquiry, state)
+        if outcome.cut_off:
+            # What was lost may be the exception.
+            found = replace(self._judged(claims, None, state), failure=CUT_OFF)
         return replace(found, questions=draft.open_questions, intents=draft.action_intents)
 
     def _judged(
@@ -153,6 +156,8 @@ def _covering(entries: Sequence[Entry]) -> dict[str, str]:
 def _renumbered(claims: list[Claim], after: int) -> list[Claim]:
     ids = {claim.id: f"c{number}" for number, claim in enumerate(claims, after + 1)}
     return [
-        claim.model_copy(update={"id": f"c{number}", "premises": tuple(map(ids.get, claim.premises))})
+        claim.model_copy(
+            update={"id": f"c{number}", "premises": tuple(map(ids.get, claim.premises))}
+        )
         for number, claim in enumerate(claims, after + 1)
     ]

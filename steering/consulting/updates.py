@@ -35,6 +35,8 @@ class ClaimChecked(_Update):
 
     type: Literal["claim_checked"] = "claim_checked"
     claim: Claim
+    # As in the answer: true text near the question, and not its answer.
+    nearest: bool
     sources: tuple[Entry, ...]
 
 

@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable
 
 from steering.engines.engine import Engine, Message, Reply, Sampling
-from steering.engines.thinking import answering, inert
+from steering.engines.thinking import END_THINK, answering, inert
 from steering.events import OnEvent, StepFinished, StepStarted
 from steering.executor.calls import Call, Work, reply_to
 from steering.executor.faults import TooLongError
@@ -16,11 +16,10 @@ from steering.ledger import Entry, Ledger
 from steering.procedures.model import QUESTION, Knowledge, Procedure
 from steering.procedures.options import ProcedureOptions
 
-_SYSTEM = "Ты юрист. Отвечай по-русски, только по приведённой норме."
-# Letters, since «Да» would be taken for the answer to the user's own question.
-_FITS = "Эта норма отвечает именно на этот вопрос?\nA. Да, ответ в ней есть\nB. Нет, она о другом"
-_STANCE = "Каков ответ по этой норме?\nA. Да\nB. Нет"
-_LETTER = "Буква:\n"
+_SYSTEM = "Ты юрист. Отвечай только по приведённой норме."
+# In English a small model judges better, and its «Yes» is not taken for the user's own «да».
+_FITS = "Does this text directly answer the question? Yes or No."
+_STANCE = "According to this text, is the answer to the question Yes or No?"
 _WRITE = "Ответь одним коротким предложением, словами нормы."
 _FINDING_WORDS = 40
 
@@ -54,11 +53,11 @@ class Reader:
 
     def fits(self, question: Entry, passage: Entry) -> Work[float]:
         """The model's probability that the passage answers the question."""
-        return (yield from self._first_of_two("Отвечает ли норма на вопрос", _FITS, question, passage))
+        return (yield from self._yes("Отвечает ли норма на вопрос", _FITS, question, passage))
 
     def affirms(self, question: Entry, passage: Entry) -> Work[float]:
         """The model's probability that the answer is yes."""
-        return (yield from self._first_of_two("Да или нет", _STANCE, question, passage))
+        return (yield from self._yes("Да или нет", _STANCE, question, passage))
 
     def finding(self, question: Entry, passage: Entry, directive: str) -> Work[Reply]:
         """The directive is the first words of the finding itself, and the model goes on."""
@@ -71,16 +70,18 @@ class Reader:
         self._end(step, passage, reply)
         return reply
 
-    def _first_of_two(self, title: str, menu: str, question: Entry, passage: Entry) -> Work[float]:
+    def _yes(self, title: str, task: str, question: Entry, passage: Entry) -> Work[float]:
         step = self._begin(f"{title}: {passage.heading}")
-        prompt = self._prompt(question, passage, menu, _LETTER, 1)
-        call = Call("reading", step.step, self._engine, prompt, Sampling(1), labels=("A", "B"))
-        share = (yield from reply_to(call)).probabilities["A"]
+        prompt = self._prompt(question, passage, task, "", 1)
+        call = Call("reading", step.step, self._engine, prompt, Sampling(1), labels=("Yes", "No"))
+        share = (yield from reply_to(call)).probabilities["Yes"]
         title = f"{title}: по оценке модели, да с вероятностью {share:.0%}"
         self._end(step.model_copy(update={"title": title}), passage, Reply(text=""))
         return share
 
-    def _prompt(self, question: Entry, passage: Entry, task: str, opening: str, reserve: int) -> str:
+    def _prompt(
+        self, question: Entry, passage: Entry, task: str, opening: str, reserve: int
+    ) -> str:
         for text in filter(None, (_SYSTEM, task, opening)):
             self._ledger.add_guidance(text)
         title = passage.source.article_title if passage.source else ""
@@ -88,7 +89,11 @@ class Reader:
         request = inert(f"Норма:\n{shown}\n\nВопрос: {question.text}\n\n{task}")
         model = self._engine.model
         rendered = self._engine.render([Message("system", _SYSTEM), Message("user", request)])
-        prompt = answering(rendered, model.reasons) + opening
+        # One line break, as the built-in model's template has after an empty thought.
+        prompt = (
+            answering(rendered, model.reasons).replace(f"{END_THINK}\n\n", f"{END_THINK}\n")
+            + opening
+        )
         if self._engine.count(prompt) + reserve >= model.window:
             raise TooLongError(
                 f"Вопрос с нормой не помещается в окно модели ({model.window} токенов): "

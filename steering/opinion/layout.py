@@ -9,6 +9,16 @@ from steering.claims.model import Claim, ClaimType, Verdict
 from steering.events import ForkPaused, ForkTaken, StepFinished, StepSkipped, TraceEvent
 
 _SHOWN_EDITIONS = 8
+_GROUPS = (
+    _ANSWER := "Ответ по закону",
+    _OUTDATED := "Не действует на дату вопроса: не полагайтесь на это",
+    _CONDITIONS := "Условия и исключения из той же статьи",
+    _CONCLUSIONS := "Выводы для вашего случая",
+    _PREMISES := "Нормы, от которых зависит ответ",
+    _LAW := "Что говорит закон",
+    _NEAREST := "Ближайшие нормы",
+    _UNVERIFIED := "Не подтверждено: не полагайтесь на это",
+)
 
 
 class Style(Enum):
@@ -41,7 +51,9 @@ def answer_blocks(answer: Answer) -> Iterator[Block]:
     if answer.abstention:
         yield Block(Style.PARAGRAPH, f"Ответа нет. {answer.abstention.reason}")
     if answer.failure:
-        yield Block(Style.WARNING, f"{answer.failure.reason} Он не показан.")
+        yield Block(Style.WARNING, answer.failure.reason)
+    if answer.caveat:
+        yield Block(Style.WARNING, answer.caveat)
     yield from _claims(answer)
     yield from _section(
         "Редакции, в которых шёл поиск" if answer.abstention else "Редакции", _editions(answer)
@@ -58,7 +70,7 @@ def opinion_blocks(answer: Answer) -> Iterator[Block]:
     yield Block(
         Style.PARAGRAPH,
         f"Правограф, {answer.answered_on:%d.%m.%Y}. Запуск {answer.run_id}. "
-        f"Итог: {answer.status.title_ru}.",
+        f"Итог: {answer.outcome_ru}.",
     )
     yield Block(Style.HEADING, "Текст" if is_check else "Вопрос")
     yield Block(Style.QUOTE, answer.question.text)
@@ -96,13 +108,16 @@ def event_blocks(event: TraceEvent, reasoning: bool) -> Iterator[Block]:
         case ForkPaused():
             yield Block(Style.ITEM, f"{event.question} → ждёт ответа")
         case StepSkipped():
-            yield Block(Style.ITEM, f"{event.title} — пропущен")
+            why = ": нужна языковая модель" if event.reason == "no_model" else ""
+            yield Block(Style.ITEM, f"{event.title} — пропущен{why}")
         case _:
             yield Block(Style.ITEM, f"{event.title} — не выполнен")
 
 
-def claim_blocks(claim: Claim) -> Iterator[Block]:
-    if claim.verified:
+def claim_blocks(claim: Claim, is_nearest: bool = False) -> Iterator[Block]:
+    if is_nearest:
+        verdict = "близкая норма, не ответ"
+    elif claim.verified:
         verdict = "цитата" if claim.type is ClaimType.QUOTE else "утверждение"
         verdict += f", {claim.verdict.title_ru}"
     elif _is_conjecture(claim):
@@ -112,7 +127,7 @@ def claim_blocks(claim: Claim) -> Iterator[Block]:
     else:
         verdict = claim.verdict.title_ru.upper()
     yield Block(Style.LABEL, f"{_number(claim.id)} {'; '.join(claim.citations)} ({verdict})")
-    is_law = claim.verified and claim.type is ClaimType.QUOTE
+    is_law = claim.type is ClaimType.QUOTE and (claim.verified or claim.verdict is Verdict.OUTDATED)
     yield Block(Style.QUOTE, claim.text if is_law else " ".join(claim.text.split()))
     if not claim.verified and not (_is_conjecture(claim) and claim.premises):
         yield Block(Style.PARAGRAPH, claim.reason)
@@ -120,20 +135,26 @@ def claim_blocks(claim: Claim) -> Iterator[Block]:
 
 
 def _claims(answer: Answer) -> Iterator[Block]:
-    if answer.method is Method.CHECK:
-        groups = {"Утверждения": list(answer.claims)}
-    else:
-        is_paused = answer.status is Status.NEEDS_INPUT
-        law = "Нормы, от которых зависит ответ" if is_paused else "Что говорит закон"
-        groups = {
-            "Выводы для вашего случая": [c for c in answer.claims if _is_conjecture(c)],
-            law: [c for c in answer.claims if c.verified],
-            "Не подтверждено: не полагайтесь на это": [
-                c for c in answer.unverified if not _is_conjecture(c)
-            ],
-        }
+    groups: dict[str, list[Claim]] = {heading: [] for heading in _GROUPS}
+    for claim in answer.claims:
+        groups.setdefault(_group_of(claim, answer), []).append(claim)
     for heading, claims in groups.items():
-        yield from _section(heading, (block for c in claims for block in claim_blocks(c)))
+        blocks = (block for c in claims for block in claim_blocks(c, c.id in answer.nearest))
+        yield from _section(heading, blocks)
+
+
+def _group_of(claim: Claim, answer: Answer) -> str:
+    if answer.method is Method.CHECK:
+        return "Утверждения"
+    if claim.verdict is Verdict.OUTDATED:
+        return _OUTDATED
+    if not claim.verified:
+        return _CONCLUSIONS if _is_conjecture(claim) else _UNVERIFIED
+    if claim.id in answer.nearest:
+        return _NEAREST
+    if answer.direct:
+        return _ANSWER if claim is answer.claims[0] else _CONDITIONS
+    return _PREMISES if answer.status is Status.NEEDS_INPUT else _LAW
 
 
 def _is_conjecture(claim: Claim) -> bool:

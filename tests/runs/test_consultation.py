@@ -2,6 +2,7 @@ from dataclasses import replace
 from datetime import date
 
 import pytest
+from steering.consulting.follow_up import search_in_turn
 
 from kg.errors import BadInputError, ConflictError
 from kg.library import Library, TooEarlyError
@@ -10,7 +11,6 @@ from retrieval.options import Mode
 from retrieval.result import SearchResult
 from steering.audit import log
 from steering.consultation import RunFailedError
-from steering.consulting.follow_up import search_in_turn
 from steering.engines.engine import EngineError, Reply
 from steering.runs.attempt import RunStoppedError
 from tests.runs.questions import BREACH, NOTICE, ask, saying

@@ -9,9 +9,9 @@ import { claimCard } from "../law/claim.js";
 import { standing } from "../law/verdicts.js";
 import { release } from "../review/tools.js";
 
-// «Ответ дан» is not coloured as verified: an answer may hold conjectures.
+// `answered` says only that all is verified. See `answerBadge` for whether the question got an answer.
 const STATUSES = {
-  answered: ["Ответ дан", ""],
+  answered: ["Завершён", ""],
   abstained: ["Ответа нет", ""],
   needs_input: ["Нужно уточнение", ".attention"],
   needs_review: ["Нужна проверка юристом", ".doubtful"],
@@ -21,10 +21,28 @@ const STATUSES = {
 };
 // These change what the answer can be relied on for, so they stand before it.
 const CAUTIONS = ["step", "not_searched"];
+const NOT_AN_ANSWER =
+  "Прямого ответа не нашлось. Ниже ближайшие нормы: ответа в них может и не быть.";
+const GROUPS = {
+  answer: "Ответ по закону",
+  outdated: "Не действует на дату вопроса: не полагайтесь на это",
+  conditions: "Условия и исключения из той же статьи",
+  conjecture: "Выводы для вашего случая",
+  premises: "Нормы, от которых зависит выбор",
+  law: "Что говорит закон",
+  nearest: "Ближайшие нормы",
+  unverified: "Не подтверждено: не полагайтесь на это",
+};
 
 export function statusBadge(status) {
   const [title, tone] = STATUSES[status];
   return h(`span.badge${tone}`, title);
+}
+
+export function answerBadge({ status, direct, nearest }) {
+  if (status !== "answered") return statusBadge(status);
+  if (direct) return h("span.badge", "Ответ дан");
+  return h("span.badge", nearest.length ? "Прямого ответа нет" : "Разбор завершён");
 }
 
 export function answerBody(answer) {
@@ -32,26 +50,40 @@ export function answerBody(answer) {
   return [
     noticesOf("follow_up", "action").map(({ text }) => h("p.muted", text)),
     answer.abstention && abstention(answer.abstention),
-    answer.failure && h("p.warning", `${answer.failure.reason} Он не показан.`),
+    answer.failure && h("p.warning", answer.failure.reason),
     noticesOf(...CAUTIONS).map(({ text }) => h("p.warning", text)),
     noticesOf("procedure").map(({ text }) => h("p.muted", text)),
+    !answer.direct && answer.nearest.length > 0 && h("p.warning", NOT_AN_ANSWER),
     claimGroups(answer),
+    withheld(answer),
   ];
 }
 
+/** A true text that is not the answer is never shown as verified. */
+export const nearestCard = (claim, entries) => claimCard({ ...claim, nearest: true }, entries);
+
 function claimGroups(answer) {
-  const law =
-    answer.status === "needs_input" ? "Нормы, от которых зависит выбор" : "Что говорит закон";
-  const groups = [
-    ["Выводы для вашего случая", ["conjecture"]],
-    [law, ["verified"]],
-    ["Не подтверждено: не полагайтесь на это", ["refuted", "doubtful"]],
-  ];
-  return groups.map(([title, tones]) => {
-    const claims = answer.claims.filter((claim) => tones.includes(standing(claim).tone));
-    const cards = claims.map((claim) => claimCard(claim, answer.sources));
-    return cards.length > 0 && [h("h3.caption", title), h("ul.claims", cards)];
+  return Object.entries(GROUPS).map(([group, title]) => {
+    const card = group === "nearest" ? nearestCard : claimCard;
+    const claims = answer.claims.filter((claim) => groupOf(claim, answer) === group);
+    const cards = claims.map((claim) => card(claim, answer.sources));
+    return cards.length > 0 && [h("h3.caption", title), h(`ul.claims.of-${group}`, cards)];
   });
+}
+
+function groupOf(claim, { direct, nearest, claims, status }) {
+  const { tone } = standing(claim);
+  if (claim.verdict === "outdated") return "outdated";
+  if (tone !== "verified") return tone === "conjecture" ? tone : "unverified";
+  if (nearest.includes(claim.id)) return "nearest";
+  if (direct) return claim === claims[0] ? "answer" : "conditions";
+  return status === "needs_input" ? "premises" : "law";
+}
+
+function withheld({ withheld: claims, sources }) {
+  const cards = claims.map((claim) => claimCard(claim, sources));
+  const title = h("summary", "Формулировка модели, не прошедшая проверку");
+  return cards.length > 0 && h("details.withheld", title, h("ul.claims", cards));
 }
 
 function abstention({ reason, cause }) {

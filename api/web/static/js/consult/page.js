@@ -69,7 +69,7 @@ export function mount(root) {
 
   async function earlier(id) {
     const runs = await get(`/v1/conversations/${encodeURIComponent(id)}`);
-    if (id === conversationId) box.continueFrom(runs.at(-1).question);
+    if (id === conversationId && runs.length) box.continueFrom(runs.at(-1).question);
     return runs.map((run) => {
       const { turn, element } = exchange(run.question, run.parent_id);
       turn.show(run);

@@ -8,6 +8,7 @@ import { diagram, statesAfter } from "../procedures/diagram.js";
 const SKIPPED = {
   not_applicable: "Пропущен: к этому случаю не относится.",
   undecided: "Пропущен: вопрос, от которого он зависит, не решён.",
+  no_model: "Пропущен: нужна языковая модель.",
 };
 
 export class Route {
@@ -83,7 +84,8 @@ export class Route {
   }
 
   #drawDiagram() {
-    if (!this.#procedure) return;
+    // One step makes no diagram.
+    if (!this.#procedure || isOneStep(this.#procedure)) return;
     fill(this.#diagram, diagram(this.#procedure, { states: statesAfter(this.#events) }));
   }
 
@@ -130,6 +132,11 @@ export class Route {
     const buttons = rivals.map(({ id, text }) => button(text, () => this.onRerun(id), ".option"));
     return h("details", h("summary", "Пройти с другим выбором"), h("div.stack.tight", buttons));
   }
+}
+
+function isOneStep({ stages: [first, ...others], summary, reflection }) {
+  const children = [first.sequential, first.parallel, first.choices].flat().filter(Boolean);
+  return !(others.length || children.length || summary || reflection);
 }
 
 function thought({ directive }, words) {

@@ -3,7 +3,15 @@
 import { events, get, post } from "../core/api.js";
 import { button, fill, form, h } from "../core/dom.js";
 import { action, failure, waiting } from "../core/feedback.js";
-import { answerActions, answerBody, finePrint, statusBadge } from "./answer.js";
+import { claimCard } from "../law/claim.js";
+import {
+  answerActions,
+  answerBadge,
+  answerBody,
+  finePrint,
+  nearestCard,
+  statusBadge,
+} from "./answer.js";
 import { Route } from "./route.js";
 
 const POLL_MS = 2000;
@@ -28,6 +36,7 @@ export class Turn {
     if (this.element.contains(document.activeElement)) this.#status.focus();
     fill(this.#body);
     fill(this.#status, waiting("Поиск норм…"));
+    const checked = h("ul.claims");
     let isTaken = false;
     try {
       for await (const { name, data } of events(path, { ...body, stream: true })) {
@@ -39,6 +48,14 @@ export class Turn {
         } else if (name === "answer") {
           this.#answered(data, true);
           return true;
+        } else if (name === "provisions_found") {
+          const cards = data.claims.map((claim) => nearestCard(claim, data.sources));
+          const caption = h("h3.caption", "Найденные нормы: модель их ещё читает");
+          fill(this.#body, caption, h("ul.claims", cards));
+        } else if (name === "claim_checked") {
+          const card = data.nearest ? nearestCard : claimCard;
+          checked.append(card(data.claim, data.sources));
+          if (!checked.isConnected) this.#body.prepend(checked);
         } else if (name !== "error") {
           if (name === "procedure_started")
             this.#working("Идёт разбор. Ответ появится после проверки…");
@@ -100,7 +117,7 @@ export class Turn {
   #answered(answer, isFresh) {
     const questions = this.#questions(answer);
     this.#route.settle(answer);
-    fill(this.#status, statusBadge(answer.status));
+    fill(this.#status, answerBadge(answer));
     fill(
       this.#body,
       answer.facts.map((fact) => h("p.fact", h("span.muted", "Вы уточнили: "), fact)),
