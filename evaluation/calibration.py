@@ -1,5 +1,6 @@
 """Fits the weights of data/calibration.json on the loaded acts."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -17,10 +18,11 @@ from retrieval.context import Passage
 from retrieval.question import Question as Asked
 from retrieval.ranking.calibration import Calibration, Signs
 from retrieval.ranking.choice import Choice
-from retrieval.ranking.chooser import Chooser
+from retrieval.ranking.chooser import CONTENDER, Chooser
+from retrieval.ranking.parts import evidence_within
 from retrieval.ranking.subject import Subject, continuity
 from retrieval.result import SearchResult
-from steering.consulting.answering import HOPELESS, SETTLED, log_odds, shown_part
+from steering.consulting.answering import SETTLED, log_odds, shown_part
 from steering.engines.engine import Engine
 from steering.events import ignore
 from steering.executor.calls import Dispatcher
@@ -29,7 +31,8 @@ from steering.ledger import Ledger
 from steering.procedures.options import ProcedureOptions
 
 _PENALTY = 1.0
-_READINGS = 50
+_READINGS = 40
+_SHORT_LIST_CHARS = 1200
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class Example:
 
     options: Sequence[Signs]
     right: Sequence[bool]
+    may_be_none: bool = True
 
     @classmethod
     def of(cls, choice: Choice, question: Question) -> "Example":
@@ -50,9 +54,10 @@ class Example:
 
 
 def holds_evidence(provision: Provision, question: Question) -> bool:
-    return bool(question.evidence) and fold(question.evidence or "") in fold(
-        Passage(provision).text
-    )
+    """A long list does not: the answer is its item."""
+    is_short = len(provision.full_text) <= _SHORT_LIST_CHARS
+    text = Passage(provision, frozenset() if is_short else frozenset(provision.children)).text
+    return bool(question.evidence) and fold(question.evidence or "") in fold(text)
 
 
 def fit(examples: Sequence[Example], penalty: float) -> dict[str, float]:
@@ -66,7 +71,7 @@ def fit(examples: Sequence[Example], penalty: float) -> dict[str, float]:
     for row, example in enumerate(examples):
         count = len(example.options)
         signs[row, :count] = [[option[name] for name in names] for option in example.options]
-        offered[row, :count] = offered[row, -1] = True
+        offered[row, :count], offered[row, -1] = True, example.may_be_none
         right[row, :count], right[row, -1] = example.right, not any(example.right)
     ridge = np.array([0.01 if name == "bias" else penalty for name in names])
 
@@ -94,6 +99,19 @@ class Fitting:
     def alone(self, question: Question) -> Choice:
         return self.chooser.alone(self.search(question.question), self.shelf)
 
+    def of_parts(self, question: Question) -> list[Example]:
+        """Within the right article. A question that names no evidence is on its opening rule."""
+        asked, signs = Asked(question.question, self.shelf), self.alone(question).signs
+        article = next((p.article for p in signs if Gold.of(p) in question.gold), None)
+        if article is None or asked.cited:
+            return []
+        parts = evidence_within(asked, article, signs, self.chooser.reranker)
+        right = [
+            holds_evidence(provision, question) if question.evidence else bool(own["opening"])
+            for provision, own in parts.items()
+        ]
+        return [Example(list(parts.values()), right, may_be_none=False)] if any(right) else []
+
     def of_dialogue(self, turns: Sequence[Turn]) -> tuple[list[Example], list[Example]]:
         """Of follow-ups' answers, and of keeping the subject. Earlier turns count as answered."""
         answers, continuations, subject = [], [], None
@@ -113,7 +131,7 @@ class Fitting:
             subject = Subject(subject.opener if subject and turn.follows else turn.question, lead)
         return answers, continuations
 
-    def of_readings(self, questions: Sequence[Question], engine: Engine) -> list[Example]:
+    def reading_weights(self, questions: Sequence[Question], engine: Engine) -> dict[str, float]:
         """The chat model on provisions that are in doubt, as many right ones as wrong."""
         ledger = Ledger()
         reader = Reader(engine, ledger, ProcedureOptions(), "law", ignore, ignore)
@@ -121,7 +139,7 @@ class Fitting:
         for question in questions:
             choice = self.alone(question)
             for provision in choice.leaders:
-                if HOPELESS <= (prior := choice.of_article(provision)) < SETTLED:
+                if CONTENDER <= (prior := choice.of_article(provision)) < SETTLED:
                     doubted[Gold.of(provision) in question.gold].append(
                         (question, provision, prior)
                     )
@@ -134,7 +152,10 @@ class Fitting:
                 examples.append(
                     Example([{"bias": 1, "odds": odds, "prior": log_odds(prior)}], [is_right])
                 )
-        return examples
+        weights = fit(examples, _PENALTY)
+        # The even sample has hidden how much commoner the right ones are.
+        commoner = math.log(max(len(doubted[True]), 1) / max(len(doubted[False]), 1))
+        return {"bias": round(weights["bias"] + commoner, 3), "odds": weights["odds"]}
 
     def calibration(self, rows: Sequence[Dialogue], engine: Engine | None) -> Calibration:
         """The thresholds stay as they are and, with no chat model, so do its weights."""
@@ -143,7 +164,8 @@ class Fitting:
         if not (questions and any(turn.follows for row in dialogues for turn in row.turns)):
             raise BadInputError("Нужны и отдельные вопросы, и диалоги с уточняющими вопросами.")
         answer = fit([Example.of(self.alone(q), q) for q in questions], _PENALTY)
-        fitted = self.chooser.calibration.model_copy(update={"answer": answer})
+        part = fit([example for q in questions for example in self.of_parts(q)], _PENALTY)
+        fitted = self.chooser.calibration.model_copy(update={"answer": answer, "part": part})
         # A follow-up's signs include the weights that were just fitted.
         later = replace(self, chooser=replace(self.chooser, calibration=fitted))
         pairs = [later.of_dialogue(dialogue.turns) for dialogue in dialogues]
@@ -157,5 +179,5 @@ class Fitting:
             "same_subject": fit(continuations, _PENALTY),
         }
         if engine:
-            weights["reading"] = fit(later.of_readings(questions, engine), _PENALTY)
+            weights["reading"] = later.reading_weights(questions, engine)
         return fitted.model_copy(update=weights)

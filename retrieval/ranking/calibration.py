@@ -17,8 +17,10 @@ class Calibration(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     format: Literal[1] = 1
-    # That a provision answers a question; that it answers a follow-up; that a question is one.
+    # That a provision answers a question, and that it does rather than another of its article.
     answer: dict[str, float] = {}
+    part: dict[str, float] = {}
+    # That it answers a follow-up, and that a question is one.
     follow_up: dict[str, float] = {}
     same_subject: dict[str, float] = {}
     # Turn the chat model's log odds that a passage answers into a log likelihood ratio.

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from math import fsum
 
+from scipy.special import logsumexp
+
 from kg.provision import Provision
 from retrieval.ranking.calibration import Signs, logit, shares
 
@@ -46,6 +48,21 @@ class Choice:
 
     def of_article(self, provision: Provision) -> float:
         return fsum(s for p, s in self.probabilities.items() if p.article == provision.article)
+
+    @property
+    def singled_out(self) -> float:
+        """That the first provision answers, or the list that it stands in, given its article."""
+        best = self.ranked[0]
+        line = fsum(self.probabilities.get(p, 0.0) for p in (*best.lead_ins, *best.walk()))
+        return line / self.confidence if self.confidence else 0.0
+
+    def divided(self, parts: Mapping[Provision, float]) -> "Choice":
+        """One article's probability, shared out anew by its parts' logits."""
+        article = next(iter(parts)).article
+        whole = logsumexp([value for p, value in self.logits.items() if p.article == article])
+        others = {p: value for p, value in self.logits.items() if p.article != article}
+        shift = float(whole - logsumexp(list(parts.values())))
+        return Choice(others | {p: value + shift for p, value in parts.items()}, self.signs)
 
     def updated(self, provision: Provision, change: float) -> "Choice":
         """After new evidence on the provision's article, given as a log likelihood ratio."""

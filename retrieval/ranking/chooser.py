@@ -8,8 +8,12 @@ from retrieval.question import Question
 from retrieval.ranking.calibration import Calibration, logit, shipped
 from retrieval.ranking.choice import Choice
 from retrieval.ranking.evidence import evidence, shortlist
+from retrieval.ranking.parts import evidence_within
 from retrieval.ranking.subject import Subject, continuity, evidence_in_turn
 from retrieval.result import SearchResult
+
+# An article less likely than this is not looked into.
+CONTENDER = 0.3
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,13 @@ class Chooser:
     def alone(self, found: SearchResult, shelf: StoredShelf) -> Choice:
         question = Question(found.query, shelf)
         signs = evidence(question, shortlist(question, found.ranked), found.ranked, self.reranker)
-        return Choice.weighed(signs, self.calibration.answer)
+        choice = Choice.weighed(signs, self.calibration.answer)
+        for place, leader in enumerate(choice.leaders):
+            is_pointed_at = signs[leader]["cited"] or signs[leader]["glossary"]
+            if not is_pointed_at and (not place or choice.of_article(leader) >= CONTENDER):
+                if parts := evidence_within(question, leader.article, signs, self.reranker):
+                    choice = choice.divided(Choice.weighed(parts, self.calibration.part).logits)
+        return choice
 
     def keeps(self, subject: Subject, question: str, alone: Choice, shelf: StoredShelf) -> bool:
         asked = Question(question, shelf)

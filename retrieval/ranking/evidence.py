@@ -151,7 +151,10 @@ def _of_words(provision: Provision, wording: Wording) -> dict[str, float]:
     named = max((len(roots & wording.terms) / len(roots) for roots in topics), default=0.0)
     in_title = wording.share_in(article.title)
     return {
-        "in_text": wording.share_in(Passage(provision).text),
+        "in_own_words": wording.share_in(
+            " ".join(p.text for p in (*provision.lead_ins, provision))
+        ),
+        "size": log1p(len(provision.full_text) / 1000),
         "in_text_or_title": wording.share_in(text_with_title(provision)),
         "in_article": wording.share_in(f"{article.title} {article.full_text}"),
         "in_title": in_title,

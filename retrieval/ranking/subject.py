@@ -83,7 +83,7 @@ def continuity(question: Question, subject: Subject, alone: Choice) -> dict[str,
     """Signs that the question keeps the subject. `alone` is the choice for it by itself."""
     tags = [analyzer().parse(word)[0].tag for word in words(question.text)]
     wording = Wording(question, alone.logits)
-    last, best = subject.provision, next(iter(alone.ranked), None)
+    last, best = subject.provision, next((p for p in alone.ranked if p in alone.signs), None)
     known = f"{subject.opener} {last.article.title} {last.article.full_text}" if last else ""
     articles = question.shelf.articles(last.edition) if last else ()
     near = (a for a in articles if last and abs(a.order - last.order) < _NEAR_PROVISIONS)
@@ -96,11 +96,15 @@ def continuity(question: Question, subject: Subject, alone: Choice) -> dict[str,
         "points_back": _points_back(tags),
         "cites": bool(question.cited or question.mentions or question.term_asked),
         "own_subject": bool(question.subjects),
+        "in_any_law": wording.share_in(" ".join(map(text_with_title, alone.logits)))
+        if wording.size
+        else 1.0,
         "confidence_alone": alone.confidence,
         "title_alone": alone.signs[best]["title_equal"] if best else 0.0,
         "logit_alone": alone.signs[best]["best_logit"] if best else -1.0,
         "same_act_alone": bool(last and best and best.edition == last.edition),
         "in_last_article": wording.share_in(known or subject.opener) if wording.size else 1.0,
+        "all_foreign": wording.size > 1 and not wording.share_in(f"{known} {around}"),
         "in_text_around": wording.share_in(around) if wording.size else 1.0,
     }
 

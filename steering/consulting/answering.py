@@ -12,6 +12,7 @@ from retrieval.context import Passage, pack
 from retrieval.figures import demands_figure, lacks_what_is_asked
 from retrieval.ranking.calibration import Calibration
 from retrieval.ranking.choice import Choice
+from retrieval.ranking.chooser import CONTENDER
 from steering.claims import gist
 from steering.claims.model import Claim, ClaimType, DraftClaim
 from steering.claims.verifier import Verifier
@@ -25,10 +26,8 @@ from steering.ledger import Entry, Ledger
 # What the model is shown of a provision. A longer one is quoted, not retold.
 _PASSAGE_CHARS = 1000
 _MOST_READ = 2
-# Outside these the model's opinion would not change the outcome, so it is not asked.
-HOPELESS, SETTLED = 0.2, 0.95
-# The share of its article's probability that one provision needs to be the answer by itself.
-_SINGLED_OUT = 0.5
+# Past this the model's opinion would not change the outcome, so it is not asked.
+SETTLED = 0.92
 _NEVER_CERTAIN = 1e-4
 
 
@@ -54,7 +53,8 @@ class Answering:
         question = self._ledger.add_fact(self._inquiry.found.query)
         choice = yield from self._weighed(reader, question)
         self.findings = self._examiner.quoted(replace(self._inquiry, choice=choice))
-        if self.findings.direct and (passage := self._singled_out(choice)):
+        if self.findings.direct and len((best := Passage(choice.ranked[0])).text) <= _PASSAGE_CHARS:
+            passage = self._ledger.add_passage(best)
             self.findings = yield from self._worded(reader, question, passage)
 
     def _weighed(self, reader: Reader, question: Entry) -> Work[Choice]:
@@ -62,7 +62,7 @@ class Answering:
         weights = self._calibration.reading
         while len(read) < _MOST_READ and choice.confidence < SETTLED:
             unread = (p for p in choice.leaders if p not in read)
-            provision = next((p for p in unread if choice.of_article(p) >= HOPELESS), None)
+            provision = next((p for p in unread if choice.of_article(p) >= CONTENDER), None)
             if provision is None:
                 break
             read.add(provision)
@@ -70,14 +70,6 @@ class Answering:
             odds = log_odds((yield from reader.fits(question, passage)))
             choice = choice.updated(provision, weights["bias"] + weights["odds"] * odds)
         return choice
-
-    def _singled_out(self, choice: Choice) -> Entry | None:
-        """Where an article's parts compete, a short answer could give the wrong one's deadline."""
-        best = choice.ranked[0]
-        own = sum(choice.probabilities.get(provision, 0) for provision in best.walk())
-        if own < _SINGLED_OUT * choice.confidence or len(Passage(best).text) > _PASSAGE_CHARS:
-            return None
-        return self._ledger.add_passage(Passage(best))
 
     def _worded(self, reader: Reader, question: Entry, passage: Entry) -> Work[Findings]:
         opening = gist.yes_or_no(self._inquiry.text, passage, self._verifier.judge)

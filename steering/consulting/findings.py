@@ -115,7 +115,9 @@ class Examiner:
         return self._quotes(found or [label for step in state.steps for label in step.entries])
 
     def _found_labels(self, inquiry: Inquiry) -> list[str]:
-        passages = quoted_in_answer(inquiry.closest, inquiry.found.query, self._shelf)
+        passages = quoted_in_answer(
+            inquiry.closest, inquiry.found.query, self._shelf, is_answer=inquiry.is_sure
+        )
         return [self._ledger.add_passage(passage).label for passage in passages]
 
     def _quotes(self, labels: Iterable[str]) -> list[DraftClaim]:

@@ -21,6 +21,7 @@ _MOST_ARTICLES = 3
 _RIVAL_SHARE = 0.1
 # The same for another provision of the first article.
 _FELLOW_SHARE = 0.3
+_SINGLED_OUT = 0.6
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,11 @@ class Inquiry:
     follows: str | None = None
     # The least confidence of a direct answer.
     bar: float = 1.0
+
+    @property
+    def is_sure(self) -> bool:
+        """Where an article's parts compete, the first could give another case's deadline."""
+        return self.choice.confidence >= self.bar and self.choice.singled_out >= _SINGLED_OUT
 
     @property
     def closest(self) -> list[Provision]:
@@ -50,7 +56,7 @@ class Inquiry:
 
     def is_answered_by(self, claim: Claim, ledger: Ledger) -> bool:
         """True text is not yet an answer: it must stand in the provision that was asked for."""
-        if not claim.verified or self.choice.confidence < self.bar:
+        if not claim.verified or not self.is_sure:
             return False
         best = self.choice.ranked[0]
         entry = ledger.get(claim.sources[0])

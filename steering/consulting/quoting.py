@@ -6,7 +6,7 @@ from datetime import date
 from kg.library import StoredShelf
 from kg.provision import Provision
 from retrieval.context import Passage, pack
-from steering.consulting.companions import companions
+from steering.consulting.companions import exceptions_to, forbids, rules_behind
 from steering.consulting.lapsed import apart
 
 # The best hit's article is quoted whole up to this length: its rule, and the exceptions.
@@ -17,18 +17,24 @@ _WHOLE_LIST_CHARS = 2500
 _WHOLE_HIT_CHARS = 12_000
 
 
-def quoted_in_answer(closest: Sequence[Provision], query: str, shelf: StoredShelf) -> list[Passage]:
-    """The first provision, the rest of its article if that is short, and the other close ones.
+def quoted_in_answer(
+    closest: Sequence[Provision], query: str, shelf: StoredShelf, *, is_answer: bool = False
+) -> list[Passage]:
+    """The first provision with its exceptions, or its whole article if short; then the others.
 
-    None comes without its companions: an exception alone can say the opposite of the law.
+    None comes without its rule: an exception alone can say the opposite of the law. Unless the
+    first `is_answer`, a ban even stands before it.
     """
-    short = [p.article for p in closest[:1] if len(p.article.full_text) <= _WHOLE_ARTICLE_CHARS]
-    rest = [part for article in short for part in article.children if not part.repealed]
-    wanted = [
-        quoted
-        for place, provision in enumerate(closest)
-        for quoted in (provision, *companions(provision, shelf), *(() if place else rest))
-    ]
+    wanted: list[Provision] = []
+    for place, provision in enumerate(closest):
+        rules = rules_behind(provision, shelf)
+        bans = [] if is_answer and not place else list(filter(forbids, rules))
+        wanted += [*bans, provision, *rules]
+        if not place:
+            article = provision.article
+            is_short = len(article.full_text) <= _WHOLE_ARTICLE_CHARS
+            wanted += article.children if is_short else exceptions_to(provision, shelf)
+    wanted = [p for p in wanted if p in closest or not p.repealed]
     return passages_for(dict.fromkeys(wanted), query, shelf.as_of)
 
 
