@@ -10,5 +10,7 @@ written_by: model
 stages:
   - id: law
     title: Поиск норм
+    directive: К вопросу относятся эти нормы.
+    words: 0
     knowledge:
       query: "{question}"

@@ -25,15 +25,16 @@ _OPENS_WITH_MODAL = re.compile(r"(?:а\s+)?(?:можно|нужно|надо)\b"
 _TWO_WAYS = {"не", "нельзя", "или"}
 _CALENDAR = {"час", "день", "сутки", "неделя", "месяц", "квартал", "год"}
 _OWN_VERDICT = re.compile(r"\A(?:да|нет)\b[\s,.:!—-]*", re.IGNORECASE)
+_MEASURED = ("time", "рубль", "процент", "крат")
 _MOST = 0.75
-_SURE = 0.8
-_DOUBTED = 0.2
+_UNLIKELY, _SURE, _CERTAIN = 0.1, 0.8, 0.95
 
 
 @dataclass(frozen=True)
 class Gist:
     text: str
     proposition: Proposition
+    hedge: str = ""
 
 
 def yes_or_no(question: str, entry: Entry, judge: Judge) -> Gist | None:
@@ -44,21 +45,31 @@ def yes_or_no(question: str, entry: Entry, judge: Judge) -> Gist | None:
         return None
     asked = content(statement.words)
     rule = max(rules, key=lambda rule: sum(word.among(rule.words) for word in asked))
-    scores = judge(entry.text, statement.text)
+    excepted = rule.words_of(ClauseKind.EXCEPTION)
+    general = [word for word in rule.words if word not in excepted]
+    # A question with a word of the exception, or one that the rule lacks, may be another case.
+    if not all(_is_said(word, statement.words, general) for word in asked):
+        return None
+    # An exception makes the entailment model read a ban as a permission.
+    premise = printed(general, len(general)) if rule.is_negative else entry.text
+    scores = judge(premise, statement.text)
+    is_barred = rule.is_negative and scores.entailment < min(_UNLIKELY, scores.contradiction)
     if scores.entailment >= _SURE and not rule.is_negative:
         word, reason = YES, f"Из нормы следует: «{statement.text}»"
-    elif scores.entailment < _DOUBTED and (rule.is_negative or scores.contradiction >= _SURE):
+    elif is_barred or scores.contradiction >= _CERTAIN:
         word, reason = NO, f"Норма исключает: «{statement.text}»"
     else:
         return None
-    return Gist(word, _supported(word, Check.ENTAILMENT, reason, rule.words, scores.entailment))
+    proposition = _supported(word, Check.ENTAILMENT, reason, rule.words, scores.entailment)
+    # Nothing here has weighed the facts that come before the question.
+    has_facts = not next(razdel.sentenize(question)).text.endswith("?") and "?" in question
+    return Gist(word, proposition, "по общему правилу " if has_facts else "")
 
 
 def figure(said: str, entry: Entry) -> Gist | None:
     """The provision's only figure, in its own words, if the model has read off the same one."""
-    stated = _figures(entry)
-    read = {quantity.measure for sentence in _sentences(said) for quantity in sentence.quantities}
-    if len(stated) != 1 or read != stated.keys():
+    stated = _figures(rules_of(entry))
+    if len(stated) != 1 or not has_only_figures_of(said, entry):
         return None
     [(rule, quantity)] = stated.values()
     words = rule.at(quantity.extent)
@@ -66,10 +77,9 @@ def figure(said: str, entry: Entry) -> Gist | None:
     return Gist(text[:1].upper() + text[1:], _supported(text, Check.QUANTITY, "Дословно.", words))
 
 
-def has_every_figure(said: str, entry: Entry) -> bool:
-    """Of two periods in a provision, one alone may be the other case's."""
-    read = {quantity.measure for sentence in _sentences(said) for quantity in sentence.quantities}
-    return read >= _figures(entry).keys()
+def has_only_figures_of(said: str, entry: Entry) -> bool:
+    """All of them and no other: of two periods, one alone may be the other case's."""
+    return _figures(_sentences(said)).keys() == _figures(rules_of(entry)).keys()
 
 
 def keeps_to(question: str, said: str, entry: Entry) -> bool:
@@ -94,7 +104,7 @@ def led_by(gist: Gist, claim: Claim) -> Claim:
     return claim.model_copy(
         update={
             "type": ClaimType.ASSERTION,
-            "text": f"{gist.text}{joint}{body}",
+            "text": f"{gist.text}{joint}{gist.hedge}{body}",
             "reason": " ".join(dict.fromkeys((gist.proposition.reason, claim.reason))),
             "propositions": (gist.proposition, *claim.propositions),
         }
@@ -111,18 +121,38 @@ def _as_statement(question: str) -> Sentence | None:
     if len(sentences) != 1 or len(_PARTICLE.findall(text)) > 1:
         return None
     [statement] = sentences
-    is_two_ways = any(w.text in _TWO_WAYS for w in statement.words_of(ClauseKind.MAIN))
+    is_two_ways = statement.is_negative or any(w.text in _TWO_WAYS for w in statement.words_of(ClauseKind.MAIN))
     # Entailment models do not compare figures: «раз в месяц» passes for «каждые полмесяца».
     counts = statement.quantities or any(word.lemma in _CALENDAR for word in statement.words)
     return None if is_two_ways or counts else statement
+
+
+def _is_said(word: Word, own: Sequence[Word], rule: Sequence[Word]) -> bool:
+    """In the same sense: «уволиться» is not «уволить», nor «по причине» «без причины»."""
+    is_reflexive = "INFN" in word.tags and word.text.endswith("ся")
+    return any(
+        _is_lacked(word, own) == _is_lacked(other, rule)
+        for other in rule
+        if (word.lemma == other.lemma if is_reflexive else word.among([other]))
+    )
+
+
+def _is_lacked(word: Word, words: Sequence[Word]) -> bool:
+    place = words.index(word)
+    return any(before.text == "без" for before in words[max(place - 2, 0) : place])
 
 
 def _sentences(text: str) -> list[Sentence]:
     return [Sentence(words) for words in read_sentences(text)]
 
 
-def _figures(entry: Entry) -> dict[object, tuple[Sentence, Quantity]]:
-    return {q.measure: (rule, q) for rule in rules_of(entry) for q in rule.quantities if q.unit}
+def _figures(sentences: Sequence[Sentence]) -> dict[object, tuple[Sentence, Quantity]]:
+    return {
+        quantity.measure: (sentence, quantity)
+        for sentence in sentences
+        for quantity in sentence.quantities
+        if quantity.dimension in _MEASURED
+    }
 
 
 def _supported(

@@ -24,7 +24,7 @@ from steering.executor.reader import Reader
 from steering.ledger import Entry, Ledger
 
 # What the model is shown of a provision. A longer one is quoted, not retold.
-_PASSAGE_CHARS = 1000
+_PASSAGE_CHARS = 1200
 _MOST_READ = 2
 # Past this the model's opinion would not change the outcome, so it is not asked.
 SETTLED = 0.92
@@ -53,9 +53,8 @@ class Answering:
         question = self._ledger.add_fact(self._inquiry.found.query)
         choice = yield from self._weighed(reader, question)
         self.findings = self._examiner.quoted(replace(self._inquiry, choice=choice))
-        if self.findings.direct and len((best := Passage(choice.ranked[0])).text) <= _PASSAGE_CHARS:
-            passage = self._ledger.add_passage(best)
-            self.findings = yield from self._worded(reader, question, passage)
+        if self.findings.direct and len(Passage(choice.ranked[0]).text) <= _PASSAGE_CHARS:
+            self.findings = yield from self._worded(reader, question, choice)
 
     def _weighed(self, reader: Reader, question: Entry) -> Work[Choice]:
         choice, read = self._inquiry.choice, set[Provision]()
@@ -71,36 +70,50 @@ class Answering:
             choice = choice.updated(provision, weights["bias"] + weights["odds"] * odds)
         return choice
 
-    def _worded(self, reader: Reader, question: Entry, passage: Entry) -> Work[Findings]:
-        opening = gist.yes_or_no(self._inquiry.text, passage, self._verifier.judge)
-        if opening:
-            says_yes = (yield from reader.affirms(question, passage)) > 0.5
-            opening = opening if says_yes == (opening.text == gist.YES) else None
+    def _worded(self, reader: Reader, question: Entry, choice: Choice) -> Work[Findings]:
+        passage = self._ledger.add_passage(Passage(choice.ranked[0]))
+        opening = yield from self._yes_or_no(reader, question, passage)
         reply = yield from reader.finding(question, passage, f"{opening.text}," if opening else "")
-        sentences = [sentence.text for sentence in razdel.sentenize(reply.text)]
+        passage = self._item_read_off(reply.text, choice) or passage
+        sentences = [sentence.text for sentence in razdel.sentenize(reply.text) if sentence.text]
         # The limit may have ended the last one before its exception.
         whole = sentences[:-1] if reply.cut_off else sentences
         said = [self._checked(ClaimType.ASSERTION, gist.bare(text), passage) for text in whole]
         sound = [claim for claim in said if claim.verified]
-        if not (sound and self._answers(sound[0], passage)):
-            sound = []
+        if not (said and said[0].verified and self._answers(said[0], passage)):
+            # The provision's own words take the sentence's place, if there is a gist to open them.
             if not opening and demands_figure(self._inquiry.text):
                 opening = gist.figure(reply.text, passage)
-            if opening:
-                sound = [self._checked(ClaimType.QUOTE, passage.text, passage)]
-        if not all(claim.verified for claim in sound):
-            sound = []
+            quote = self._checked(ClaimType.QUOTE, passage.text, passage)
+            sound = [quote] if opening and quote.verified else []
         rest = [c for c in self.findings.claims if all(c.text != own.text for own in sound)]
         if opening and sound:
             sound[0] = gist.led_by(opening, sound[0])
         withheld = [claim for claim in said if not claim.verified]
         return self._examiner.presented([*sound, *rest], direct=True, withheld=withheld)
 
+    def _yes_or_no(self, reader: Reader, question: Entry, passage: Entry) -> Work[gist.Gist | None]:
+        """Only where the chat model agrees with the verifier."""
+        found = gist.yes_or_no(self._inquiry.text, passage, self._verifier.judge)
+        if found is None:
+            return None
+        says_yes = (yield from reader.affirms(question, passage)) > 0.5
+        return found if says_yes == (found.text == gist.YES) else None
+
+    def _item_read_off(self, said: str, choice: Choice) -> Entry | None:
+        """Of a list of deadlines, the likeliest item, if its figure is the one that the model gave."""
+        best = choice.ranked[0]
+        item = next((p for p in choice.ranked if best in p.lead_ins), None)
+        if item is None or not demands_figure(self._inquiry.text):
+            return None
+        entry = self._ledger.add_passage(Passage(item))
+        return entry if gist.figure(said, entry) else None
+
     def _answers(self, claim: Claim, passage: Entry) -> bool:
         """A true sentence may still leave out the very thing that was asked."""
         asked = self._inquiry.text
         if demands_figure(asked):
-            has_figures = gist.has_every_figure(claim.text, passage)
+            has_figures = gist.has_only_figures_of(claim.text, passage)
             return has_figures and not lacks_what_is_asked(asked, claim.text)
         return gist.keeps_to(asked, claim.text, passage)
 
