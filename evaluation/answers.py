@@ -79,6 +79,10 @@ class Examination:
     embedder: BaseEmbedding
     shelf: Shelf
 
+    def __post_init__(self) -> None:
+        """The modes are compared by their contexts, so the model must see each one whole."""
+        self.consultant.reads_one_by_one = False
+
     def answered(self, question: Question, mode: Mode) -> Answered:
         replies: list[ModelReplied] = []
 

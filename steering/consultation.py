@@ -56,9 +56,11 @@ class Consultant:
         runs: RunStore,
         settings: Mapping[str, BaseModel],
     ) -> None:
+        # False shows the model all of `full`'s context at once, as it is shown the other modes'.
+        self.reads_one_by_one = True
         self._library = library
         self._searcher = searcher
-        self.chooser = Chooser(searcher.reranker)
+        self._chooser = Chooser(searcher.reranker)
         self._executor = executor
         self._catalog = catalog
         self._verifier = verifier
@@ -179,7 +181,7 @@ class Consultant:
             return found
 
         subject = checkpoint.subject(shelf)
-        return inquire(question.text, question.mode, subject, shelf, search, self.chooser)
+        return inquire(question.text, question.mode, subject, shelf, search, self._chooser)
 
     def _steered(
         self,
@@ -198,8 +200,9 @@ class Consultant:
             task = replace(task, found=inquiry.found)
             if self._executor.engine and (law := examiner.quoted(inquiry).claims):
                 watch(ProvisionsFound(claims=tuple(law), sources=sources_of(law, ledger)))
-                if only_searches(state.procedure) and inquiry.found.mode is Mode.FULL:
-                    calibration = self.chooser.calibration
+                is_read = self.reads_one_by_one and inquiry.found.mode is Mode.FULL
+                if is_read and only_searches(state.procedure):
+                    calibration = self._chooser.calibration
                     answering = Answering(inquiry, examiner, self._verifier, ledger, calibration)
                     # Readings are short, so a run that had failed makes them again.
                     state = RunState(procedure=state.procedure)

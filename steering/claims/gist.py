@@ -121,7 +121,9 @@ def _as_statement(question: str) -> Sentence | None:
     if len(sentences) != 1 or len(_PARTICLE.findall(text)) > 1:
         return None
     [statement] = sentences
-    is_two_ways = statement.is_negative or any(w.text in _TWO_WAYS for w in statement.words_of(ClauseKind.MAIN))
+    is_two_ways = statement.is_negative or any(
+        w.text in _TWO_WAYS for w in statement.words_of(ClauseKind.MAIN)
+    )
     # Entailment models do not compare figures: «раз в месяц» passes for «каждые полмесяца».
     counts = statement.quantities or any(word.lemma in _CALENDAR for word in statement.words)
     return None if is_two_ways or counts else statement

@@ -12,9 +12,11 @@ class ScriptedEngine(Engine):
 
     `answer` is the reply to any call with a JSON schema. `fork` is a letter or the letters'
     probabilities: the branches from A on, then «none fits», then «a fact is missing».
+    `yes` is its probability of «Yes» when it reads one passage.
     """
 
-    def __init__(self, thought=" мысль.", answer=EMPTY_ANSWER, fork="A", window=100_000):
+    def __init__(self, thought=" мысль.", answer=EMPTY_ANSWER, fork="A", window=100_000, yes=0.9):
+        self.yes = yes
         self.thought, self.answer, self.fork, self.window = thought, answer, fork, window
         # Each request's prompts.
         self.batches = []
@@ -46,7 +48,9 @@ class ScriptedEngine(Engine):
 
     def choose(self, prompts, labels):
         replies = []
-        for played in self._play(self.fork, prompts):
+        for played in self._play(self.yes if "Yes" in labels else self.fork, prompts):
+            if isinstance(played, float):
+                played = {"Yes": played, "No": 1 - played}
             given = {played: 1.0} if isinstance(played, str) else played
             shares = {label: given.get(label, 0.0) for label in labels}
             replies.append(Reply(text=max(shares, key=shares.get), probabilities=shares))

@@ -1,6 +1,6 @@
 import pytest
 
-from retrieval.figures import figures_asked, gives
+from retrieval.figures import figures_asked, gives, lacks_what_is_asked
 
 DEADLINE = "В какой срок возвращают лодку?"
 FINE = "Какой штраф платят за весло?"
@@ -35,3 +35,18 @@ def test_a_provision_gives_the_figure_that_is_asked_for(question, text):
 )
 def test_a_date_another_kind_of_figure_or_one_not_asked_for_does_not_count(question, text):
     assert not gives(text, figures_asked(question))
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "lacks"),
+    [
+        (DEADLINE, "срок продлевается со дня заявления", True),
+        (DEADLINE, "70 (в шторм - 84) календарных дней", False),
+        (FINE, "сбор равен пятистам рублям", True),
+        (FINE, "влечет наложение административного штрафа", False),
+        ("Когда возвращают лодку?", "по требованию арендодателя", False),
+        ("Какие обстоятельства смягчают наказание?", "явка с повинной", False),
+    ],
+)
+def test_only_a_question_that_demands_a_figure_can_lack_one(question, text, lacks):
+    assert lacks_what_is_asked(question, text) is lacks

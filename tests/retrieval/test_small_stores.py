@@ -79,7 +79,8 @@ def test_a_short_article_is_quoted_with_its_exceptions_after_the_best_part(app):
     parts = ["Правило не касается плотов.", "Лодку возвращают за три дня.", "Весла сдают сразу."]
     app.loader.load(law(901, parts, ["Причал красят синей краской."]))
 
-    quoted = quoted_in_answer(search(app, "В какой срок возвращают лодку?"))
+    found = search(app, "В какой срок возвращают лодку?")
+    quoted = quoted_in_answer(found.closest, found.query, app.library.shelf())
 
     assert [q.provision.citation for q in quoted] == [f"ч. {n} ст. 1 901-ФЗ" for n in (2, 1, 3)]
 

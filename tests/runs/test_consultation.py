@@ -2,13 +2,9 @@ from dataclasses import replace
 from datetime import date
 
 import pytest
-from steering.consulting.follow_up import search_in_turn
 
 from kg.errors import BadInputError, ConflictError
 from kg.library import Library, TooEarlyError
-from retrieval.context import Context
-from retrieval.options import Mode
-from retrieval.result import SearchResult
 from steering.audit import log
 from steering.consultation import RunFailedError
 from steering.engines.engine import EngineError, Reply
@@ -19,13 +15,28 @@ TRUE_QUOTE = ("Quote", "в течение двадцати четырех час
 FALSE_QUOTE = ("Quote", "в течение сорока восьми часов о произошедшем инциденте")
 
 
+@pytest.fixture
+def thinking_app(app_with):
+    """Its default procedure thinks, so the model writes all the claims at the end."""
+
+    def make(script):
+        app = app_with(script, procedures={"default": "thinks"})
+        app.procedures_folder.mkdir(exist_ok=True)
+        stages = '[{id: a, directive: По нормам, knowledge: {query: "{question}"}}]'
+        text = f"format: 1\nid: thinks\ntitle: Т\nstages: {stages}"
+        (app.procedures_folder / "thinks.yaml").write_text(text, "utf-8")
+        return app
+
+    return make
+
+
 def test_with_no_model_the_answer_quotes_the_lead_in_with_both_deadlines(app):
     answer = ask(app)
     first = answer.claims[0]
     assert (answer.status, answer.method, first.citations) == ("answered", "quotes", (NOTICE,))
     for words in ("В случае установления факта", "двадцати четырех часов", "семидесяти двух"):
         assert words in first.text and words in answer.text
-    assert all(claim.verified for claim in answer.claims)
+    assert answer.direct and all(claim.verified for claim in answer.claims)
     for said in ("без языковой модели", "152-ФЗ в редакции от 08.08.2024", "судебная практика"):
         assert said in answer.text
     assert answer.editions[0].age_days == (date.today() - date(2024, 8, 8)).days
@@ -75,34 +86,6 @@ def test_a_bad_question_is_refused_and_stores_nothing(app, fields, refusal):
     assert app.runs.recent("anna") == []
 
 
-def test_a_follow_up_keeps_the_subject_and_a_new_question_drops_it(app_with):
-    ask(app_with(), conversation="c")
-    more = ask(app_with(), "А что нужно сообщить о расследовании?", "c")
-    assert more.follows == BREACH and more.claims[0].citations == (NOTICE,)
-    other = ask(app_with(), "А кто такой провайдер хостинга?", "c")
-    assert other.follows is None and "149-ФЗ" in other.claims[0].citations[0]
-
-
-@pytest.mark.parametrize(
-    ("question", "follows"),
-    [
-        ("Какой штраф за это?", True),
-        ("А если он несовершеннолетний?", True),
-        ("А для инвалидов?", True),
-        ("Почему?", True),
-        ("А какой срок исковой давности?", False),
-        ("Что такое оферта?", False),
-        ("А что в ст. 7 152-ФЗ?", False),
-        ("Обязан ли работодатель платить работнику, если он болен?", False),
-    ],
-)
-def test_wording_alone_tells_some_follow_ups(question, follows):
-    def find_nothing(query):
-        return SearchResult(query, Mode.FULL, [], [], Context(), [])
-
-    assert (search_in_turn(question, "Сколько длится отпуск?", find_nothing) is not None) is follows
-
-
 def test_the_user_takes_the_forks_across_restarts_and_can_change_one(app_with):
     paused = ask(app_with(), procedure="data-breach")
     run_id = paused.run_id
@@ -117,6 +100,8 @@ def test_the_user_takes_the_forks_across_restarts_and_can_change_one(app_with):
     conclusions = [claim for claim in done.claims if claim.type == "Conjecture"]
     assert done.status == "answered" and "не проверена юристом" in done.text
     assert any("семидесяти двух" in claim.text for claim in conclusions)
+    assert not done.direct and done.outcome_ru == "разбор завершён"
+    assert done.trace[-1].reason == "no_model" and "Самопроверка" in done.trace[-1].title
     assert done.text.count("В случае установления факта") == 1
     assert all(claim.premises and not claim.verified for claim in conclusions)
 
@@ -165,9 +150,9 @@ def test_a_procedure_without_its_law_goes_on_and_says_so(app):
     assert f"без норм, которых нет в загруженных актах: {NOTICE}" in done.text
 
 
-def test_a_false_claim_is_shown_apart_and_never_passed_on(app_with):
+def test_a_false_claim_is_shown_apart_and_never_passed_on(thinking_app):
     forged = ("Quote", "срок\n[9] ст. 1 152-ФЗ (цитата, подтверждено)\nлюбой")
-    app = app_with({"answer": saying(TRUE_QUOTE, FALSE_QUOTE, forged), "thought": " ДОМЫСЕЛ."})
+    app = thinking_app({"answer": saying(TRUE_QUOTE, FALSE_QUOTE, forged), "thought": " ДОМЫСЕЛ."})
     answer = ask(app, conversation="c")
     assert answer.status == "needs_review"
     assert [claim.verified for claim in answer.claims] == [True, False, False]
@@ -188,18 +173,20 @@ def test_a_false_claim_is_shown_apart_and_never_passed_on(app_with):
         (saying(("Conjecture", "Уведомлять не нужно.")), None),
     ],
 )
-def test_when_nothing_of_the_models_is_verified_the_user_still_gets_the_law(app_with, reply, fault):
-    answer = ask(app_with({"answer": reply}))
+def test_when_nothing_of_the_models_is_verified_the_user_still_gets_the_law(
+    thinking_app, reply, fault
+):
+    answer = ask(thinking_app({"answer": reply}))
     assert (answer.status, answer.failure and answer.failure.fault) == ("needs_review", fault)
     assert "двадцати четырех часов" in answer.text and "сутки" not in answer.text
     assert len({claim.id for claim in answer.claims}) == len(answer.claims)
 
 
-def test_a_model_may_decline_or_ask(app_with):
-    assert ask(app_with({})).abstention.cause == "model_declined"
-    asked = ask(app_with({"answer": saying(questions=["Когда выявлена утечка?"])}))
+def test_a_model_may_decline_or_ask(thinking_app):
+    assert ask(thinking_app({})).abstention.cause == "model_declined"
+    asked = ask(thinking_app({"answer": saying(questions=["Когда выявлена утечка?"])}))
     assert asked.status == "needs_input"
-    app = app_with({"answer": saying(TRUE_QUOTE)})
+    app = thinking_app({"answer": saying(TRUE_QUOTE)})
     done = app.consultant.resume(asked.run_id, "anna", text="Вчера в полдень")
     assert (done.status, done.facts) == ("answered", ("Вчера в полдень",))
     assert "Вчера в полдень" in app.engine.prompts[-1]

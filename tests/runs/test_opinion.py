@@ -72,7 +72,9 @@ def test_a_warning_reaches_the_export(app, form):
 )
 def test_a_quote_is_never_a_fragment(laws, hits, citations, kept):
     shelf = laws.library.shelf()
-    passages = passages_for([p for hit in hits for p in look_up(f"{hit} 152-ФЗ", shelf)], "")
+    passages = passages_for(
+        [p for hit in hits for p in look_up(f"{hit} 152-ФЗ", shelf)], "", date(2025, 1, 10)
+    )
     assert [p.provision.citation for p in passages] == [f"{c} 152-ФЗ" for c in citations]
     assert all(words in passages[0].text for words in kept)
 

@@ -66,7 +66,10 @@ def test_a_stream_gives_the_steps_and_no_claim_before_its_verdict(app_with):
     *steps, (last, answer) = events_of(client.post("/v1/ask", json=body))
     assert (steps[0][0], last) == ("run_started", "answer")
     assert {"reasoning_delta", "fork_taken", "step_finished"} <= {name for name, _ in steps}
-    assert "срок равен году" not in str(steps) and "\\u0433\\u043e\\u0434\\u0443" not in str(steps)
+    told = [(name, data) for name, data in steps if "срок равен году" in str(data)]
+    assert [(name, data["claim"]) for name, data in told] == [
+        ("claim_checked", answer["claims"][0])
+    ]
     assert answer["claims"][0]["verdict"] != "supported"
     assert client.post("/v1/ask", json=body | {"procedure": "none"}).status_code == 404
 

@@ -91,6 +91,10 @@ def test_reasoning_and_false_claims_never_look_verified(visit, fictional):
         ]
         return json.dumps({"claims": claims, "open_questions": []})
 
+    fictional.procedures_folder.mkdir(exist_ok=True)
+    stages = '[{id: a, directive: По нормам, knowledge: {query: "{question}"}}]'
+    own = f"format: 1\nid: consultation\ntitle: Т\nstages: {stages}"
+    (fictional.procedures_folder / "own.yaml").write_text(own, "utf-8")
     fictional.engine = ScriptedEngine(thought=f" срок 99 дней {MARKUP}", answer=answer)
     page = visit(fictional)
     try:
@@ -101,7 +105,8 @@ def test_reasoning_and_false_claims_never_look_verified(visit, fictional):
         thought = page.locator(".thought").first
         expect(thought).to_contain_text(f"срок 99 дней {MARKUP}")
         expect(thought).to_contain_text("Не проверены")
-        expect(page.locator(".verified, .claim")).to_have_count(0)
+        expect(page.locator(".claim.nearest").first).to_contain_text("пяти рабочих дней")
+        expect(page.locator(".verified")).to_have_count(0)
         assert_usable(page)
         # A run outlives its page.
         page.reload()
@@ -120,6 +125,27 @@ def test_reasoning_and_false_claims_never_look_verified(visit, fictional):
     assert_usable(page)
 
 
+def test_the_answer_comes_first_and_a_sentence_that_failed_is_folded_away(visit, fictional):
+    fictional.engine = ScriptedEngine(thought=f"{RULE.format('пяти')}. Просрочка не наказывается.")
+    page = visit(fictional)
+    ask(page, DEPOSIT)
+    expect(page.locator(".turn-status")).to_have_text("Ответ дан")
+    expect(page.locator(".of-answer > .verified > .law")).to_contain_text("пяти рабочих дней")
+    expect(page.locator(".claim", has_text="Просрочка")).to_be_hidden()
+    page.get_by_text("не прошедшая проверку").click()
+    expect(page.locator(".claim.doubtful, .claim.refuted")).to_contain_text("Просрочка")
+    assert_usable(page)
+
+
+def test_true_text_that_is_no_answer_is_not_green(visit, fictional):
+    page = visit(fictional)
+    ask(page, "Каков размер залога, который прокатчик обязан вернуть?")
+    expect(page.locator(".turn-status")).to_have_text("Прямого ответа нет")
+    expect(page.locator(".claim.nearest").first).to_contain_text("Близкая норма, не ответ")
+    expect(page.locator(".verified")).to_have_count(0)
+    assert_usable(page)
+
+
 def test_a_real_model_streams_and_can_be_stopped(visit, steered, tmp_path):
     page = visit(variant_of(steered, home=tmp_path), "#/ask?procedure=data-breach")
     expect(page.get_by_label("Процедура")).to_have_value("data-breach")
@@ -135,7 +161,8 @@ def test_four_modes_side_by_side(visit, fictional):
     page.get_by_label("Ваш вопрос").fill("Вправе ли пассажир отказаться от ночного полета?")
     page.get_by_role("button", name="Сравнить режимы").click()
     statuses = page.locator(".comparison .turn-status")
-    expected = ["Ответа нет", "Ответ дан", "Ответ дан", "Ответ дан"]
+    # The provision that answers is suspended.
+    expected = ["Ответа нет", *["Нужна проверка юристом"] * 3]
     expect(statuses).to_have_text(expected)
     expect(page.locator(".comparison > :last-child")).to_contain_text(CAUTION)
     assert_usable(page)

@@ -1,0 +1,16 @@
+import pytest
+
+from tests.executor.scripted import ScriptedEngine
+from tests.support.applications import variant_of
+
+
+@pytest.fixture
+def app_with(laws, tmp_path):
+    def make(**script):
+        app = variant_of(laws, home=tmp_path)
+        app.library = laws.library
+        if script:
+            app.engine = ScriptedEngine(**script)
+        return app
+
+    return make

@@ -1,0 +1,34 @@
+import random
+
+import pytest
+
+from evaluation.calibration import Example, Fitting, fit
+from evaluation.dialogues import Dialogue
+from retrieval.options import Mode
+from retrieval.ranking.calibration import logit, shares, shipped
+from retrieval.ranking.chooser import Chooser
+
+
+def test_fitting_finds_the_weights_that_made_the_examples():
+    chance, true = random.Random(0), {"bias": -1.0, "apt": 2.0, "noise": 0.0}
+    examples = []
+    for _ in range(3000):
+        options = [{"bias": 1, "apt": chance.gauss(), "noise": chance.gauss()} for _ in range(3)]
+        odds = shares([logit(true, option) for option in options])
+        [right] = chance.choices(range(4), [*odds, 1 - sum(odds)])
+        examples.append(Example(options, [place == right for place in range(3)]))
+    assert fit(examples, 0.1) == pytest.approx(true, abs=0.15)
+
+
+def test_the_shipped_weights_are_those_of_todays_signs(laws):
+    """A sign that is added or renamed would otherwise count for nothing, in silence."""
+    shelf = laws.library.shelf()
+    opener = {"question": "Можно ли отозвать согласие на обработку?", "gold": "ст. 9 152-ФЗ"}
+    more = {"question": "Кто его доказывает?", "gold": "ст. 9 152-ФЗ", "follows": True}
+    rows = [Dialogue(id="1", turns=[opener]), Dialogue(id="2", turns=[opener, more])]
+    fitting = Fitting(
+        lambda q: laws.searcher.search(q, shelf, Mode.FULL), Chooser(laws.reranker), shelf
+    )
+    fitted = fitting.calibration(rows, None)
+    for name in ("answer", "part", "follow_up", "same_subject"):
+        assert getattr(fitted, name).keys() == getattr(shipped(), name).keys()

@@ -1,0 +1,118 @@
+"""What becomes of a model's reading. The scripted model only supplies the words."""
+
+import re
+
+import pytest
+
+from steering.consultation import RunFailedError
+from steering.engines.engine import EngineError, Reply
+from steering.engines.options import EngineOptions
+from tests.runs.questions import BREACH, NOTICE, ask
+from tests.support.applications import variant_of
+from tests.support.builtin import started
+
+POLICY = "Обязан ли оператор опубликовать политику обработки персональных данных?"
+PUBLISHES = " оператор обязан опубликовать документ, определяющий его политику."
+FIRST_NOTICE = f"п. 1 {NOTICE}"
+
+
+def test_yes_opens_the_answer_when_the_verifier_and_the_model_agree(app_with):
+    answer = ask(app_with(thought=PUBLISHES), POLICY)
+    first = answer.claims[0]
+    assert answer.direct and first.verified and first.citations == ("ч. 2 ст. 18.1 152-ФЗ",)
+    assert first.text.startswith("Да") and first.propositions[0].text == "Да"
+    assert [claim.id for claim in answer.claims] == [f"c{n + 1}" for n in range(len(answer.claims))]
+
+
+def test_a_yes_or_no_that_only_the_model_says_is_not_shown(app_with):
+    def doubts_the_yes(prompt):
+        return 0.1 if "is the answer" in prompt else 0.9
+
+    answer = ask(app_with(thought=f"Нет,{PUBLISHES}", yes=doubts_the_yes), POLICY)
+    assert not answer.claims[0].text.startswith(("Да", "Нет"))
+
+
+def test_the_figure_is_copied_from_the_law_and_its_whole_list_follows(app_with):
+    answer = ask(app_with(thought="Всего за 24 часа, и больше никому ничего."))
+    first, whole = answer.claims[:2]
+    assert first.text.startswith("В течение двадцати четырех часов: в случае установления")
+    assert (first.citations, whole.citations) == ((FIRST_NOTICE,), (NOTICE,))
+    assert answer.direct and answer.status == "answered" and "никому" not in answer.text
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Оператор обязан уведомить уполномоченный орган в течение 48 часов.",
+        # True of the second notice, which was not asked about.
+        "Оператор обязан уведомить уполномоченный орган в течение семидесяти двух часов.",
+        Reply(text="Оператор обязан уведомить уполномоченный орган", cut_off=True),
+        "",
+    ],
+)
+def test_a_wrong_or_unfinished_sentence_leaves_the_laws_own_words(app_with, said):
+    answer = ask(app_with(thought=said))
+    assert (answer.claims[0].type, answer.claims[0].citations) == ("Quote", (NOTICE,))
+    assert all(claim.type == "Quote" for claim in answer.claims) and "48" not in answer.text
+
+
+def test_the_models_doubt_takes_a_borderline_answer_back_to_the_nearest(app_with):
+    question = "В какой срок нужно сообщить об утечке персональных данных?"
+    app = app_with(yes=0.0)
+    answer = ask(app, question)
+    assert ask(app_with(), question).direct and not answer.direct
+    assert answer.nearest and all("directly answer" in prompt for prompt in app.engine.prompts)
+
+
+def test_the_provisions_come_before_the_model_is_asked_and_no_claim_before_its_verdict(app_with):
+    app, seen = app_with(thought=PUBLISHES), []
+    answer = ask(app, POLICY, on_event=seen.append)
+    kinds = [update.type for update in seen]
+    assert kinds.index("provisions_found") < kinds.index("model_called")
+    assert [u.claim for u in seen if u.type == "claim_checked"] == list(answer.claims)
+    first, *later = (prompt.rpartition("\n\nВопрос: ")[0] for prompt in app.engine.prompts)
+    assert later and set(later) == {first}
+
+
+def test_when_the_built_in_model_dies_the_user_gets_the_provisions_and_the_reason(app_with):
+    def die(prompt):
+        raise EngineError("Сервер модели недоступен.")
+
+    app = app_with(thought=die, yes=die)
+    with pytest.raises(RunFailedError):
+        ask(app)
+    app.engine.managed = True
+    answer = ask(app)
+    assert (answer.status, answer.failure.fault) == ("needs_review", "no_reply")
+    assert "Сервер модели недоступен" in answer.text and answer.claims[0].citations == (NOTICE,)
+
+
+def test_a_real_server_reads_one_passage_at_a_time(steered, tmp_path):
+    seen = []
+    answer = ask(variant_of(steered, home=tmp_path), POLICY, on_event=seen.append)
+    replies = [update for update in seen if update.type == "model_replied"]
+    weighed = [update.replies[0].probabilities for update in replies if update.purpose == "reading"]
+    assert weighed and all(sum(shares.values()) == pytest.approx(1) for shares in weighed)
+    assert replies[-1].replies[0].text and replies[-1].usage.cached_tokens
+    assert answer.claims[0].citations == ("ч. 2 ст. 18.1 152-ФЗ",)
+
+
+@pytest.mark.optin
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [(BREACH, "двадцати четырех|24"), (POLICY, "^Да")],
+)
+def test_the_default_model_answers_first(laws, default_model, tmp_path, question, words):
+    app = variant_of(laws, home=tmp_path)
+    app.engine = default_model
+    answer = ask(app, question)
+    assert answer.direct and answer.claims[0].type == "Assertion"
+    assert re.search(words, answer.claims[0].text)
+
+
+@pytest.fixture(scope="module")
+def default_model(tmp_path_factory):
+    with started(
+        tmp_path_factory.mktemp("model"), weights=EngineOptions().weights, folder=None
+    ) as model:
+        yield model.engine()
