@@ -4,12 +4,13 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
+from random import Random
 
 import numpy as np
 from scipy.optimize import minimize
 
 from evaluation.dialogues import Dialogue, Turn
-from evaluation.questions import Gold, Question, spaced
+from evaluation.questions import Gold, Question
 from kg.citations.spelling import fold
 from kg.errors import BadInputError
 from kg.library import StoredShelf
@@ -145,7 +146,9 @@ class Fitting:
                     )
         examples = []
         for is_right, cases in doubted.items():
-            for question, provision, prior in spaced(cases, _READINGS // 2):
+            for question, provision, prior in Random(0).sample(
+                cases, min(len(cases), _READINGS // 2)
+            ):
                 passage = ledger.add_passage(shown_part(provision, question.question))
                 reading = reader.fits(ledger.add_fact(question.question), passage)
                 odds = log_odds(Dispatcher(ignore, batched=False).finish(reading))

@@ -122,7 +122,8 @@ class Searcher:
     def _chat_model(self, mode: Mode) -> LLM:
         if self._llm is None:
             raise BadInputError(
-                f"Режиму {mode} нужна языковая модель: выполните pravograph model start или задайте llm.url."
+                f"Режиму {mode} нужна языковая модель: "
+                "выполните pravograph model start или задайте llm.url."
             )
         return self._llm
 

@@ -29,9 +29,10 @@ class Chooser:
         choice = Choice.weighed(signs, self.calibration.answer)
         for place, leader in enumerate(choice.leaders):
             is_pointed_at = signs[leader]["cited"] or signs[leader]["glossary"]
-            if not is_pointed_at and (not place or choice.of_article(leader) >= CONTENDER):
-                if parts := evidence_within(question, leader.article, signs, self.reranker):
-                    choice = choice.divided(Choice.weighed(parts, self.calibration.part).logits)
+            if is_pointed_at or (place and choice.of_article(leader) < CONTENDER):
+                continue
+            if parts := evidence_within(question, leader.article, signs, self.reranker):
+                choice = choice.divided(Choice.weighed(parts, self.calibration.part).logits)
         return choice
 
     def keeps(self, subject: Subject, question: str, alone: Choice, shelf: StoredShelf) -> bool:

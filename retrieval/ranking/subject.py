@@ -139,4 +139,4 @@ def _points_back(tags: Sequence[Any]) -> bool:
 
 
 def _chapter(provision: Provision | None) -> str | None:
-    return provision and provision.article.divisions.chapter
+    return provision.article.divisions.chapter if provision else None

@@ -1,6 +1,6 @@
 """The word or figure that an answer opens with, and the checks that allow it.
 
-«Да» is a claim too. The chat model's opinion alone never makes it: it says yes where the law says no.
+«Да» is a claim too. The chat model alone never makes it: it says yes where the law says no.
 """
 
 import re

@@ -101,7 +101,7 @@ class Answering:
         return found if says_yes == (found.text == gist.YES) else None
 
     def _item_read_off(self, said: str, choice: Choice) -> Entry | None:
-        """Of a list of deadlines, the likeliest item, if its figure is the one that the model gave."""
+        """Of a list of deadlines, the likeliest item, if the model gave its figure."""
         best = choice.ranked[0]
         item = next((p for p in choice.ranked if best in p.lead_ins), None)
         if item is None or not demands_figure(self._inquiry.text):
