@@ -1,7 +1,6 @@
 """From a question to a stored answer: search, abstention, procedure, gate, verifier."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 
@@ -16,22 +15,21 @@ from retrieval.searcher import Searcher
 from steering.answer import MAX_QUESTION_CHARS, Abstention, Answer, Method, Question
 from steering.audit.chain import RecordKind
 from steering.audit.exchanges import listening
-from steering.claims.gate import GateFailure, GateFault
+from steering.claims.gate import GateFault
 from steering.claims.verifier import Verifier
 from steering.consulting import abstaining
 from steering.consulting.answering import Answering
 from steering.consulting.checkpoint import HISTORY_TURNS, Checkpoint
-from steering.consulting.composing import Findings, compose, sources_of
+from steering.consulting.composing import Findings, compose
 from steering.consulting.findings import Examiner
 from steering.consulting.inquiry import Inquiry, inquire
-from steering.consulting.updates import ClaimChecked, ProvisionsFound, RunStarted, Watcher
-from steering.events import Event, ReasoningDelta, StepStarted
+from steering.consulting.steered import SteeredRun
+from steering.consulting.updates import RunStarted, Watcher
 from steering.executor.executor import Executor
 from steering.executor.reader import only_searches
-from steering.executor.state import Failed, Outcome, Paused, RunState
-from steering.executor.task import Task
+from steering.executor.state import RunState
 from steering.procedures.catalog import Catalog
-from steering.runs.attempt import Attempt, RunStoppedError
+from steering.runs.attempt import Attempt
 from steering.runs.model import RunStatus
 from steering.runs.store import RunStore, require_resumable, require_text
 
@@ -154,19 +152,22 @@ class Consultant:
         answer = partial(compose, attempt, shelf, method=method, follows=follows)
         if abstention := self._abstention(question, state, found, shelf):
             return answer(Findings(abstention=abstention), suggested=suggested)
+        examiner = Examiner(self._verifier, attempt.ledger, shelf)
         if state is None:
             assert inquiry is not None
-            examiner = Examiner(self._verifier, attempt.ledger, shelf)
             return answer(examiner.quoted(inquiry), suggested=suggested)
-        findings, state = self._steered(attempt, shelf, checkpoint, state, inquiry, watch)
-        for claim in findings.claims:
-            is_near, sources = claim.id in findings.nearest, sources_of([claim], attempt.ledger)
-            watch(ClaimChecked(claim=claim, nearest=is_near, sources=sources))
+        answering = None
+        is_read = engine and self.reads_one_by_one and only_searches(state.procedure)
+        if is_read and inquiry and inquiry.found.mode is Mode.FULL:
+            calibration = self._chooser.calibration
+            answering = Answering(inquiry, examiner, self._verifier, attempt.ledger, calibration)
+        run = SteeredRun(attempt, shelf, state, inquiry, examiner, watch)
+        findings = run.to_its_end(self._executor, answering)
         is_down = findings.failure and findings.failure.fault is GateFault.NO_REPLY
         return answer(
             findings,
             model=engine.model.name if engine and not is_down else None,
-            state=state,
+            state=run.state,
             suggested=suggested if suggested and suggested.id != state.procedure.id else None,
         )
 
@@ -183,42 +184,6 @@ class Consultant:
         subject = checkpoint.subject(shelf)
         return inquire(question.text, question.mode, subject, shelf, search, self._chooser)
 
-    def _steered(
-        self,
-        attempt: Attempt,
-        shelf: StoredShelf,
-        checkpoint: Checkpoint,
-        state: RunState,
-        inquiry: Inquiry | None,
-        watch: Watcher,
-    ) -> tuple[Findings, RunState]:
-        question, ledger = attempt.run.question, attempt.ledger
-        examiner = Examiner(self._verifier, ledger, shelf)
-        task = Task(question.text, shelf, question.mode, checkpoint.history)
-        answering = None
-        if inquiry:
-            task = replace(task, found=inquiry.found)
-            if self._executor.engine and (law := examiner.quoted(inquiry).claims):
-                watch(ProvisionsFound(claims=tuple(law), sources=sources_of(law, ledger)))
-                is_read = self.reads_one_by_one and inquiry.found.mode is Mode.FULL
-                if is_read and only_searches(state.procedure):
-                    calibration = self._chooser.calibration
-                    answering = Answering(inquiry, examiner, self._verifier, ledger, calibration)
-                    # Readings are short, so a run that had failed makes them again.
-                    state = RunState(procedure=state.procedure)
-        outcome = self._steer(attempt, replace(task, reading=answering), checkpoint, state, watch)
-        if isinstance(outcome, Failed):
-            reason = f"{outcome.reason} Приведены найденные нормы; повторите вопрос позже."
-            why = GateFailure(fault=GateFault.NO_REPLY, reason=reason)
-            findings = examiner.interrupted(outcome.state, inquiry, why)
-            if not findings.claims:
-                raise UnavailableError(outcome.reason)
-        elif isinstance(outcome, Paused):
-            findings = examiner.paused(outcome.state)
-        else:
-            findings = answering.findings if answering else examiner.finished(outcome, inquiry)
-        return findings, outcome.state
-
     def _abstention(
         self,
         question: Question,
@@ -232,35 +197,6 @@ class Consultant:
         if abstention := abstaining.for_named_acts("; ".join(named), shelf):
             return abstention
         return abstaining.for_search(found, shelf, self._searcher) if found else None
-
-    def _steer(
-        self, attempt: Attempt, task: Task, checkpoint: Checkpoint, state: RunState, watch: Watcher
-    ) -> Outcome:
-        """Fails only where the built-in model died: the user has no server to see to."""
-
-        def on_event(event: Event) -> None:
-            # Stored before it is shown: what a client has seen is never lost.
-            if not isinstance(event, ReasoningDelta | StepStarted):
-                attempt.record(RecordKind.EVENT, event)
-            watch(event)
-
-        outcome = self._executor.run(
-            task,
-            state,
-            attempt.ledger,
-            on_event=on_event,
-            on_state=lambda reached: attempt.save(checkpoint.at(reached)),
-            cancel=attempt.stopped,
-        )
-        attempt.save(checkpoint.at(outcome.state))
-        engine = self._executor.engine
-        if not isinstance(outcome, Failed):
-            return outcome
-        if outcome.cause == "unavailable" and engine and engine.managed:
-            return outcome
-        if outcome.cause == "cancelled":
-            raise RunStoppedError(attempt.run.run_id)
-        raise (BadInputError if outcome.cause == "too_long" else UnavailableError)(outcome.reason)
 
     def _record_setup(self, attempt: Attempt, shelf: StoredShelf, state: RunState | None) -> None:
         """The model's name follows in the executor's first event."""

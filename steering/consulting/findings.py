@@ -58,6 +58,13 @@ class Examiner:
         found = self._judged(self._verified(self._law(state, inquiry)), inquiry)
         return replace(found, failure=why)
 
+    def so_far(self, raw: str, inquiry: Inquiry | None, state: RunState) -> Findings:
+        """The claims that the model has closed in a reply that it is still writing."""
+        draft = admit(raw, cut_off=True)
+        if isinstance(draft, GateFailure):
+            return Findings()
+        return self._judged(self._verified(draft.claims), inquiry, state)
+
     def finished(self, outcome: Finished, inquiry: Inquiry | None) -> Findings:
         state = outcome.state
         own = self._concluded(state)

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -25,6 +25,8 @@ class Call:
     words: int | None = None
     # A fork's: the reply is one of these.
     labels: tuple[str, ...] = ()
+    # Told a JSON reply's text so far, whenever an object in it may have been closed.
+    on_draft: Callable[[str], None] | None = None
 
     @property
     def batch_key(self) -> tuple[object, ...]:
@@ -122,12 +124,16 @@ class Dispatcher:
         def stream(place: int, text: str) -> None:
             call, shown = calls[place], len(texts[place])
             texts[place] += text
+            if call.on_draft and "}" in text:
+                call.on_draft(texts[place])
+            if call.purpose != "step":
+                return
             if fresh := _first_words(texts[place], call.words)[shown:]:
                 self._emit(ReasoningDelta(step=call.step, text=fresh))
 
         # A request has one limit. A prompt with a smaller budget is trimmed afterwards.
         sampling = replace(first.sampling, max_tokens=max(c.sampling.max_tokens for c in calls))
-        return first.engine.complete(prompts, sampling, stream if first.purpose == "step" else None)
+        return first.engine.complete(prompts, sampling, stream)
 
 
 def _first_words(text: str, count: int | None) -> str:

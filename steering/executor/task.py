@@ -39,6 +39,8 @@ class Task:
     tools: Mapping[str, JsonSchema] | None = None
     # Takes the place of the model's own answer, if the caller would rather ask it piece by piece.
     reading: Callable[[Reader], Work[None]] | None = None
+    # Told the answer's text so far, whenever a claim in it may have been closed.
+    on_draft: Callable[[str], None] | None = None
 
     # The rest is for benchmarks.
     variant: Variant = Variant.BOTH

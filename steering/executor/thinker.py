@@ -89,7 +89,8 @@ class Thinker:
         # The model can cite only what this prompt shows it.
         schema = gate.answer_schema(Ledger(prompt.entries), tokens, self._task.tools)
         sampling = Sampling(tokens, json_schema=schema)
-        return (yield from reply_to(Call("answer", "", self._engine, prompt.text, sampling)))
+        call = Call("answer", "", self._engine, prompt.text, sampling, on_draft=self._task.on_draft)
+        return (yield from reply_to(call))
 
     def _sentence(self, purpose: Purpose, step: str, outline: Outline) -> Work[str]:
         words, tokens = self._budget(_SENTENCE_WORDS)

@@ -182,6 +182,26 @@ def test_when_nothing_of_the_models_is_verified_the_user_still_gets_the_law(
     assert len({claim.id for claim in answer.claims}) == len(answer.claims)
 
 
+def test_each_claim_is_told_while_the_model_writes_the_next(thinking_app):
+    app, seen = thinking_app({"answer": saying(TRUE_QUOTE, FALSE_QUOTE)}), []
+    answer = ask(app, on_event=seen.append)
+    assert [u.type for u in seen[-3:]] == ["claim_checked", "claim_checked", "model_replied"]
+    assert tuple(update.claim for update in seen[-3:-1]) == answer.claims
+
+
+def test_a_reply_that_was_cut_keeps_its_whole_claims_and_is_not_direct(thinking_app):
+    def cut(prompt):
+        return Reply(text=saying(TRUE_QUOTE, FALSE_QUOTE)(prompt)[:-90], cut_off=True)
+
+    answer = ask(thinking_app({"answer": cut}))
+    assert [claim.text for claim in answer.claims] == [TRUE_QUOTE[1]]
+    assert (answer.direct, answer.status, answer.failure.fault) == (
+        False,
+        "needs_review",
+        "cut_off",
+    )
+
+
 def test_a_model_may_decline_or_ask(thinking_app):
     assert ask(thinking_app({})).abstention.cause == "model_declined"
     asked = ask(thinking_app({"answer": saying(questions=["Когда выявлена утечка?"])}))
