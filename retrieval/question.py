@@ -28,6 +28,10 @@ _FRAMING = (
     "образ касаться упомянуть упоминаться роль вопрос ситуация случай отношение предъявляться "
     "регулировать регулироваться устанавливать норма закреплять РФ"
 )
+_READING = (
+    "требовать говорить говориться гласить сказать сказано написано указано предусматривать "
+    "предусмотрено содержать содержание показать процитировать привести закреплено установлено"
+)
 _ASKS_MEANING = re.compile(
     r"\W*(?:а\s+)?(?:(?:что|кто)\s+так(?:ое|ой|ая|ие)|что\s+(?:означает|значит|понимается\s+под)"
     r"|(?:дай(?:те)?\s+)?определение|понятие)\s+(?:термин\w*\s+|поняти\w+\s+)?(.{1,200})",
@@ -66,6 +70,13 @@ class Question:
             with suppress(BadInputError):
                 found += resolve(citation, self.shelf)
         return list(dict.fromkeys(found or self._definitions()))
+
+    @property
+    def only_cites(self) -> bool:
+        """«Что требует ст. 7?» asks for the provision itself."""
+        own, _ = self.phrases[-1]
+        topics = set(own) - _stems_of(_FRAMING) - _stems_of(_READING)
+        return bool(self.cited and self._citations) and not topics
 
     @cached_property
     def term_asked(self) -> list[str]:

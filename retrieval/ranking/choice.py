@@ -1,6 +1,6 @@
 """The provisions that may answer a question, each with the probability that it does."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import fsum
@@ -9,6 +9,8 @@ from scipy.special import logsumexp
 
 from kg.provision import Provision
 from retrieval.ranking.calibration import Signs, logit, shares
+
+_CERTAIN = 10.0
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,11 @@ class Choice:
     @classmethod
     def weighed(cls, signs: Mapping[Provision, Signs], weights: Signs) -> "Choice":
         return cls({provision: logit(weights, own) for provision, own in signs.items()}, signs)
+
+    @classmethod
+    def certain(cls, cited: Sequence[Provision]) -> "Choice":
+        """The first, and then the others in their order."""
+        return cls({p: _CERTAIN * (2 if place == 0 else 1) for place, p in enumerate(cited)})
 
     @cached_property
     def probabilities(self) -> dict[Provision, float]:

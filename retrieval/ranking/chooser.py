@@ -25,6 +25,8 @@ class Chooser:
 
     def alone(self, found: SearchResult, shelf: StoredShelf) -> Choice:
         question = Question(found.query, shelf)
+        if question.only_cites:
+            return Choice.certain(question.cited)
         signs = evidence(question, shortlist(question, found.ranked), found.ranked, self.reranker)
         choice = Choice.weighed(signs, self.calibration.answer)
         for place, leader in enumerate(choice.leaders):

@@ -50,8 +50,10 @@ class Inquiry:
         own = (p for p in choice.ranked if p.article == first.article)
         rivals = (p for p in others if choice.of_article(p) >= _RIVAL_SHARE * choice.confidence)
         fellows = (p for p in own if choice.probabilities[p] >= least)
-        # A range or a list of citations is asked for whole.
-        cited = (hit.provision for hit in self.found.hits if hit.signs == {"cited": 1})
+        # What the question cites is always shown.
+        cited = (
+            p for p in choice.logits if not choice.signs or choice.signs.get(p, {}).get("cited")
+        )
         return list(dict.fromkeys((*fellows, *rivals, *cited)))
 
     def is_answered_by(self, claim: Claim, ledger: Ledger) -> bool:

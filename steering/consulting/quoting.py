@@ -25,16 +25,21 @@ def quoted_in_answer(
     None comes without its rule: an exception alone can say the opposite of the law. Unless the
     first `is_answer`, a ban even stands before it.
     """
+
+    def is_law(provision: Provision) -> bool:
+        return not (provision.repealed or provision.lapse(shelf.as_of))
+
     wanted: list[Provision] = []
     for place, provision in enumerate(closest):
+        if place and is_answer and not is_law(provision):
+            continue
         rules = rules_behind(provision, shelf)
         bans = [] if is_answer and not place else list(filter(forbids, rules))
         wanted += [*bans, provision, *rules]
         if not place:
-            article = provision.article
-            is_short = len(article.full_text) <= _WHOLE_ARTICLE_CHARS
-            wanted += article.children if is_short else exceptions_to(provision, shelf)
-    wanted = [p for p in wanted if p in closest or not p.repealed]
+            is_short = len(provision.article.full_text) <= _WHOLE_ARTICLE_CHARS
+            wanted += filter(is_law, provision.article.children if is_short else ())
+            wanted += exceptions_to(provision, shelf)
     return passages_for(dict.fromkeys(wanted), query, shelf.as_of)
 
 

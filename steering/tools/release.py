@@ -42,6 +42,7 @@ class Release(BaseModel):
     owner: str
     question: Question
     status: Status
+    direct: bool
     claims: tuple[Claim, ...]
     editions: tuple[EditionUsed, ...]
     markdown: str
@@ -85,7 +86,9 @@ class ReleaseOpinion(IrreversibleTool[ReleaseArguments]):
             approved_by=grant.decided_by,
             owner=grant.owner,
             markdown=export(answer, Format.MARKDOWN).decode(),
-            **answer.model_dump(include={"run_id", "question", "status", "claims", "editions"}),
+            **answer.model_dump(
+                include={"run_id", "question", "status", "direct", "claims", "editions"}
+            ),
         )
         body = release.model_dump_json().encode()
         status = self._post(body, grant.id)

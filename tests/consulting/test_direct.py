@@ -9,7 +9,7 @@ from tests.runs.questions import BREACH, NOTICE, ask
 from tests.support.applications import client_of, run
 
 LEAK = "В какой срок нужно сообщить об утечке персональных данных?"
-NO_SUM = "Каков размер платы за согласие на обработку персональных данных?"
+NO_SUM = "Каков размер платы за отзыв согласия субъектом персональных данных?"
 
 
 @pytest.mark.parametrize(
@@ -51,6 +51,14 @@ def test_text_without_the_figure_asked_for_is_no_answer_on_any_route(app_with):
 def test_a_question_on_a_penalty_names_the_code_that_is_missing(app_with, question, missing):
     answer = ask(app_with(), question)
     assert (answer.abstention.cause, answer.abstention.missing_acts) == ("act_not_loaded", missing)
+
+
+def test_a_changed_provision_is_no_answer_and_leaves_its_neighbours_alone(app_with):
+    changed = ask(app_with(), "Что требует ч. 5 ст. 18 152-ФЗ?")
+    assert (changed.direct, changed.status) == (False, "needs_review")
+    assert changed.claims[0].verdict == "outdated" and "Не действует" in changed.text
+    neighbour = ask(app_with(), "Что требует ч. 2 ст. 18 152-ФЗ?")
+    assert (neighbour.direct, neighbour.status) == (True, "answered")
 
 
 def test_follow_ups_stay_on_the_article_until_the_subject_changes(app_with):

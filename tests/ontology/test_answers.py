@@ -70,8 +70,10 @@ def test_the_programs_own_quotes_earn_the_model_nothing(laws, question):
 
 
 def test_a_run_that_asks_for_a_fact_goes_on(laws, question, quoting):
-    wants_a_fact = {"A": 0.1, "B": 0.2, "D": 0.7}
-    row = examination(laws, answer=quoting, fork=wants_a_fact).answered(question, Mode.FULL)
+    # The first fork has four branches, so F is «a fact is missing».
+    wants_a_fact = {"A": 0.1, "D": 0.2, "F": 0.7}
+    forked = variant_of(laws, procedures={"default": "data-breach"})
+    row = examination(forked, answer=quoting, fork=wants_a_fact).answered(question, Mode.FULL)
     assert row.asked
     assert row.verified.text == question.answer
 
