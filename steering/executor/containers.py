@@ -16,6 +16,7 @@ from retrieval.options import Mode
 from retrieval.result import SearchResult
 from steering.events import StepFinished
 from steering.executor.faults import SearchError
+from steering.executor.reader import only_searches
 from steering.executor.task import Task, Variant
 from steering.ledger import Entry, Ledger
 from steering.procedures.approval import has_changed
@@ -100,7 +101,8 @@ class Containers:
     def for_answer(self, route: Sequence[StepFinished]) -> Container:
         """A procedure that cites no law at all is answered from a search for the question."""
         container = self.of_route(route)
-        return container if container.ranked else self.fill(Knowledge(query=QUESTION), route)
+        is_gathered = container.ranked and not only_searches(self._procedure)
+        return container if is_gathered else self.fill(Knowledge(query=QUESTION), route)
 
     def _cited(self, citation: str) -> Container:
         try:
