@@ -16,7 +16,7 @@ from steering.engines.engine import Engine
 from steering.engines.options import EngineOptions, RuntimeName
 
 # Writing is bound by memory, and gains nothing from more.
-_MOST_THREADS = 16
+_MOST_THREADS = 8
 
 
 @dataclass(frozen=True)

@@ -78,8 +78,8 @@ def compress(source: Path, target: Path, progress: Progress) -> None:
     save_file({name: value.detach().contiguous() for name, value in rest.items()}, target / _REST)
 
 
-def load(folder: Path, options: Any = None) -> Any:
-    """`options` are ONNX Runtime's, for every layer's session."""
+def load(folder: Path, threads: int = 1) -> Any:
+    options = _session_options(threads)
     config = transformers.AutoConfig.from_pretrained(folder)
     with torch.device("meta"):
         model = transformers.AutoModelForCausalLM.from_config(config, dtype=torch.float32)
@@ -136,12 +136,12 @@ def _graph(weight: Any) -> onnx.ModelProto:
     return model
 
 
-def share_threads(threads: int) -> Any:
-    """Once in a process. Hundreds of sessions get one pool, and none keeps memory between calls."""
-    torch.set_num_threads(threads)
-    onnxruntime.set_global_thread_pool_sizes(threads, 1)
+def _session_options(threads: int) -> Any:
     options = onnxruntime.SessionOptions()
-    options.use_per_session_threads = False
+    # Each layer has threads of its own. A shared pool cannot be told not to spin, and spinning
+    # halves the speed when anything else runs.
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_cpu_mem_arena = False
     options.enable_mem_pattern = False
     return options

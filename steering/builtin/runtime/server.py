@@ -1,8 +1,10 @@
 """The routes of llama.cpp's server that the adapter calls, on loopback and behind a key."""
 
+import ctypes
 import hmac
 import json
 import os
+import platform
 import select
 import sys
 import threading
@@ -13,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+import torch
 import transformers
 
 from steering.builtin.runtime import int8
@@ -113,7 +116,11 @@ def _encoded(data: Json) -> bytes:
 
 
 def main(folder: str, name: str, port: str, window: str, threads: str) -> None:
-    model = int8.load(Path(folder), int8.share_threads(int(threads)))
+    torch.set_num_threads(int(threads))
+    model = int8.load(Path(folder), int(threads))
+    if platform.libc_ver()[0] == "glibc":
+        # Loading leaves holes in the heap that add half to the model's memory.
+        ctypes.CDLL(None).malloc_trim(0)
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     longest = getattr(model.config, "max_position_embeddings", int(window))
     writer = Writer(model, tokenizer, min(int(window), longest))
