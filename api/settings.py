@@ -20,7 +20,7 @@ from steering.tools.options import ToolsOptions
 
 FILE_NAME = "pravograph.toml"
 # Each is a model's name, or else its folder.
-_MODELS = ("embedding.model", "retrieval.reranker", "verifier.model")
+_MODELS = ("embedding.model", "retrieval.reranker", "verifier.model", "llm.weights")
 
 
 class Settings(BaseSettings):
@@ -73,8 +73,8 @@ class Settings(BaseSettings):
         for name, value in section:
             if isinstance(value, Path):
                 folders[name] = _folder(value)
-            elif f"{info.field_name}.{name}" in _MODELS and value.startswith("~"):
-                folders[name] = str(_folder(Path(value)))
+            elif f"{info.field_name}.{name}" in _MODELS:
+                folders[name] = _model(value, type(section).model_fields[name].default)
         return section.model_copy(update=folders)
 
     @classmethod
@@ -109,6 +109,13 @@ def _folder(path: Path) -> Path:
         return path.expanduser()
     except RuntimeError:
         raise ValueError(f"в пути {path} после ~ нет «/» или имени пользователя") from None
+
+
+def _model(name: str, default: str) -> str:
+    # The libraries take a folder before the hub, and the working folder may hold a client's files.
+    if name == default and Path(name).exists():
+        raise ValueError(f"папка {name} в рабочей папке подменила бы модель: перейдите в другую")
+    return str(_folder(Path(name))) if name.startswith("~") else name
 
 
 def _from_user(path: str | Path) -> Path:

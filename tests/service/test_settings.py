@@ -183,3 +183,10 @@ def test_a_new_home_is_private_and_a_shared_folder_stays_open(tmp_path):
     shared.chmod(0o1777)
     secure_home(shared)
     assert (mode(shared), mode(shared / "benchmarks")) == (0o1777, 0o700)
+
+
+def test_a_folder_among_a_clients_files_cannot_stand_in_for_a_default_model(places):
+    name = Settings().verifier.model
+    (places[1] / name).mkdir(parents=True)
+    with pytest.raises(BadInputError, match="подменила бы модель"):
+        loaded()
