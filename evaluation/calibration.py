@@ -119,7 +119,9 @@ class Fitting:
         for turn in turns:
             choice = self.alone(turn)
             if subject:
-                signs = continuity(Asked(turn.question, self.shelf), subject, choice)
+                signs = continuity(
+                    Asked(turn.question, self.shelf), subject, choice, self.chooser.reranker
+                )
                 continuations.append(Example([signs], [turn.follows]))
             if subject and turn.follows:
                 joint = self.search(subject.joined(turn.question))
@@ -161,7 +163,7 @@ class Fitting:
         return {"bias": round(weights["bias"] + commoner, 3), "odds": weights["odds"]}
 
     def calibration(self, rows: Sequence[Dialogue], engine: Engine | None) -> Calibration:
-        """The thresholds stay as they are and, with no chat model, so do its weights."""
+        """The threshold stays as it is and, with no chat model, so do its weights."""
         questions = [row.turns[0] for row in rows if len(row.turns) == 1]
         dialogues = [row for row in rows if len(row.turns) > 1]
         if not (questions and any(turn.follows for row in dialogues for turn in row.turns)):
@@ -176,7 +178,7 @@ class Fitting:
         # Questions in a row, mostly on one act, are changes of subject that are hard to tell.
         changes = later.of_dialogue(questions)[1]
         # Counted so often that a follow-up is about as likely as a change.
-        continuations = continuations * max(len(changes) // len(continuations), 1) + changes
+        continuations = continuations * max(round(len(changes) / len(continuations)), 1) + changes
         weights = {
             "follow_up": fit(answers, _PENALTY),
             "same_subject": fit(continuations, _PENALTY),

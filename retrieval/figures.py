@@ -6,6 +6,9 @@ the answer.
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
+
+import razdel
 
 from kg.citations.spelling import fold
 
@@ -76,11 +79,11 @@ def gives(text: str, figures: list[Figure]) -> bool:
 
 
 def asks_penalty(question: str) -> bool:
-    return bool(PENALTY.asked_by.search(fold(question)))
+    return bool(PENALTY.asked_by.search(_without_facts(question)))
 
 
 def demands_figure(question: str) -> bool:
-    return asks_penalty(question) or bool(_DEMANDS_FIGURE.search(fold(question)))
+    return asks_penalty(question) or bool(_DEMANDS_FIGURE.search(_without_facts(question)))
 
 
 def lacks_what_is_asked(question: str, text: str) -> bool:
@@ -88,3 +91,10 @@ def lacks_what_is_asked(question: str, text: str) -> bool:
     if asks_penalty(question):
         return not gives(text, [PENALTY])
     return demands_figure(question) and not gives(text, figures_asked(question))
+
+
+@lru_cache(maxsize=256)
+def _without_facts(question: str) -> str:
+    """«Срок истёк. Можно ли подать иск?» asks for no period."""
+    asking = [part.text for part in razdel.sentenize(question) if part.text.endswith("?")]
+    return fold(" ".join(asking) or question)

@@ -27,7 +27,6 @@ class Calibration(BaseModel):
     reading: dict[str, float] = {"bias": 0.0, "odds": 0.0}
     # The least confidence of a direct answer.
     direct: float = 1.0
-    direct_follow_up: float = 1.0
 
 
 @cache

@@ -42,7 +42,10 @@ class Chooser:
         # It points at its own provision, so there is nothing to weigh.
         return (
             not asked.cited
-            and logit(self.calibration.same_subject, continuity(asked, subject, alone)) > 0
+            and logit(
+                self.calibration.same_subject, continuity(asked, subject, alone, self.reranker)
+            )
+            > 0
         )
 
     def in_turn(

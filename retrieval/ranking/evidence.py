@@ -134,6 +134,8 @@ def evidence(
             "title_logit": titles.get(article, -5.0) / 5,
             "earliness": hit.signs.get("earliness", 0.5),
             "cited": bool(hit.signs.get("cited")) and not question.term_asked,
+            # The longer the question, the likelier a citation is only one of its facts.
+            "cited_in_passing": bool(hit.signs.get("cited")) * common["length"],
             "glossary": bool(hit.signs.get("cited") and question.term_asked),
             "defines": _defines(provision, question),
             "other_act": bool(question.named) and provision.edition not in question.named,

@@ -7,6 +7,7 @@ from typing import Any
 
 from kg.morphology import analyzer, words
 from kg.provision import Provision
+from kg.shelf import Shelf
 from retrieval.full import reread
 from retrieval.models.reranker import Reranker
 from retrieval.question import Question
@@ -23,7 +24,6 @@ from retrieval.result import Hit
 
 # Of the last answer's article, besides the provision that it led with.
 _NEIGHBOURS = 3
-_NEAR_PROVISIONS = 40
 
 
 @dataclass(frozen=True)
@@ -53,14 +53,20 @@ def evidence_in_turn(
     found = {hit.provision: hit for hit in ranked}
     # What that search did not find counts as its middle hit.
     score = ranked[len(ranked) // 2].score if ranked else 0.0
-    more = (*_tried_first(subject, wording), *in_act)
+    more = (
+        *_tried_first(subject, wording),
+        *_best_next_door(subject, wording, question.shelf),
+        *in_act,
+    )
     hits = list(dict.fromkeys((*hits, *(found.get(p) or Hit(p, score) for p in more))))
     together = evidence(joined, hits, ranked, reranker)
     alone = reread(reranker, question, list(together))
     last = subject.provision
+    next_door = _next_door(subject, question.shelf)
     signs = {}
     for provision, joint in together.items():
         is_near = last is not None and provision.edition == last.edition
+        is_same = last is not None and provision.article == last.article
         signs[provision] = {
             "bias": 1.0,
             "together": logit(weights_alone, joint) / 5,
@@ -70,24 +76,30 @@ def evidence_in_turn(
             "in_own_words": wording.share_in(provision.full_text),
             "in_title": wording.share_in(provision.article.title),
             "same_provision": provision == last,
-            "same_article": last is not None and provision.article == last.article,
+            "same_article": is_same,
             "same_chapter": is_near and _chapter(provision) == _chapter(last),
             "same_act": is_near,
+            "next_door": provision.article in next_door,
+            "stays_without_the_words": is_same
+            and wording.size
+            and not wording.share_in(provision.article.full_text),
             "first_in_act": [provision.article] == [p.article for p in in_act[:1]],
             **of_figures(question.text, provision),
         }
     return signs
 
 
-def continuity(question: Question, subject: Subject, alone: Choice) -> dict[str, float]:
+def continuity(
+    question: Question, subject: Subject, alone: Choice, reranker: Reranker
+) -> dict[str, float]:
     """Signs that the question keeps the subject. `alone` is the choice for it by itself."""
     tags = [analyzer().parse(word)[0].tag for word in words(question.text)]
     wording = Wording(question, alone.logits)
     last, best = subject.provision, next((p for p in alone.ranked if p in alone.signs), None)
     known = f"{subject.opener} {last.article.title} {last.article.full_text}" if last else ""
-    articles = question.shelf.articles(last.edition) if last else ()
-    near = (a for a in articles if last and abs(a.order - last.order) < _NEAR_PROVISIONS)
-    around = " ".join(article.full_text for article in near)
+    around = " ".join(article.full_text for article in _next_door(subject, question.shelf))
+    tried = [*_tried_first(subject, wording), *_best_next_door(subject, wording, question.shelf)]
+    tried = sorted(tried, key=lambda p: -wording.share_in(text_with_title(p)))[:_NEIGHBOURS]
     return {
         "bias": 1.0,
         "length": log1p(wording.size),
@@ -103,9 +115,11 @@ def continuity(question: Question, subject: Subject, alone: Choice) -> dict[str,
         "title_alone": alone.signs[best]["title_equal"] if best else 0.0,
         "logit_alone": alone.signs[best]["best_logit"] if best else -1.0,
         "same_act_alone": bool(last and best and best.edition == last.edition),
+        "logit_here": max(reread(reranker, question, tried).values(), default=-5.0) / 5,
+        "in_one_provision_here": wording.share_in(text_with_title(tried[0]) if tried else ""),
         "in_last_article": wording.share_in(known or subject.opener) if wording.size else 1.0,
         "all_foreign": wording.size > 1 and not wording.share_in(f"{known} {around}"),
-        "in_text_around": wording.share_in(around) if wording.size else 1.0,
+        "in_text_around": wording.share_in(f"{known} {around}") if wording.size else 1.0,
     }
 
 
@@ -114,9 +128,26 @@ def _tried_first(subject: Subject, wording: Wording) -> list[Provision]:
     last = subject.provision
     if last is None:
         return []
-    others = [p for p in last.article.walk() if p.text and not p.repealed and p != last]
-    others.sort(key=lambda provision: -wording.share_in(provision.text))
+    others = [p for p in _by_words(last.article, wording) if p != last]
     return [last, *others[:_NEIGHBOURS]]
+
+
+def _next_door(subject: Subject, shelf: Shelf) -> list[Provision]:
+    """A code goes on to a rule's consequences in the articles after it."""
+    if subject.provision is None:
+        return []
+    articles = list(shelf.articles(subject.provision.edition))
+    place = articles.index(subject.provision.article)
+    return [*articles[max(place - 1, 0) : place], *articles[place + 1 : place + 3]]
+
+
+def _best_next_door(subject: Subject, wording: Wording, shelf: Shelf) -> list[Provision]:
+    return [p for article in _next_door(subject, shelf) for p in _by_words(article, wording)[:1]]
+
+
+def _by_words(article: Provision, wording: Wording) -> list[Provision]:
+    units = (p for p in article.walk() if p.text and not p.repealed)
+    return sorted(units, key=lambda provision: -wording.share_in(provision.text))
 
 
 def _best_in_act(subject: Subject, ranked: Sequence[Hit]) -> list[Provision]:

@@ -37,7 +37,11 @@ class Inquiry:
     @property
     def is_sure(self) -> bool:
         """Where an article's parts compete, the first could give another case's deadline."""
-        return self.choice.confidence >= self.bar and self.choice.singled_out >= _SINGLED_OUT
+        choice = self.choice
+        if choice.confidence < self.bar or choice.singled_out < _SINGLED_OUT:
+            return False
+        # With none of a follow-up's own words, it only answers the question before it again.
+        return not self.follows or choice.signs[choice.ranked[0]]["in_text"] > 0
 
     @property
     def closest(self) -> list[Provision]:
@@ -89,5 +93,5 @@ def inquire(
         joint if is_full else search(joint.query, mode),
         chooser.in_turn(subject, ranked, joint, shelf),
         subject.opener,
-        chooser.calibration.direct_follow_up,
+        chooser.calibration.direct,
     )
