@@ -247,7 +247,10 @@ class Application:
 
             return extract(articles)
         if self.llm is None:
-            raise BadInputError('Для ingest.triplets = "llm" нужна модель: задайте llm.url.')
+            raise BadInputError(
+                'Для ingest.triplets = "llm" нужна модель: выполните pravograph model start '
+                "или задайте llm.url."
+            )
         from ingest.ontology.llm import LlmExtractor
 
         cache = self.settings.home / "cache" / "triplets"

@@ -53,7 +53,9 @@ class Answering:
         question = self._ledger.add_fact(self._inquiry.found.query)
         choice = yield from self._weighed(reader, question)
         self.findings = self._examiner.quoted(replace(self._inquiry, choice=choice))
-        if self.findings.direct and len(Passage(choice.ranked[0]).text) <= _PASSAGE_CHARS:
+        # One sentence cannot answer several questions, nor retell a long provision.
+        is_worded = self.findings.direct and self._inquiry.text.count("?") < 2
+        if is_worded and len(Passage(choice.ranked[0]).text) <= _PASSAGE_CHARS:
             self.findings = yield from self._worded(reader, question, choice)
 
     def _weighed(self, reader: Reader, question: Entry) -> Work[Choice]:

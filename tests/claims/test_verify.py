@@ -53,7 +53,7 @@ def test_a_check_is_a_run_with_its_ledger_spans_and_audit_records(app, client):
         (TRUE, [CITATION, "ст. 999 152-ФЗ"], "unresolved", "999"),
         (TRUE, ["ст. 158 УК РФ"], "unresolved", "не загружен"),
         (TRUE, ["где-то в законе"], "unresolved", "нет ссылки"),
-        ("Утратили силу.", ["ч. 1.1 ст. 17 149-ФЗ"], "not_stated", "утратила силу"),
+        ("Утратили силу.", ["ч. 1.1 ст. 17 149-ФЗ"], "outdated", "утратило силу"),
     ],
 )
 def test_each_refusal_has_its_own_verdict(client, claim, citations, verdict, named):

@@ -1,3 +1,4 @@
+import dataclasses
 from datetime import date
 
 import pytest
@@ -42,7 +43,7 @@ def test_every_triplet_names_a_stored_provision(laws):
 def test_a_stored_edition_reads_back_as_it_was_parsed(laws, corpus_shelf):
     def fields(articles):
         return [
-            vars(p)
+            {field.name: getattr(p, field.name) for field in dataclasses.fields(p)}
             | {"key": p.key, "parent": p.parent and p.parent.id, "children": len(p.children)}
             for article in articles
             for p in article.walk()

@@ -1,4 +1,4 @@
-"""The README's first command, from a copy installed outside the checkout."""
+"""The README's trial with no files, from a copy installed outside the checkout."""
 
 import os
 import re
@@ -23,9 +23,6 @@ def test_the_sample_is_served_from_a_store_of_its_own(tmp_path):
     (wheel,) = tmp_path.glob("*.whl")
     install = ["pip", "install", "--quiet", "--python", sys.executable, "--no-deps", "--target"]
     subprocess.run([uv, *install, site, wheel], check=True, cwd=tmp_path)
-    first = re.search(
-        r"^uv run pravograph serve (.*?)(?: +#.*)?$", (ROOT / "README.md").read_text("utf-8"), re.M
-    )
     nowhere = f"127.0.0.1:{free_port()}"
     environment = os.environ | {
         "PYTHONPATH": str(site),
@@ -36,12 +33,13 @@ def test_the_sample_is_served_from_a_store_of_its_own(tmp_path):
     }
     program = [sys.executable, site / "bin" / "pravograph"]
     log = tmp_path / "server.log"
-    with serving(environment, *first[1].split(), log=log, program=program) as url:
+    with serving(environment, "--sample", log=log, program=program) as url:
         answer = httpx.post(f"{url}/v1/ask", json={"question": sample.QUESTION}, timeout=60).json()
         procedures = httpx.get(f"{url}/v1/procedures").json()
         script = re.search(r'src="(.*?)"', httpx.get(url).text)[1]
         assert httpx.get(httpx.URL(url).join(script)).status_code == 200
     assert (answer["status"], answer["claims"][0]["verdict"]) == ("answered", "supported")
+    assert answer["direct"]
     assert "вымышлен" in answer["text"].lower()
     assert answer["claims"][0]["citations"][0] in log.read_text("utf-8")
     assert "data-breach" in [procedure["id"] for procedure in procedures]

@@ -22,4 +22,5 @@ def test_a_run_paused_on_one_server_resumes_on_the_other(laws, postgres_url, tmp
         assert (paused["status"], resumed["status"]) == ("needs_input", "answered")
         assert client.get(first + run).json()["answer"] == resumed
         assert client.post(f"{first}{run}/resume", json={"option": "register"}).status_code == 409
-    assert [path for name in ("first", "second") for path in (tmp_path / name).glob("*")] == []
+    # Neither keeps a run or a graph of its own: only a copy of the statutes.
+    assert {path.name for path in tmp_path.glob("*/*")} == {"editions"}

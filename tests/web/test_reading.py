@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.web.browsing import PHONE, assert_usable, clipboard, go
-from tests.web.fiction import CAUTION, MARKUP, NEW, OLD
+from tests.web.fiction import CAUTION, MARKUP, NEW, OLD, WARNING
 
 
 def test_a_citation_opens_its_provision_with_links_and_warnings(visit, fictional):
@@ -22,7 +22,7 @@ def test_a_citation_opens_its_provision_with_links_and_warnings(visit, fictional
     panel = page.get_by_role("dialog", name="ч. 2 ст. 3 9001-ФЗ")
     expect(panel.locator(".target .warning")).to_contain_text(CAUTION)
     panel.get_by_role("button", name="Копировать ссылку").click()
-    assert clipboard(page) == f"ч. 2 ст. 3 9001-ФЗ (в ред. от 01.06.2023)\nВнимание: {CAUTION}"
+    assert clipboard(page) == f"ч. 2 ст. 3 9001-ФЗ (в ред. от 01.06.2023)\nВнимание: {WARNING}"
     assert_usable(page)
     page.keyboard.press("Escape")
     expect(reference).to_be_focused()

@@ -7,7 +7,7 @@ from api.web.spreadsheet import as_csv
 from kg.console import QueryResult
 from kg.examples import EXAMPLES
 from tests.support.applications import client_of
-from tests.web.fiction import ACT, CAUTION, NEW, OLD
+from tests.web.fiction import ACT, NEW, OLD, WARNING
 
 
 def units(unit):
@@ -79,7 +79,7 @@ def test_links_stay_in_the_edition_that_is_read(fictional, where, edition, stand
     assert [citing["key"] for citing in first["cited_by"]] == [f"{edition}/st3/2"]
     inner, outer = (span for span in second["spans"] if span["kind"] == "reference")
     assert inner["provisions"][0]["key"] == f"{edition}/st3/2"
-    assert inner["provisions"][0]["warnings"] == [CAUTION]
+    assert inner["provisions"][0]["warnings"] == [WARNING]
     assert (outer["provisions"], "ГК РФ" in outer["note"]) == ([], True)
 
 
