@@ -3,10 +3,12 @@ the answer from the one that remains. The program adds the conditions, and the v
 """
 
 import math
+import re
 from dataclasses import replace
 
 import razdel
 
+from kg.citations.finding import find_citations
 from kg.provision import Provision
 from retrieval.context import Passage, pack
 from retrieval.figures import demands_figure, lacks_what_is_asked
@@ -29,6 +31,7 @@ _MOST_READ = 2
 # Past this the model's opinion would not change the outcome, so it is not asked.
 SETTLED = 0.92
 _NEVER_CERTAIN = 1e-4
+_ASKS_OF_ONE_POINT = re.compile(r"\b(?:ли|можно|нужно|кто(?! так)|кому|когда)\b", re.IGNORECASE)
 
 
 class Answering:
@@ -53,8 +56,7 @@ class Answering:
         question = self._ledger.add_fact(self._inquiry.found.query)
         choice = yield from self._weighed(reader, question)
         self.findings = self._examiner.quoted(replace(self._inquiry, choice=choice))
-        # One sentence cannot answer several questions, nor retell a long provision.
-        is_worded = self.findings.direct and self._inquiry.text.count("?") < 2
+        is_worded = self.findings.direct and _has_short_answer(self._inquiry.text)
         if is_worded and len(Passage(choice.ranked[0]).text) <= _PASSAGE_CHARS:
             self.findings = yield from self._worded(reader, question, choice)
 
@@ -81,8 +83,9 @@ class Answering:
         # The limit may have ended the last one before its exception.
         whole = sentences[:-1] if reply.cut_off else sentences
         said = [self._checked(ClaimType.ASSERTION, gist.bare(text), passage) for text in whole]
-        sound = [claim for claim in said if claim.verified]
-        if not (said and said[0].verified and self._answers(said[0], passage)):
+        # Citing is the program's job: the model takes an article that the text names for its own.
+        sound = [claim for claim in said if claim.verified and not find_citations(claim.text)]
+        if not (sound and sound[0] is said[0] and self._answers(sound[0], passage)):
             # The provision's own words take the sentence's place, if there is a gist to open them.
             if not opening and demands_figure(self._inquiry.text):
                 opening = gist.figure(reply.text, passage)
@@ -122,6 +125,12 @@ class Answering:
     def _checked(self, kind: ClaimType, text: str, passage: Entry) -> Claim:
         draft = DraftClaim(type=kind, text=text, sources=(passage.label,))
         return self._verifier.verify([draft], self._ledger)[0]
+
+
+def _has_short_answer(question: str) -> bool:
+    """Yes or no, a figure, who or when. A definition or a procedure is best in the law's words."""
+    is_narrow = demands_figure(question) or bool(_ASKS_OF_ONE_POINT.search(question))
+    return is_narrow and question.count("?") < 2
 
 
 def shown_part(provision: Provision, query: str) -> Passage:

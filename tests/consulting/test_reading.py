@@ -56,6 +56,15 @@ def test_a_wrong_or_unfinished_sentence_leaves_the_laws_own_words(app_with, said
     assert all(claim.type == "Quote" for claim in answer.claims) and "48" not in answer.text
 
 
+def test_the_model_neither_cites_nor_retells_a_definition(app_with):
+    cites = " по части 2 статьи 18.1 оператор обязан опубликовать документ, определяющий политику."
+    assert "статьи 18.1" not in ask(app_with(thought=cites), POLICY).claims[0].text
+    app = app_with(thought="Персональные данные - любая информация.")
+    answer = ask(app, "Что такое персональные данные?")
+    assert answer.direct and answer.claims[0].type == "Quote"
+    assert not any("Ответь" in prompt for prompt in app.engine.prompts)
+
+
 def test_the_models_doubt_takes_a_borderline_answer_back_to_the_nearest(app_with):
     question = "В какой срок нужно сообщить об утечке персональных данных?"
     app = app_with(yes=0.0)
