@@ -22,6 +22,7 @@ _RIVAL_SHARE = 0.1
 # The same for another provision of the first article.
 _FELLOW_SHARE = 0.3
 _SINGLED_OUT = 0.6
+_OWN_WORDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,8 @@ class Inquiry:
         choice = self.choice
         if choice.confidence < self.bar or choice.singled_out < _SINGLED_OUT:
             return False
-        # With none of a follow-up's own words, it only answers the question before it again.
-        return not self.follows or choice.signs[choice.ranked[0]]["in_text"] > 0
+        # With few of a follow-up's own words, it only answers the question before it again.
+        return not self.follows or choice.signs[choice.ranked[0]]["in_text"] >= _OWN_WORDS
 
     @property
     def closest(self) -> list[Provision]:
