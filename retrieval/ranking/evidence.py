@@ -153,9 +153,7 @@ def _of_words(provision: Provision, wording: Wording) -> dict[str, float]:
     named = max((len(roots & wording.terms) / len(roots) for roots in topics), default=0.0)
     in_title = wording.share_in(article.title)
     return {
-        "in_own_words": wording.share_in(
-            " ".join(p.text for p in (*provision.lead_ins, provision))
-        ),
+        "in_own_words": wording.share_in(own_words(provision)),
         "size": log1p(len(provision.full_text) / 1000),
         "in_text_or_title": wording.share_in(text_with_title(provision)),
         "in_article": wording.share_in(f"{article.title} {article.full_text}"),
@@ -194,6 +192,11 @@ def of_figures(question: str, provision: Provision) -> dict[str, float]:
         "lacks_figure": lacks_what_is_asked(question, text),
         "unasked_penalty": gives(text, [PENALTY]) and not asks_penalty(question),
     }
+
+
+def own_words(provision: Provision) -> str:
+    """With its lead-in, and without its items."""
+    return " ".join(p.text for p in (*provision.lead_ins, provision))
 
 
 def text_with_title(provision: Provision) -> str:

@@ -16,7 +16,7 @@ from retrieval.fusion import first_with_words
 from retrieval.models.reranker import Reranker
 from retrieval.question import Question
 from retrieval.ranking.calibration import Signs
-from retrieval.ranking.evidence import Wording, of_figures
+from retrieval.ranking.evidence import Wording, of_figures, own_words
 
 _BY_WORDS = 2
 _MOSTLY = 0.5
@@ -38,7 +38,7 @@ def evidence_within(
     """For the article's provisions among the `weighed`, its opening, and those with apt words."""
     units = [p for p in article.walk() if p.text and not p.repealed]
     wording = Wording(question, units)
-    shares = {p: wording.share_in(_own_words(p)) for p in units}
+    shares = {p: wording.share_in(own_words(p)) for p in units}
     most = max(shares.values(), default=0.0) or 1.0
     shares = {p: share / most for p, share in shares.items()}
     is_general = not (
@@ -71,10 +71,6 @@ def evidence_within(
         }
         for provision in chosen
     }
-
-
-def _own_words(provision: Provision) -> str:
-    return " ".join(p.text for p in (*provision.lead_ins, provision))
 
 
 def _left_to_an_item(provision: Provision, shares: Mapping[Provision, float]) -> float:

@@ -35,7 +35,7 @@ _ASKS_OF_ONE_POINT = re.compile(r"\b(?:ли|можно|нужно|кто(?! та
 
 
 class Answering:
-    """Of one run. `findings` is what it has come to so far, and at first the quotations."""
+    """Of one run. `findings` is what it has come to, once the reading has ended."""
 
     def __init__(
         self,
@@ -50,7 +50,7 @@ class Answering:
         self._verifier = verifier
         self._ledger = ledger
         self._calibration = calibration
-        self.findings = examiner.quoted(inquiry)
+        self.findings = Findings()
 
     def __call__(self, reader: Reader) -> Work[None]:
         question = self._ledger.add_fact(self._inquiry.found.query)
