@@ -10,8 +10,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from api.wiring import Application
-from kg import disk, schema
 from kg.errors import BadInputError, ConflictError, UnavailableError
+from kg.store import disk, schema
 from steering.runs import backup as runs_backup
 
 FORMAT = 1

@@ -7,9 +7,9 @@ from functools import partial
 from api.settings import settings_file
 from api.wiring import Application
 from ingest.readers.ocr import tessdata
-from kg import schema
 from kg.errors import BadInputError, PravographError
-from kg.vectors import require_model
+from kg.store import schema
+from kg.store.vectors import require_model
 from steering.engines.probe import probe
 
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 
 from api.wiring import Application
-from kg import disk
-from kg.database import ConnectionLostError, StoppedError, probe
 from kg.errors import ConflictError, UnavailableError
-from kg.vectors import require_model
+from kg.store import disk
+from kg.store.database import ConnectionLostError, StoppedError, probe
+from kg.store.vectors import require_model
 
 
 def require_health(app: Application) -> None:

@@ -3,10 +3,10 @@
 from pydantic import BaseModel
 
 from api.schemas import EditionOut
-from kg.act_names import missing_parts
-from kg.diff import Change, Comparison
-from kg.library import Library, histories
-from kg.links import missing_acts
+from kg.citations.act_names import missing_parts
+from kg.store.diff import Change, Comparison
+from kg.store.library import Library, histories
+from kg.store.links import missing_acts
 
 
 class Held(EditionOut):

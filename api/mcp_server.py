@@ -18,7 +18,7 @@ from api.verification import Verification, checker
 from api.wiring import Application
 from kg.errors import PravographError
 from retrieval.options import MAX_K, Mode
-from steering.answer import Answer, Question
+from steering.runs.records.answer import Answer, Question
 from steering.runs.roles import LOCAL
 
 _INSTRUCTIONS = """\

@@ -19,10 +19,10 @@ from filelock import FileLock, Timeout
 
 from api.backup import EDITIONS, FORMAT, GRAPH, MANIFEST, PROCEDURES, RUNS
 from api.wiring import Application
-from kg import disk, schema
-from kg.database import DamagedError, probe
 from kg.errors import BadInputError, ConflictError, UnavailableError
 from kg.server.process import BuiltinServer
+from kg.store import disk, schema
+from kg.store.database import DamagedError, probe
 from steering.runs import backup as runs_backup
 from steering.runs.database import RunDatabase
 

@@ -4,7 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from api.wiring import Application
-from steering.answer import Question
+from steering.runs.records.answer import Question
 from steering.runs.roles import LOCAL
 
 FILE = Path(str(files("data") / "sample" / "fictional-act.md"))

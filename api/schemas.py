@@ -6,9 +6,9 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, StringConstraints, model_validator
 from pydantic_core import PydanticSerializationError, to_json
 
-from kg.act import Edition
-from kg.force import LapseKind
-from kg.provision import Provision
+from kg.law.act import Edition
+from kg.law.force import LapseKind
+from kg.law.provision import Provision
 
 MAX_QUESTION_CHARACTERS = 10_000
 

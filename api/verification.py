@@ -3,10 +3,10 @@
 from typing import Self
 
 from api.wiring import Application
-from steering.answer import Answer, EditionUsed
-from steering.claims.checker import Checker
-from steering.claims.model import Claim
-from steering.ledger import Entry
+from steering.checking.checker import Checker
+from steering.runs.records.answer import Answer, EditionUsed
+from steering.runs.records.claims import Claim
+from steering.runs.records.ledger import Entry
 
 
 class Verification(Claim):

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from api.settings import Settings
-from kg.disk import DiskFullError
 from kg.errors import BadInputError
-from kg.kept import KeptMarkdown
 from kg.progress import Progress, silent
+from kg.store.disk import DiskFullError
+from kg.store.kept import KeptMarkdown
 from steering.runs.options import RunsOptions
 from steering.tools.options import ToolsOptions
 
@@ -23,18 +23,18 @@ if TYPE_CHECKING:
     from ingest.deriving import Deriver
     from ingest.loader import Loader
     from ingest.rebuilding import Rebuilder
-    from kg.console import Console
-    from kg.database import Database, Endpoint
-    from kg.library import Library
-    from kg.provision import Provision
+    from kg.console.running import Console
+    from kg.law.provision import Provision
+    from kg.law.triplet import Ontology
     from kg.server.process import BuiltinServer
-    from kg.triplet import Ontology
+    from kg.store.database import Database, Endpoint
+    from kg.store.library import Library
     from retrieval.models.embedder import Embedder
     from retrieval.models.reranker import Reranker
     from retrieval.searcher import Searcher
-    from steering.builtin.model import BuiltinModel
     from steering.claims.verifier import Verifier
-    from steering.consultation import Consultant
+    from steering.consultation.consultant import Consultant
+    from steering.engines.builtin.model import BuiltinModel
     from steering.engines.engine import Engine
     from steering.engines.llama_index import EngineLLM
     from steering.executor.executor import Executor
@@ -65,13 +65,13 @@ class Application:
 
     @cached_property
     def library(self) -> Library:
-        from kg.library import Library
+        from kg.store.library import Library
 
         return Library(self.database)
 
     @cached_property
     def console(self) -> Console:
-        from kg.console import Console
+        from kg.console.running import Console
 
         return Console(self.database, self.settings.cypher)
 
@@ -97,14 +97,14 @@ class Application:
     def rebuilder(self) -> Rebuilder:
         """It has a connection of its own, since the other waits for it."""
         from ingest.rebuilding import Rebuilder
-        from kg.library import Library
+        from kg.store.library import Library
 
         library, lock = Library(self._database()), self.settings.home / "rebuilding.lock"
         return Rebuilder(library, self._deriver(library), lock, self.progress)
 
     @cached_property
     def builtin_model(self) -> BuiltinModel:
-        from steering.builtin.model import BuiltinModel
+        from steering.engines.builtin.model import BuiltinModel
 
         return BuiltinModel(self.settings.home / "model", self.settings.llm, self.progress)
 
@@ -150,8 +150,8 @@ class Application:
 
     @cached_property
     def runs(self) -> RunStore:
-        from steering.audit.erasure import keep_expiring
         from steering.runs.database import RunDatabase
+        from steering.runs.erasure import keep_expiring
         from steering.runs.store import RunStore
 
         self._settle_restore()
@@ -162,7 +162,7 @@ class Application:
 
     @cached_property
     def consultant(self) -> Consultant:
-        from steering.consultation import Consultant
+        from steering.consultation.consultant import Consultant
 
         return Consultant(
             library=self.library,
@@ -214,7 +214,7 @@ class Application:
         self.searcher.warm_up(self.library.shelf())
 
     def endpoint(self) -> Endpoint:
-        from kg.database import Endpoint
+        from kg.store.database import Endpoint
 
         self._settle_restore()
         own = self.settings.neo4j
@@ -223,7 +223,7 @@ class Application:
         return Endpoint(own.uri, own.user, own.password.get_secret_value(), own.database)
 
     def _database(self, catch_up: Callable[[], None] | None = None) -> Database:
-        from kg.database import Database
+        from kg.store.database import Database
 
         builtin = self.server if self.settings.neo4j.uri is None else None
         return Database(self.endpoint, self.kept, builtin, catch_up)

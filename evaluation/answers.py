@@ -10,19 +10,19 @@ from pydantic import BaseModel
 
 from evaluation.estimates import mean, percentile
 from evaluation.journal import Journal
-from evaluation.questions import Gold, Question, QuestionSet
+from evaluation.questions import Gold, GoldQuestion, QuestionSet
 from evaluation.reports.model import Cell, Column, Report, Table
 from kg.citations.finding import find_citations
 from kg.citations.resolving import resolve
 from kg.errors import BadInputError
+from kg.law.shelf import Shelf
 from kg.progress import Progress
-from kg.shelf import Shelf
 from retrieval.options import Mode
-from steering import answer as consultation
 from steering.claims.gate import admit
-from steering.claims.model import Claim, Draft
-from steering.consultation import Consultant
-from steering.events import ForkPaused, ModelReplied
+from steering.consultation.consultant import Consultant
+from steering.runs.records import answer as consultation
+from steering.runs.records.claims import Claim, Draft
+from steering.runs.records.events import ForkPaused, ModelReplied
 
 PAPER_MODES = (Mode.BLANK, Mode.CHUNKS, Mode.TRIPLETS, Mode.FULL)
 BORDERS = tuple(hundredths / 100 for hundredths in range(80, 91))
@@ -83,7 +83,7 @@ class Examination:
         """The modes are compared by their contexts, so the model must see each one whole."""
         self.consultant.reads_one_by_one = False
 
-    def answered(self, question: Question, mode: Mode) -> Answered:
+    def answered(self, question: GoldQuestion, mode: Mode) -> Answered:
         replies: list[ModelReplied] = []
 
         def keep_answer(event: object) -> None:
@@ -109,7 +109,7 @@ class Examination:
         )
 
     def _score(
-        self, question: Question, claims: Sequence[Claim], answer: consultation.Answer
+        self, question: GoldQuestion, claims: Sequence[Claim], answer: consultation.Answer
     ) -> Score:
         text = " ".join(claim.text for claim in claims)
         labels = {label for claim in claims for label in claim.sources}

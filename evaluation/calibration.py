@@ -10,26 +10,26 @@ import numpy as np
 from scipy.optimize import minimize
 
 from evaluation.dialogues import Dialogue, Turn
-from evaluation.questions import Gold, Question
-from kg.citations.spelling import fold
+from evaluation.questions import Gold, GoldQuestion
 from kg.errors import BadInputError
-from kg.library import StoredShelf
-from kg.provision import Provision
+from kg.law.provision import Provision
+from kg.russian.spelling import fold
+from kg.store.library import StoredShelf
 from retrieval.context import Passage
-from retrieval.question import Question as Asked
 from retrieval.ranking.calibration import Calibration, Signs
 from retrieval.ranking.choice import Choice
 from retrieval.ranking.chooser import CONTENDER, Chooser
 from retrieval.ranking.parts import evidence_within
+from retrieval.ranking.query import Query
 from retrieval.ranking.subject import Subject, continuity
 from retrieval.result import SearchResult
-from steering.consulting.answering import SETTLED, log_odds, shown_part
+from steering.consultation.answering import SETTLED, log_odds, shown_part
 from steering.engines.engine import Engine
-from steering.events import ignore
 from steering.executor.calls import Dispatcher
 from steering.executor.reader import Reader
-from steering.ledger import Ledger
 from steering.procedures.options import ProcedureOptions
+from steering.runs.records.events import ignore
+from steering.runs.records.ledger import Ledger
 
 _PENALTY = 1.0
 _READINGS = 40
@@ -45,7 +45,7 @@ class Example:
     may_be_none: bool = True
 
     @classmethod
-    def of(cls, choice: Choice, question: Question) -> "Example":
+    def of(cls, choice: Choice, question: GoldQuestion) -> "Example":
         in_article = [Gold.of(provision) in question.gold for provision in choice.signs]
         exact = [
             is_in and holds_evidence(provision, question)
@@ -54,7 +54,7 @@ class Example:
         return cls(list(choice.signs.values()), exact if any(exact) else in_article)
 
 
-def holds_evidence(provision: Provision, question: Question) -> bool:
+def holds_evidence(provision: Provision, question: GoldQuestion) -> bool:
     """A long list does not: the answer is its item."""
     is_short = len(provision.full_text) <= _SHORT_LIST_CHARS
     text = Passage(provision, frozenset() if is_short else frozenset(provision.children)).text
@@ -97,12 +97,12 @@ class Fitting:
     chooser: Chooser
     shelf: StoredShelf
 
-    def alone(self, question: Question) -> Choice:
+    def alone(self, question: GoldQuestion) -> Choice:
         return self.chooser.alone(self.search(question.question), self.shelf)
 
-    def of_parts(self, question: Question) -> list[Example]:
+    def of_parts(self, question: GoldQuestion) -> list[Example]:
         """Within the right article. A question that names no evidence is on its opening rule."""
-        asked, signs = Asked(question.question, self.shelf), self.alone(question).signs
+        asked, signs = Query(question.question, self.shelf), self.alone(question).signs
         article = next((p.article for p in signs if Gold.of(p) in question.gold), None)
         if article is None or asked.cited:
             return []
@@ -120,7 +120,7 @@ class Fitting:
             choice = self.alone(turn)
             if subject:
                 signs = continuity(
-                    Asked(turn.question, self.shelf), subject, choice, self.chooser.reranker
+                    Query(turn.question, self.shelf), subject, choice, self.chooser.reranker
                 )
                 continuations.append(Example([signs], [turn.follows]))
             if subject and turn.follows:
@@ -134,11 +134,13 @@ class Fitting:
             subject = Subject(subject.opener if subject and turn.follows else turn.question, lead)
         return answers, continuations
 
-    def reading_weights(self, questions: Sequence[Question], engine: Engine) -> dict[str, float]:
+    def reading_weights(
+        self, questions: Sequence[GoldQuestion], engine: Engine
+    ) -> dict[str, float]:
         """The chat model on provisions that are in doubt, as many right ones as wrong."""
         ledger = Ledger()
         reader = Reader(engine, ledger, ProcedureOptions(), "law", ignore, ignore)
-        doubted: dict[bool, list[tuple[Question, Provision, float]]] = {True: [], False: []}
+        doubted: dict[bool, list[tuple[GoldQuestion, Provision, float]]] = {True: [], False: []}
         for question in questions:
             choice = self.alone(question)
             for provision in choice.leaders:

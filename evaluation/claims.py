@@ -12,18 +12,18 @@ from evaluation.claims_sets import LabelledClaim, Pair, Sets
 from evaluation.claims_webhook import BENCH
 from evaluation.estimates import mean
 from evaluation.journal import Journal
-from evaluation.questions import Gold, Question
+from evaluation.questions import Gold, GoldQuestion
 from evaluation.reports.model import Cell, Column, Report, Table
 from evaluation.rows import Row
 from kg.citations.resolving import look_up
 from kg.errors import BadInputError
-from kg.morphology import words
+from kg.law.shelf import Shelf
 from kg.progress import Progress
-from kg.shelf import Shelf
-from steering import answer
-from steering.claims.checker import Checker
-from steering.claims.model import Verdict
+from kg.russian.morphology import words
+from steering.checking.checker import Checker
 from steering.claims.verifier import Verifier
+from steering.runs.records import answer
+from steering.runs.records.claims import Verdict
 
 _TRUE = Column("true_accepted", "принято верных")
 _FALSE = Column("false_accepted", "принято ложных")
@@ -95,7 +95,7 @@ class Bench:
             by_model_alone=alone.entailment >= _EVEN_ODDS,
         )
 
-    def question(self, name: str, row: Question) -> Outcome:
+    def question(self, name: str, row: GoldQuestion) -> Outcome:
         loaded = {Gold.of(a) for e in self.shelf.editions for a in self.shelf.articles(e)}
         status = self.ask(answer.Question(text=row.question), BENCH.name).status
         return Outcome(

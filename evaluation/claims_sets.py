@@ -7,9 +7,9 @@ from typing import Literal
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
-from evaluation.questions import Question
+from evaluation.questions import GoldQuestion
 from evaluation.rows import read_rows
-from steering.answer import MAX_QUESTION_CHARS
+from steering.runs.records.answer import MAX_QUESTION_CHARS
 
 
 class _Row(BaseModel):
@@ -48,7 +48,7 @@ class Sets:
 
     claims: dict[str, list[LabelledClaim]] = field(default_factory=dict)
     pairs: dict[str, list[Pair]] = field(default_factory=dict)
-    questions: dict[str, list[Question]] = field(default_factory=dict)
+    questions: dict[str, list[GoldQuestion]] = field(default_factory=dict)
 
 
 def read_sets(paths: Sequence[Path], limit: int | None = None) -> Sets:
@@ -62,5 +62,5 @@ def read_sets(paths: Sequence[Path], limit: int | None = None) -> Sets:
         elif first.premise is not None:
             sets.pairs[name] = read_rows(path, Pair)[:limit]
         else:
-            sets.questions[name] = read_rows(path, Question)[:limit]
+            sets.questions[name] = read_rows(path, GoldQuestion)[:limit]
     return sets

@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 from pydantic import HttpUrl
 
-from kg.library import Library
+from kg.store.library import Library
 from steering.runs.roles import Role, User
 from steering.runs.store import RunStore
 from steering.tools.bus import ToolBus

@@ -19,8 +19,8 @@ import pymupdf
 
 from evaluation.usage import watching
 from ingest.convert import convert
-from kg.numbering import articles_of
-from kg.tree import Statute
+from kg.citations.numbering import articles_of
+from kg.law.tree import Statute
 
 _SHARES = (1 / 8, 1 / 4, 1 / 2)
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from evaluation.questions import Question, named, spaced
+from evaluation.questions import GoldQuestion, named, spaced
 from evaluation.rows import read_rows
 
 
-class Turn(Question):
+class Turn(GoldQuestion):
     # It makes sense only after the turns before it.
     follows: bool = False
 
@@ -36,7 +36,7 @@ def read_dialogues(paths: Sequence[Path], limit: int | None = None) -> dict[str,
     return {
         name: spaced(read_rows(path, Dialogue), limit)
         if _has_turns(path)
-        else [_alone(question) for question in spaced(read_rows(path, Question), limit)]
+        else [_alone(question) for question in spaced(read_rows(path, GoldQuestion), limit)]
         for name, path in named(paths).items()
     }
 
@@ -49,5 +49,5 @@ def _has_turns(path: Path) -> bool:
     return path.suffix == ".jsonl" and read_rows(path, _Row)[0].turns is not None
 
 
-def _alone(question: Question) -> Dialogue:
+def _alone(question: GoldQuestion) -> Dialogue:
     return Dialogue(id=question.id, turns=(Turn(**dict(question)),))

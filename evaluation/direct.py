@@ -12,17 +12,17 @@ from evaluation.estimates import mean, percentile
 from evaluation.journal import Journal
 from evaluation.questions import Gold
 from evaluation.reports.model import Cell, Column, Report, Table
-from kg.citations.spelling import fold
-from kg.library import StoredShelf
 from kg.progress import Progress
+from kg.russian.spelling import fold
+from kg.store.library import StoredShelf
 from retrieval.searcher import Searcher
-from steering.answer import Answer, Question
 from steering.claims.gist import NO, YES
-from steering.claims.model import ClaimType
-from steering.consultation import Consultant
-from steering.consulting.updates import ProvisionsFound
+from steering.consultation.consultant import Consultant
+from steering.consultation.updates import ProvisionsFound
 from steering.engines.engine import Engine, Message, Sampling
 from steering.engines.thinking import answering, inert
+from steering.runs.records.answer import Answer, Question
+from steering.runs.records.claims import ClaimType
 from steering.runs.store import new_id
 
 _OWNER = "bench"

@@ -14,15 +14,15 @@ from llama_index.core.llms import LLM
 from pydantic import BaseModel, ConfigDict, Field
 
 from evaluation.journal import Journal
-from evaluation.questions import Gold, Question
+from evaluation.questions import Gold, GoldQuestion
 from ingest.ontology.reading import in_force
 from kg.errors import BadInputError
-from kg.morphology import lemmas, words
+from kg.law.provision import Provision
+from kg.law.shelf import Shelf
 from kg.progress import Progress, silent
-from kg.provision import Provision
-from kg.shelf import Shelf
+from kg.russian.morphology import lemmas, words
 from retrieval.context import Passage
-from retrieval.structured import ask_for
+from retrieval.modes.structured import ask_for
 
 # A model that writes nothing usable must not be asked about a whole code.
 TRIES_PER_QUESTION = 3
@@ -67,7 +67,7 @@ class Written(BaseModel):
 
 @dataclass
 class Generated:
-    questions: list[Question] = field(default_factory=list)
+    questions: list[GoldQuestion] = field(default_factory=list)
     rejected: Counter[Flaw] = field(default_factory=Counter)
 
 
@@ -92,7 +92,7 @@ def generate(
             continue
         seen.add(key)
         generated.questions.append(
-            Question(
+            GoldQuestion(
                 id=provision.id,
                 question=written.question,
                 gold=(Gold.of(provision),),
@@ -106,7 +106,7 @@ def generate(
     return generated
 
 
-def save(questions: Sequence[Question], path: Path) -> None:
+def save(questions: Sequence[GoldQuestion], path: Path) -> None:
     try:
         path.write_text("".join(f"{q.model_dump_json()}\n" for q in questions), encoding="utf-8")
     except OSError as error:

@@ -25,23 +25,23 @@ from types import FrameType
 
 from ingest.convert import convert
 from ingest.ontology.rules import extract
-from kg.act_names import find_acts
+from kg.citations.act_names import find_acts
+from kg.citations.parsed_shelf import ParsedShelf
 from kg.citations.references import references_in
 from kg.citations.resolving import look_up
 from kg.errors import BadInputError
-from kg.shelf import ParsedShelf
-from retrieval.figures import figures_asked
-from retrieval.lexicon import legal_terms, subject_acts
+from retrieval.ranking.figures import figures_asked
+from retrieval.ranking.lexicon import legal_terms, subject_acts
 from steering.claims.citing import check_cited
 from steering.claims.entailment import Scores
 from steering.claims.memo import citations_in, read_memo
 from steering.claims.options import VerifierOptions
 from steering.claims.verifier import Verifier
-from steering.ledger import Ledger
 from steering.opinion import formats
 from steering.opinion.layout import Block, Style
 from steering.procedures.linking import link
 from steering.procedures.loading import parse
+from steering.runs.records.ledger import Ledger
 
 # Linear is 10, and quadratic 100.
 SLOW_RATIO = 25

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
-from steering.runs.private_files import open_private
+from steering.private_files import open_private
 
 FORMAT = 1
 

@@ -18,9 +18,10 @@ from pathlib import Path
 from lxml import etree
 
 from ingest.convert import convert
+from kg.citations.parsed_shelf import ParsedShelf
 from kg.citations.references import Reference, references_in
-from kg.provision import Provision
-from kg.shelf import ParsedShelf, Shelf
+from kg.law.provision import Provision
+from kg.law.shelf import Shelf
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _HEADING = re.compile(r"Статья (\d[\d.-]*?)\.? ")

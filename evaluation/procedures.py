@@ -13,14 +13,14 @@ from evaluation.estimates import mean
 from evaluation.journal import Journal
 from evaluation.reports.model import Cell, Column, Report, Table
 from kg.errors import BadInputError, UnavailableError
-from kg.library import StoredShelf
 from kg.progress import Progress
+from kg.store.library import StoredShelf
 from steering.engines.llama_index import EngineLLM
-from steering.events import Event, ForkTaken, ModelReplied
 from steering.executor.executor import Executor
 from steering.executor.state import Failed, RunState
 from steering.executor.task import Task, Variant
-from steering.ledger import Ledger
+from steering.runs.records.events import Event, ForkTaken, ModelReplied
+from steering.runs.records.ledger import Ledger
 
 SHIPPED_CASES = Path(data.__file__).parent / "cases" / "procedures.jsonl"
 

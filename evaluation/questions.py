@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from evaluation.rows import Row, read_rows
-from kg.provision import Provision
+from kg.law.provision import Provision
 from retrieval.options import MAX_QUERY_CHARS
 
 _ARTICLE = re.compile(r"\d+(?:[.-]\d+)*")
@@ -40,7 +40,7 @@ class Gold(BaseModel):
         return cls.model_construct(act=act, article=article)
 
 
-class Question(BaseModel):
+class GoldQuestion(BaseModel):
     """No gold means that the loaded acts do not answer it."""
 
     model_config = _TEXT
@@ -72,13 +72,13 @@ class Question(BaseModel):
 @dataclass(frozen=True)
 class QuestionSet:
     name: str
-    questions: list[Question]
+    questions: list[GoldQuestion]
 
 
 def read_questions(paths: Sequence[Path], limit: int | None = None) -> list[QuestionSet]:
     """One set a file."""
     return [
-        QuestionSet(name, spaced(read_rows(path, Question), limit))
+        QuestionSet(name, spaced(read_rows(path, GoldQuestion), limit))
         for name, path in named(paths).items()
     ]
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field, replace
 
 from evaluation.reports.model import Cell, Column, Report, Table
 from kg.errors import BadInputError, UnavailableError
-from kg.library import StoredShelf
 from kg.progress import Progress
+from kg.store.library import StoredShelf
 from steering.engines.engine import Usage
-from steering.events import Event, ModelCalled, ModelReplied
 from steering.executor.executor import Executor
 from steering.executor.state import Failed, RunState
 from steering.executor.task import Task, Variant
-from steering.ledger import Ledger
 from steering.procedures.model import Knowledge, Procedure, Step
+from steering.runs.records.events import Event, ModelCalled, ModelReplied
+from steering.runs.records.ledger import Ledger
 
 QUESTION = (
     "Вчера мы обнаружили, что после атаки на сайт база клиентов с именами и телефонами оказалась "

@@ -17,8 +17,8 @@ from evaluation.retrieval.benchmark import measure_retrieval
 from evaluation.retrieval.contenders import of_modes
 from evaluation.retrieval.metrics import Scored
 from evaluation.usage import Usage, watching
-from kg.library import Library
 from kg.progress import Progress
+from kg.store.library import Library
 from retrieval.options import Mode
 from retrieval.searcher import Searcher
 

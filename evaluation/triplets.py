@@ -13,7 +13,8 @@ from pydantic import BaseModel, ConfigDict
 from ingest.convert import convert
 from ingest.ontology.reading import whole_sentences
 from ingest.ontology.rules import extract
-from kg.shelf import ParsedShelf, Shelf
+from kg.citations.parsed_shelf import ParsedShelf
+from kg.law.shelf import Shelf
 
 SAMPLE_SIZE = 100
 

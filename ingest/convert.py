@@ -15,9 +15,9 @@ from ingest.report import ProblemKind, Report
 from ingest.structure.cautions import label_typed_notes
 from ingest.structure.checks import check, check_bookmarks
 from ingest.structure.statutes import Stated, build_statutes, check_single
-from kg.act_names import parse_act
+from kg.citations.act_names import parse_act
+from kg.law.tree import Statute
 from kg.progress import Progress, silent
-from kg.tree import Statute
 
 __all__ = ["MAX_BYTES", "SUFFIXES", "Conversion", "convert"]
 

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 
 from ingest.indexing import index_text
 from ingest.markdown.writing import write_markdown
-from kg import vectors, writer
-from kg.act import Edition
-from kg.library import Library
-from kg.numbering import articles_of, edition_of
+from kg.citations.numbering import articles_of, edition_of
+from kg.law.act import Edition
+from kg.law.provision import Provision
+from kg.law.tree import Statute
+from kg.law.triplet import Ontology
 from kg.progress import Progress
-from kg.provision import Provision
-from kg.sources import Source, current_versions
-from kg.tree import Statute
-from kg.triplet import Ontology
-from kg.vectors import Embedded, Vector, text_hash
+from kg.store import vectors, writer
+from kg.store.library import Library
+from kg.store.sources import Source, current_versions
+from kg.store.vectors import Embedded, Vector, text_hash
 
 if TYPE_CHECKING:
     from llama_index.core.embeddings import BaseEmbedding

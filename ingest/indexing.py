@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from kg.provision import Provision
-from kg.terms import terms
+from kg.law.provision import Provision
+from kg.russian.terms import terms
 
 # About 128 tokens of Russian statute text, which is all that the default embedder reads.
 WINDOW_CHARS = 540

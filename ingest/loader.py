@@ -10,16 +10,16 @@ from ingest.deriving import Deriver
 from ingest.markdown.writing import write_markdown
 from ingest.rebuilding import derive_again, markdown_for
 from ingest.refreshing import merged, refreshed
-from kg import sources, writer
-from kg.act import Edition
-from kg.disk import DiskFullError
+from kg.citations.numbering import articles_of, edition_of
 from kg.errors import ConflictError
-from kg.library import Library
-from kg.numbering import articles_of, edition_of
+from kg.law.act import Edition
+from kg.law.provision import Provision
+from kg.law.tree import Statute
 from kg.progress import Progress, silent
-from kg.provision import Provision
-from kg.sources import UNKNOWN_FILE, Source
-from kg.tree import Statute
+from kg.store import sources, writer
+from kg.store.disk import DiskFullError
+from kg.store.library import Library
+from kg.store.sources import UNKNOWN_FILE, Source
 
 
 class Outcome(StrEnum):

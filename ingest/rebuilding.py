@@ -12,15 +12,15 @@ from ingest.deriving import Deriver, Written
 from ingest.markdown.parsing import parse_markdown
 from ingest.markdown.writing import write_markdown
 from ingest.structure.cautions import label_typed_notes
-from kg import sources, writer
-from kg.act import Edition
+from kg.citations.numbering import edition_of
 from kg.errors import BadInputError
-from kg.library import Library
-from kg.numbering import edition_of
+from kg.law.act import Edition
+from kg.law.provision import Provision
+from kg.law.tree import Article, Statute, Unit, UnitKind
 from kg.progress import Progress
-from kg.provision import Provision
-from kg.sources import UNKNOWN_FILE, Derived, Source, current_versions
-from kg.tree import Article, Statute, Unit, UnitKind
+from kg.store import sources, writer
+from kg.store.library import Library
+from kg.store.sources import UNKNOWN_FILE, Derived, Source, current_versions
 
 
 @dataclass

@@ -3,12 +3,12 @@
 from collections.abc import Hashable, Iterable, Sequence
 from copy import deepcopy
 
-from kg.act import Edition
-from kg.dates import dates_in
-from kg.force import lapses_by
-from kg.numbering import articles_of
-from kg.provision import Provision
-from kg.tree import Caution, Statute
+from kg.citations.numbering import articles_of
+from kg.law.act import Edition
+from kg.law.force import lapses_by
+from kg.law.provision import Provision
+from kg.law.tree import Caution, Statute
+from kg.russian.dates import dates_in
 
 
 def refreshed(statute: Statute, stored: Edition, articles: Sequence[Provision]) -> Statute | None:

@@ -6,8 +6,8 @@ from itertools import groupby
 
 import razdel
 
-from kg.morphology import lemmas
-from kg.provision import Provision
+from kg.law.provision import Provision
+from kg.russian.morphology import lemmas
 
 GAP = "[…]"
 _BETWEEN = "\n\n"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from kg.provision import Provision
+from kg.law.provision import Provision
 from retrieval.context import Context
 from retrieval.options import Mode
 

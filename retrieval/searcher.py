@@ -6,22 +6,23 @@ import unicodedata
 from llama_index.core.embeddings import BaseEmbedding
 from llama_index.core.llms import LLM
 
-from kg.console import Console
+from kg.console.running import Console
 from kg.errors import BadInputError
-from kg.library import StoredShelf
-from kg.vectors import require_model
-from retrieval.agent import AgentRetriever
-from retrieval.base import Findings, ProvisionRetriever
-from retrieval.cypher import CypherRetriever
-from retrieval.full import FullRetriever, reread
+from kg.store.library import StoredShelf
+from kg.store.vectors import require_model
 from retrieval.models.reranker import Reranker
+from retrieval.modes.agent import AgentRetriever
+from retrieval.modes.base import ProvisionRetriever, Retrieved
+from retrieval.modes.cypher import CypherRetriever
+from retrieval.modes.full import FullRetriever
+from retrieval.modes.paper import BlankRetriever, ChunksRetriever, TripletsRetriever
+from retrieval.modes.walks import PageRankRetriever, WalkRetriever
 from retrieval.options import MAX_K, MAX_QUERY_CHARS, Mode, RetrievalOptions
-from retrieval.paper import BlankRetriever, ChunksRetriever, TripletsRetriever
-from retrieval.question import Question
-from retrieval.relevance import Relevance, assess
+from retrieval.ranking.query import Query
+from retrieval.ranking.relevance import Relevance, assess
+from retrieval.ranking.rereading import reread
+from retrieval.ranking.weights import Weights
 from retrieval.result import SearchResult
-from retrieval.walks import PageRankRetriever, WalkRetriever
-from retrieval.weights import Weights
 
 # Soft hyphens, zero-width marks and stress accents come with text copied from pages.
 _INVISIBLE = re.compile("[\u00ad\u0301\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
@@ -63,7 +64,7 @@ class Searcher:
         query = _cleaned(query)
         mode = mode or self.options.mode
         retriever = self.retriever(shelf, mode, k)
-        found = retriever.find(query) if shelf.editions and re.search(r"\w", query) else Findings()
+        found = retriever.find(query) if shelf.editions and re.search(r"\w", query) else Retrieved()
         hits = found.hits[: retriever.k]
         return SearchResult(
             query,
@@ -88,7 +89,7 @@ class Searcher:
 
     def relevance(self, result: SearchResult, shelf: StoredShelf) -> Relevance:
         """Where the search did not rerank, the reranker reads its first hits now."""
-        question = Question(result.query, shelf)
+        question = Query(result.query, shelf)
         logit, closest = result.confidence, result.closest[:_JUDGED]
         if logit is None and closest:
             logit = max(reread(self.reranker, question, closest).values())

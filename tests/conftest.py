@@ -17,8 +17,8 @@ from filelock import FileLock
 from api.privacy import silence_libraries
 from api.settings import Settings
 from api.wiring import Application
-from kg import writer
 from kg.server.process import free_port
+from kg.store import writer
 from tests.support import vllm
 from tests.support.applications import variant_of
 
@@ -78,7 +78,7 @@ def read_law(shared):
 
 @pytest.fixture(scope="session")
 def corpus_shelf(read_law):
-    from kg.shelf import ParsedShelf
+    from kg.citations.parsed_shelf import ParsedShelf
 
     return ParsedShelf([statute for name in LAWS + CODES for statute in read_law(name)])
 
@@ -86,7 +86,7 @@ def corpus_shelf(read_law):
 @pytest.fixture(scope="session")
 def laws(read_law, tmp_path_factory):
     """149-ФЗ and 152-ФЗ in a real Neo4j, with no chat model. Tests must not change this graph."""
-    from kg.numbering import edition_of
+    from kg.citations.numbering import edition_of
 
     graph = Application(Settings(home=os.environ["PRAVOGRAPH_TEST_HOME"]))
     app = variant_of(graph, home=tmp_path_factory.mktemp("runs"))

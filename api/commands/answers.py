@@ -9,10 +9,10 @@ import typer
 from api.commands.common import note
 from kg.errors import BadInputError
 from retrieval.options import Mode
-from steering.runs.private_files import open_private
+from steering.private_files import open_private
 
 if TYPE_CHECKING:
-    from steering.answer import Answer
+    from steering.runs.records.answer import Answer
 
 ModeOption = Annotated[Mode | None, typer.Option("--mode", help="How provisions are found.")]
 ProcedureOption = Annotated[
@@ -47,8 +47,8 @@ def with_next_step(answer: "Answer") -> str:
 
 def show_step(event: object) -> None:
     """A model's step can take minutes."""
-    from steering.consulting.updates import ProvisionsFound
-    from steering.events import StepStarted, place_of
+    from steering.consultation.updates import ProvisionsFound
+    from steering.runs.records.events import StepStarted, place_of
 
     if isinstance(event, ProvisionsFound):
         cited = "; ".join(citation for claim in event.claims for citation in claim.citations)

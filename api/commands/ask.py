@@ -29,7 +29,7 @@ def ask(
     as_json: JsonFlag = False,
 ) -> None:
     """Answer a question from the loaded acts. A procedure's route is shown before the answer."""
-    from steering.answer import Question
+    from steering.runs.records.answer import Question
 
     asked = Question(
         text=question, mode=mode, procedure=procedure, as_of=as_of, acts=tuple(acts or ())

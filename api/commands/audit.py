@@ -17,7 +17,7 @@ from kg.errors import AmbiguousError, BadInputError, NotFoundError
 from steering.opinion.characters import printable_json
 
 if TYPE_CHECKING:
-    from steering.audit.chain import RecordView
+    from steering.runs.audit_chain import RecordView
 
 commands = typer.Typer()
 audit = typer.Typer(help="Read, check, export and erase the audit log.", no_args_is_help=True)
@@ -35,7 +35,7 @@ def show(
     as_json: JsonFlag = False,
 ) -> None:
     """Print records, oldest first. With --json, their whole texts."""
-    from steering.audit.log import latest
+    from steering.runs.audit_log import latest
 
     records = latest(application().runs.database, run_id, limit or (None if run_id else 50))
     if run_id and not records:
@@ -52,12 +52,12 @@ def verify(
     as_json: JsonFlag = False,
 ) -> None:
     """Check the chain, and the stored runs against it. Exits 1 if anything was tampered with."""
-    from steering.audit import log
+    from steering.runs import audit_log
 
     earlier = None if head is None else head.strip().lower()
     if earlier is not None and not re.fullmatch("[0-9a-f]{64}", earlier):
         raise BadInputError("В --head нужен хеш из 64 знаков, как его печатает audit export.")
-    found = log.verify(application().runs.database, earlier)
+    found = audit_log.verify(application().runs.database, earlier)
     lines = [
         f"Журнал {'цел' if found.ok else 'НАРУШЕН'}. Записей: {found.records}, "
         f"из них со стёртым текстом: {found.erased}.",
@@ -82,7 +82,7 @@ def export(
     as_json: JsonFlag = False,
 ) -> None:
     """Write the log as JSON, with its head hash. Keep that hash somewhere else."""
-    from steering.audit.log import exporting
+    from steering.runs.audit_log import exporting
 
     with exporting(application().runs.database, texts) as (head, pieces):
         if file is None:
@@ -102,7 +102,7 @@ def erase(
     as_json: JsonFlag = False,
 ) -> None:
     """Erase a conversation's texts for good. The chain keeps their hashes and still verifies."""
-    from steering.audit.erasure import erase_conversation, owners_of
+    from steering.runs.erasure import erase_conversation, owners_of
 
     database = application().runs.database
     owners = [name for name in owners_of(database, conversation) if owner in (None, name)]

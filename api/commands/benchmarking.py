@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from api.wiring import Application
     from evaluation.journal import Journal
     from evaluation.reports.model import Report
-    from kg.library import StoredShelf
+    from kg.store.library import StoredShelf
     from steering.engines.llama_index import EngineLLM
 
 Questions = Annotated[list[Path], typer.Argument(help="Questions, as JSONL or CSV.")]

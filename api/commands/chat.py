@@ -24,8 +24,8 @@ from steering.runs.roles import LOCAL
 
 if TYPE_CHECKING:
     from api.wiring import Application
-    from steering.answer import Answer, Question
     from steering.runs.model import Run
+    from steering.runs.records.answer import Answer, Question
 
 commands = typer.Typer()
 
@@ -48,7 +48,7 @@ def chat(
     as_json: JsonFlag = False,
 ) -> None:
     """Hold a conversation, a question on each line. With --json, an answer on each line."""
-    from steering.answer import Question
+    from steering.runs.records.answer import Question
 
     usual = Question(text="", mode=mode, procedure=procedure, as_of=as_of, acts=tuple(acts or ()))
     talk = _Chat(application(), usual, conversation)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from api.commands.common import JsonFlag, ProgressLines, date_option, emit, note
-from kg.numbering import edition_of
-from kg.tree import Article, Unit
+from kg.citations.numbering import edition_of
+from kg.law.tree import Article, Unit
 
 if TYPE_CHECKING:
     from ingest.convert import Conversion

@@ -62,7 +62,7 @@ def remove(
 ) -> None:
     """Remove an act from the graph. Past runs keep the text that they cited."""
     from api.schemas import EditionOut
-    from kg.library import dated_editions
+    from kg.store.library import dated_editions
 
     app = application()
     editions = dated_editions(app.library, act, edition)
@@ -77,7 +77,7 @@ def remove(
 def rebuild(as_json: JsonFlag = False) -> None:
     """Make the graph again from the kept Markdown. If interrupted, run it again to go on."""
     from api.schemas import EditionOut
-    from kg.database import DamagedError
+    from kg.store.database import DamagedError
 
     app = application()
     try:

@@ -8,7 +8,7 @@ import typer
 
 from api.commands.common import AsOf, JsonFlag, application, date_option, emit
 from api.schemas import Cited
-from kg.provision import Provision
+from kg.law.provision import Provision
 
 if TYPE_CHECKING:
     from api.holdings import Held, Holdings
@@ -60,7 +60,7 @@ def diff(
 ) -> None:
     """Compare two editions of an act by provision, word by word."""
     from api.holdings import ComparisonOut
-    from kg.diff import compare
+    from kg.store.diff import compare
 
     found = compare(application().library, act, since, until)
     lines = [

@@ -11,7 +11,7 @@ from api.access.user import CurrentUser
 from api.routes.dependencies import App
 from api.routes.streaming import STREAM_RESPONSE, respond
 from retrieval.options import Mode
-from steering.answer import Answer, Question
+from steering.runs.records.answer import Answer, Question
 
 router = APIRouter(tags=["consultation"], responses=STREAM_RESPONSE)
 

@@ -17,11 +17,11 @@ from api.routes.streaming import Consultation, Update, updates
 from api.schemas import Request
 from api.wiring import Application
 from kg.errors import BadInputError, NotFoundError, PravographError
-from steering.answer import Answer, Question
-from steering.consulting.updates import RunStarted
+from steering.consultation.updates import RunStarted
 from steering.opinion.formats import markdown
 from steering.opinion.layout import answer_blocks
 from steering.runs.model import Run, RunStatus
+from steering.runs.records.answer import Answer, Question
 
 router = APIRouter(tags=["openai"])
 

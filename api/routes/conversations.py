@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query
 from api.access.user import CurrentUser
 from api.routes.dependencies import App
 from kg.errors import NotFoundError
-from steering.audit.erasure import Erasure, erase_conversation, owners_of
+from steering.runs.erasure import Erasure, erase_conversation, owners_of
 from steering.runs.model import Conversation, Run
 
 router = APIRouter(tags=["conversations"])

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from api.routes.dependencies import App
 from api.schemas import Request
-from kg.console import QueryResult
+from kg.console.running import QueryResult
 
 router = APIRouter(tags=["cypher"])
 

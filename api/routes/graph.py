@@ -8,10 +8,10 @@ from pydantic import BaseModel
 from api.routes.cypher import CypherRequest
 from api.routes.dependencies import App
 from api.web.spreadsheet import as_csv
-from kg.browsing import open_edition
-from kg.console import SCHEMA_SUMMARY
-from kg.examples import EXAMPLES, Example
-from kg.exploring import Group, Node, Relation, entities_like, neighbourhood
+from kg.console.examples import EXAMPLES, Example
+from kg.console.running import SCHEMA_SUMMARY
+from kg.store.browsing import open_edition
+from kg.store.exploring import Group, Node, Relation, entities_like, neighbourhood
 
 router = APIRouter(tags=["graph"])
 

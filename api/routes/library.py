@@ -9,7 +9,7 @@ from api.health import require_health
 from api.holdings import ComparisonOut, Holdings, holdings
 from api.routes.dependencies import App
 from api.schemas import Cited
-from kg.diff import compare
+from kg.store.diff import compare
 
 router = APIRouter(tags=["library"])
 

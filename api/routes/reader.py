@@ -10,11 +10,11 @@ from pydantic import BaseModel
 from api.routes.dependencies import App
 from api.web import reading
 from api.web.reading import ArticlePage, ChangeOut, Contents, Pointer
-from kg.amendments import amendments
-from kg.browsing import open_edition
+from kg.citations.amendments import amendments
 from kg.citations.printing import cited_name, dated
 from kg.errors import BadInputError
-from kg.glossary import terms_of
+from kg.store.browsing import open_edition
+from kg.store.glossary import terms_of
 
 router = APIRouter(prefix="/v1/reader", tags=["reader"])
 

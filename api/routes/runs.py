@@ -6,9 +6,9 @@ from fastapi import APIRouter, Query, Response
 
 from api.access.user import CurrentUser
 from api.routes.dependencies import App
-from steering.audit import log
-from steering.audit.chain import RecordView
 from steering.opinion.formats import Format, export
+from steering.runs import audit_log
+from steering.runs.audit_chain import RecordView
 from steering.runs.model import Run, RunWithLedger
 
 router = APIRouter(tags=["runs"])
@@ -29,7 +29,7 @@ def run(app: App, user: CurrentUser, run_id: str) -> RunWithLedger:
 @router.get("/v1/runs/{run_id}/audit")
 def audit(app: App, user: CurrentUser, run_id: str) -> list[RecordView]:
     """The run's audit records, oldest first: every prompt, reply, fork, verdict and grant."""
-    return log.latest(app.runs.database, app.runs.get(run_id, user.name).run_id, None)
+    return audit_log.latest(app.runs.database, app.runs.get(run_id, user.name).run_id, None)
 
 
 @router.post("/v1/runs/{run_id}/cancel")

@@ -10,11 +10,11 @@ from typing import Any
 from fastapi.responses import JSONResponse, Response, StreamingResponse
 
 from kg.errors import PravographError
-from steering.answer import Answer
-from steering.consultation import RunFailedError
-from steering.consulting.updates import Update as RunUpdate
-from steering.consulting.updates import Watcher
-from steering.events import ModelCalled, ModelReplied
+from steering.consultation.consultant import RunFailedError
+from steering.consultation.updates import Update as RunUpdate
+from steering.consultation.updates import Watcher
+from steering.runs.records.answer import Answer
+from steering.runs.records.events import ModelCalled, ModelReplied
 
 Consultation = Callable[[Watcher | None], Answer]
 Update = RunUpdate | Answer

@@ -9,8 +9,8 @@ from api.access.user import CurrentUser
 from api.routes.dependencies import App
 from api.schemas import Question, Request
 from api.verification import Verification, checker
-from steering.answer import Answer
-from steering.claims.checker import MAX_CITATIONS, MAX_TEXT_CHARS
+from steering.checking.checker import MAX_CITATIONS, MAX_TEXT_CHARS
+from steering.runs.records.answer import Answer
 
 router = APIRouter()
 

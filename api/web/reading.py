@@ -9,14 +9,14 @@ from typing import Literal, Self
 from pydantic import BaseModel
 
 from api.schemas import EditionOut
-from kg.act import Edition
-from kg.browsing import OpenEdition
 from kg.citations.references import references_in
-from kg.diff import ChangeKind, Run, changes
-from kg.glossary import Glossary, terms_of
-from kg.library import Library
-from kg.links import cited_by
-from kg.provision import Provision
+from kg.law.act import Edition
+from kg.law.provision import Provision
+from kg.store.browsing import OpenEdition
+from kg.store.diff import ChangeKind, Run, changes
+from kg.store.glossary import Glossary, terms_of
+from kg.store.library import Library
+from kg.store.links import cited_by
 
 _OPENING_CHARACTERS = 240
 

@@ -6,7 +6,7 @@ import json
 import re
 from typing import Any
 
-from kg.console import QueryResult
+from kg.console.running import QueryResult
 
 _STARTS_FORMULA = "[=+\\-@＝＋－＠]"
 # A spreadsheet set to another separator starts a cell after any of these, quoted or not.

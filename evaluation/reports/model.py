@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 
 from evaluation.estimates import Estimate
-from kg.act import Edition
+from kg.law.act import Edition
 
 Cell = Estimate | float | str | None
 

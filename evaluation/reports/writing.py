@@ -13,7 +13,7 @@ from pydantic_core import to_json, to_jsonable_python
 from evaluation.estimates import Estimate
 from evaluation.reports.model import Report, Table, shown
 from kg.errors import BadInputError
-from steering.runs.private_files import open_private
+from steering.private_files import open_private
 
 FORMAT = 1
 

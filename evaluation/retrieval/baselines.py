@@ -17,9 +17,9 @@ from llama_index.core.schema import BaseNode
 
 from evaluation.questions import Gold
 from evaluation.retrieval.metrics import Retrieved
+from kg.law.shelf import Shelf
 from kg.progress import Progress
-from kg.shelf import Shelf
-from kg.vectors import text_hash
+from kg.store.vectors import text_hash
 
 _TEXTS_PER_STEP = 128
 

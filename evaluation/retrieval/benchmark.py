@@ -6,11 +6,11 @@ from functools import partial
 
 from evaluation.estimates import mean, percentile
 from evaluation.journal import Journal
-from evaluation.questions import Question, QuestionSet
+from evaluation.questions import GoldQuestion, QuestionSet
 from evaluation.reports.model import Cell, Column, Report, Table
 from evaluation.retrieval.metrics import Retrieved, Scored, score
+from kg.law.shelf import Shelf
 from kg.progress import Progress
-from kg.shelf import Shelf
 
 Contender = Callable[[str], Retrieved]
 
@@ -69,7 +69,7 @@ def measure_retrieval(
     return Report("retrieval", "Качество поиска", tables, facts, notes, details)
 
 
-def _timed(contender: Contender, question: Question) -> Scored:
+def _timed(contender: Contender, question: GoldQuestion) -> Scored:
     began = time.perf_counter()
     retrieved = contender(question.question)
     return score(question, retrieved, time.perf_counter() - began)

@@ -10,13 +10,13 @@ from evaluation.reports.model import listed
 from evaluation.retrieval.baselines import VectorBaseline, WordBaseline
 from evaluation.retrieval.benchmark import Contender
 from evaluation.retrieval.metrics import Retrieved
-from kg.library import StoredShelf
 from kg.progress import Progress
-from retrieval.cypher import UnusableQueryError
+from kg.store.library import StoredShelf
+from retrieval.modes.cypher import UnusableQueryError
 from retrieval.options import Mode
+from retrieval.ranking.weights import Weights
 from retrieval.searcher import Searcher
-from retrieval.weights import Weights
-from steering.consulting.quoting import quoted_in_answer
+from steering.consultation.quoting import quoted_in_answer
 
 _DEFAULT = Weights()
 _UNRANKED = "full без реранкера"

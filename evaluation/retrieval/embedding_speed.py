@@ -10,8 +10,8 @@ from sentence_transformers import SentenceTransformer
 
 from evaluation.reports.model import Column, Report, Table
 from ingest.indexing import index_text
+from kg.law.shelf import Shelf
 from kg.progress import Progress
-from kg.shelf import Shelf
 from retrieval.models.embedder import Embedder
 from retrieval.models.loading import load
 from retrieval.options import EmbeddingOptions

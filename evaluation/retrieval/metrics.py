@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from evaluation.questions import Gold, Question
-from kg.morphology import words
+from evaluation.questions import Gold, GoldQuestion
+from kg.russian.morphology import words
 
 _LEADING_NUMBER = re.compile(r"^(?:\d[\d.\-]*[.)]|\w\))\s")
 
@@ -43,7 +43,7 @@ class Scored(BaseModel):
         return (1 / self.rank if self.rank else 0.0) if self.has_gold else None
 
 
-def score(question: Question, retrieved: Retrieved, seconds: float) -> Scored:
+def score(question: GoldQuestion, retrieved: Retrieved, seconds: float) -> Scored:
     distinct = list(dict.fromkeys(retrieved.articles))
     ranks = (rank for rank, article in enumerate(distinct, 1) if article in question.gold)
 

@@ -6,9 +6,9 @@ import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ingest.markdown.syntax import VERSION
-from kg.act import Act, ActKind
 from kg.errors import BadInputError
-from kg.tree import Statute
+from kg.law.act import Act, ActKind
+from kg.law.tree import Statute
 from kg.yaml_text import lost_words
 
 

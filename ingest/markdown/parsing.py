@@ -14,9 +14,9 @@ from ingest.markdown.syntax import CAUTION_WORDS, UNIT_WORDS, unescape
 from ingest.structure.kinds import name_like_the_rest
 from ingest.structure.markers import DIVISION_LEVELS, division_level, marker
 from ingest.structure.units import Paragraph, fill
-from kg.dates import dates_in
 from kg.errors import BadInputError
-from kg.tree import Article, Caution, Divisions, Statute, Unit, UnitKind
+from kg.law.tree import Article, Caution, Divisions, Statute, Unit, UnitKind
+from kg.russian.dates import dates_in
 
 _FRONT_MATTER = re.compile(r"^--- *\n(pravograph:.*\n(?:.+\n)*?)--- *$", re.MULTILINE)
 _NUMBER = r"[\dа-яёА-Я]+(?:[.-]\d+)*"

@@ -3,8 +3,8 @@
 import re
 
 from ingest.structure.markers import counted_repeal, is_own_repeal
-from kg.dates import DATE, dates_in
-from kg.tree import Caution, CautionKind, Unit
+from kg.law.tree import Caution, CautionKind, Unit
+from kg.russian.dates import DATE, dates_in
 
 _STRESS = r"(?:\\?[*_])"
 _EMPHASIS = re.compile(r"\\?[*_~]|\\")

@@ -2,7 +2,7 @@
 
 import re
 
-from kg.tree import CautionKind, UnitKind
+from kg.law.tree import CautionKind, UnitKind
 
 VERSION = 1
 REPEALED = "*(утратило силу)*"

@@ -3,7 +3,7 @@
 from ingest.markdown.front_matter import FrontMatter
 from ingest.markdown.syntax import CAUTION_WORDS, REPEALED, UNIT_WORDS, escape
 from ingest.structure.markers import DIVISION_LEVELS, division_level
-from kg.tree import Article, Caution, Divisions, Statute, Unit
+from kg.law.tree import Article, Caution, Divisions, Statute, Unit
 
 
 def write_markdown(statute: Statute) -> str:

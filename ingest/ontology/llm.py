@@ -17,9 +17,9 @@ from ingest.ontology.reading import in_force, whole_sentences
 from ingest.ontology.statements import Statement
 from ingest.ontology.words import ITEM_BREAK
 from kg.errors import UnavailableError
+from kg.law.provision import Provision
+from kg.law.triplet import Ontology
 from kg.progress import Progress, silent
-from kg.provision import Provision
-from kg.triplet import Ontology
 
 BATCH = 16
 MAX_TOKENS = 600

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ingest.ontology.words import read_words
-from kg.provision import Provision
-from kg.triplet import Ontology
+from kg.law.provision import Provision
+from kg.law.triplet import Ontology
 
 
 def add_mentions(ontology: Ontology, provisions: Sequence[Provision]) -> None:

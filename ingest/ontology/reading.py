@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from razdel import sentenize
 
 from ingest.ontology.words import ITEM_BREAK
-from kg.provision import Provision
-from kg.tree import UnitKind
+from kg.law.provision import Provision
+from kg.law.tree import UnitKind
 
 
 def in_force(articles: Sequence[Provision]) -> list[Provision]:

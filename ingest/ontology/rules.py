@@ -9,9 +9,9 @@ from ingest.ontology.reading import in_force, whole_sentences
 from ingest.ontology.statements import Statement, statements_in
 from ingest.ontology.terms import Alias, aliases_in, definition_in
 from ingest.ontology.words import ITEM_BREAK, plain, read_words
-from kg.morphology import lemmas
-from kg.provision import Provision
-from kg.triplet import Ontology, Triplet
+from kg.law.provision import Provision
+from kg.law.triplet import Ontology, Triplet
+from kg.russian.morphology import lemmas
 
 IS_A = "это"
 STANDS_FOR = "означает"

@@ -10,7 +10,7 @@ from ingest.ontology.phrases import entity_name, group_at, phrase_at
 from ingest.ontology.subjects import subjects_after
 from ingest.ontology.verbs import verbs_of
 from ingest.ontology.words import Kind, Word, plain, read_words
-from kg.morphology import lemmas
+from kg.russian.morphology import lemmas
 
 _ALIAS = re.compile(r"\(\s*далее(?: также| по тексту| именуем\w+)?\s*[-–—]\s*+([^()]+)\)")
 _GLOSSARY = {"понятие", "термин", "определение"}

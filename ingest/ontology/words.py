@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from ingest.ontology import lexicon
-from kg.morphology import analyzer
+from kg.russian.morphology import analyzer
 
 # Stands between a lead-in and its item.
 ITEM_BREAK = "¶"

@@ -8,7 +8,7 @@ from ingest.blocks import Block, table_row
 from ingest.publishers.labels import LABEL
 from ingest.readers.layout import Layout, Line
 from ingest.structure.markers import is_dangling, is_finished, is_heading, marker
-from kg.morphology import analyzer
+from kg.russian.morphology import analyzer
 
 _NOTE_ENDINGS = (")", " г.", "-ФЗ", "редакцию", "редакции")
 _LONGEST_NOTE_LINES = 1000

@@ -15,7 +15,7 @@ from ingest.structure.markers import (
     marker,
 )
 from ingest.structure.numbers import is_first
-from kg.dates import DATE
+from kg.russian.dates import DATE
 
 _POST = re.compile(
     r"(?:Президент|Председател|Заместитель|Первый заместитель|Директор|Министр|Руководитель|Глава"

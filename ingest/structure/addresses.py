@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from ingest.structure.numbers import sort_key
-from kg.act import Act
 from kg.citations.citation import DIVISIONS, Level, Step
 from kg.citations.finding import find_citations
-from kg.tree import Article, Unit, UnitKind
+from kg.law.act import Act
+from kg.law.tree import Article, Unit, UnitKind
 
 # Brackets, and the opening that names who made the change.
 _ASIDE = re.compile(

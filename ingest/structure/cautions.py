@@ -8,9 +8,9 @@ from ingest.structure.addresses import Numbered, by_number, follow, subjects_of
 from ingest.structure.headings import REPEALED_DIVISION
 from ingest.structure.repeal import ANNOUNCED, read_repeal
 from kg.citations.citation import DIVISIONS, Level
-from kg.dates import DATE, dates_in
-from kg.force import NOT_YET
-from kg.tree import Article, Caution, CautionKind, Statute, Unit, UnitKind
+from kg.law.force import NOT_YET
+from kg.law.tree import Article, Caution, CautionKind, Statute, Unit, UnitKind
+from kg.russian.dates import DATE, dates_in
 
 _COURT = re.compile(
     r"(?:Постановлени|Определени)\w{1,3} (?:КС РФ|Конституционного Суда)"

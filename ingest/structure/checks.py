@@ -10,8 +10,8 @@ from ingest.report import ProblemKind, Report
 from ingest.structure.headings import REPEALED_DIVISION
 from ingest.structure.markers import article_heading, counted_repeal
 from ingest.structure.numbers import ORDINAL, follows, is_first, ordinal_value, sort_key
-from kg.commencement import act_terms
-from kg.tree import Article, Statute, Unit, UnitKind
+from kg.citations.commencement import act_terms
+from kg.law.tree import Article, Statute, Unit, UnitKind
 
 _NOTED_PART = re.compile(rf"\(часть ({ORDINAL}) (?:в ред|введена)")
 _SHOWN = 10

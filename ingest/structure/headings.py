@@ -20,7 +20,7 @@ from ingest.structure.markers import (
     marker,
 )
 from ingest.structure.numbers import follows, is_first
-from kg.tree import Divisions
+from kg.law.tree import Divisions
 
 # Opens the note that the next article carries for a chapter that is gone.
 REPEALED_DIVISION = "Выше по тексту: "

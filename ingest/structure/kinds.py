@@ -5,8 +5,8 @@ from collections import Counter
 from datetime import date
 
 from ingest.structure.numbers import NUMBER, ORDINAL
-from kg.act import Act, ActKind
-from kg.tree import Article, Unit, UnitKind
+from kg.law.act import Act, ActKind
+from kg.law.tree import Article, Unit, UnitKind
 
 _OF_THIS_ACT = rf"(?:настоящей статьи|статьи {NUMBER} настоящего)"
 _CITED_PART = re.compile(rf"част\w{{1,3}} (?:{NUMBER}|{ORDINAL}) {_OF_THIS_ACT}")

@@ -21,7 +21,7 @@ from ingest.structure.markers import (
 from ingest.structure.numbers import follows
 from ingest.structure.quotations import quoted_blocks
 from ingest.structure.units import Paragraph, add_history, add_row, fill, set_text
-from kg.tree import Article, UnitKind
+from kg.law.tree import Article, UnitKind
 
 _ARTICLE_REPEALED = re.compile(r"\((?:Статья )?(?i:утратила силу|исключена)")
 _LOOSE = (UnitKind.PARAGRAPH, UnitKind.TABLE)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import date
 
 from ingest.blocks import Block
-from kg.dates import DATE, dates_in
-from kg.force import day_after
+from kg.law.force import day_after
+from kg.russian.dates import DATE, dates_in
 
 MARK = re.compile(
     r"(?:^|\()(?:Документ |Фактически )?(?:утратил[ао]? силу|отмен[её]н[ао]?\b|не действует)",

@@ -11,12 +11,12 @@ from ingest.structure.kinds import name_levels
 from ingest.structure.numbers import restore_indices
 from ingest.structure.outline import read_articles, read_paragraphs, read_preamble
 from ingest.structure.title import TitleBlock, read_title
-from kg.act import Act, ActKind
-from kg.act_names import make_act, parse_act
-from kg.dates import dates_in
+from kg.citations.act_names import make_act, parse_act
 from kg.errors import BadInputError
-from kg.known_acts import is_known_repealed
-from kg.tree import Article, Statute, Unit, UnitKind
+from kg.law.act import Act, ActKind
+from kg.law.known_acts import is_known_repealed
+from kg.law.tree import Article, Statute, Unit, UnitKind
+from kg.russian.dates import dates_in
 
 _ACT_EXAMPLE = '--act "Федеральный закон от 27.07.2006 № 152-ФЗ"'
 _EDITION_EXAMPLE = "--edition ГГГГ-ММ-ДД"

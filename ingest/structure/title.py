@@ -8,8 +8,8 @@ from ingest.blocks import Block
 from ingest.structure.acts import ActText
 from ingest.structure.markers import division_level, is_finished
 from ingest.structure.repeal import MARK, Repeal, read_repeal
-from kg.act import ActKind
-from kg.dates import DATE, dates_in
+from kg.law.act import ActKind
+from kg.russian.dates import DATE, dates_in
 
 _KINDS = (
     (ActKind.CONSTITUTION, r"конституция(?: российской| рф|$)"),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ingest.blocks import Block
 from ingest.structure.markers import Marker, Style, counted_repeal, is_own_repeal, is_repeal, marker
 from ingest.structure.numbers import follows, is_first, sort_key
-from kg.tree import Unit, UnitKind
+from kg.law.tree import Unit, UnitKind
 
 _NOTES = re.compile(
     r"Примечани(?:е|(?P<many>я))(?: (?P<number>\d+(?:\.\d+)*))?(?:[.:] ?|$| (?=утрат))"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from kg.citations.mention import ActMention
-from kg.tree import UnitKind
+from kg.law.tree import UnitKind
 
 
 class Level(StrEnum):

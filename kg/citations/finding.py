@@ -8,7 +8,7 @@ from kg.citations.citation import Citation, Level
 from kg.citations.finding_acts import ActReader
 from kg.citations.groups import START, Group, Value, group_at, more_numbers
 from kg.citations.mention import ActMention
-from kg.citations.spelling import ORDINAL, plain_number, stem
+from kg.russian.spelling import ORDINAL, plain_number, stem
 
 _INSIDE = re.compile(r"(?:[.)](?=\s*(?:ст|ч|п)\.))?\s*(?:к\s+)?")
 _CONJUNCTION = re.compile(

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 
-from kg.act import ActKind
 from kg.citations.mention import LAWS, ActMention
-from kg.citations.spelling import JURISDICTION, ORDINAL, fold, plain_number, title_stems
 from kg.citations.titles import listed_name, quoted_title, unquoted_title
-from kg.known_acts import KnownAct, catalog, law_kind
+from kg.law.act import ActKind
+from kg.law.known_acts import KnownAct, catalog, law_kind
+from kg.russian.spelling import JURISDICTION, ORDINAL, fold, plain_number, title_stems
 
 _MONTHS = ("янв", "фев", "мар", "апр", "ма", "июн", "июл", "авг", "сен", "окт", "ноя", "дек")
 _LAW = r"закон(?:а|у|ом|е)?\b"

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from kg.citations.citation import Level
-from kg.citations.spelling import ORDINAL, SUPERSCRIPTS, arabic, plain_number
+from kg.russian.spelling import ORDINAL, SUPERSCRIPTS, arabic, plain_number
 
 _MASCULINE = r"(?:ами|ам|ах|ов|ом|ев|ем|а|у|е|ы)?"
 _FEMININE = r"(?:ами|ам|ах|ой|ей|а|у|е|ы|и)?"

@@ -7,15 +7,15 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import TypeVar
 
-from kg.act import Edition
 from kg.citations.citation import DIVISIONS, Level, Step
 from kg.citations.errors import NoSuchProvisionError, NotInForceError
 from kg.citations.groups import group_at
 from kg.citations.printing import cited_name
-from kg.citations.spelling import fold, title_stems
 from kg.errors import AmbiguousError
-from kg.provision import Provision
-from kg.tree import UnitKind
+from kg.law.act import Edition
+from kg.law.provision import Provision
+from kg.law.tree import UnitKind
+from kg.russian.spelling import fold, title_stems
 
 T = TypeVar("T")
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from kg.act import Act, ActKind, Edition
 from kg.citations.printing import described
-from kg.citations.spelling import fold, is_amending, title_stems
-from kg.known_acts import KnownAct, catalog
+from kg.law.act import Act, ActKind, Edition
+from kg.law.known_acts import KnownAct, catalog
+from kg.russian.spelling import fold, is_amending, title_stems
 
 LAWS = frozenset({ActKind.FEDERAL_LAW, ActKind.FEDERAL_CONSTITUTIONAL_LAW, ActKind.LAW})
 

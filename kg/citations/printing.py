@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
-from kg.act import Act, ActKind
-from kg.citations.spelling import fold
-from kg.known_acts import catalog
-from kg.morphology import analyzer
-from kg.provision import Provision
-from kg.tree import UnitKind
+from kg.law.act import Act, ActKind
+from kg.law.known_acts import catalog
+from kg.law.provision import Provision
+from kg.law.tree import UnitKind
+from kg.russian.morphology import analyzer
+from kg.russian.spelling import fold
 
 # Alone, and after a smaller unit.
 _WORDS = {

@@ -9,10 +9,10 @@ from kg.citations.citation import DIVISIONS, Address, Citation, Level
 from kg.citations.finding import Found, scan
 from kg.citations.mention import ActMention
 from kg.citations.resolving import cited_act, resolve_address
-from kg.citations.spelling import is_amending
 from kg.errors import BadInputError
-from kg.provision import Provision
-from kg.shelf import Shelf
+from kg.law.provision import Provision
+from kg.law.shelf import Shelf
+from kg.russian.spelling import is_amending
 
 _GOES_ON = re.compile(r",\s*\d|\s+(?:и|или|либо|к)\s|\s*\(")
 _CLAUSE_END = re.compile(r"^\)|[.;]\s")

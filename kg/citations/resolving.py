@@ -6,8 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
-from kg.act import Edition
-from kg.act_names import editions_named, read_name
+from kg.citations.act_names import editions_named, read_name
 from kg.citations.citation import Address, Citation, Level
 from kg.citations.errors import ActNotLoadedError, NoSuchProvisionError
 from kg.citations.finding import find_citations
@@ -15,9 +14,10 @@ from kg.citations.locating import locate
 from kg.citations.mention import ActMention
 from kg.citations.printing import described
 from kg.errors import AmbiguousError, BadInputError
-from kg.known_acts import parts_of
-from kg.provision import Provision
-from kg.shelf import Shelf
+from kg.law.act import Edition
+from kg.law.known_acts import parts_of
+from kg.law.provision import Provision
+from kg.law.shelf import Shelf
 
 LONGEST_CITATION = 2000
 _EXAMPLE = "пример: «п. 1 ч. 3.1 ст. 21 152-ФЗ» или «ст. 81 ТК РФ»"

@@ -3,9 +3,9 @@
 import re
 from functools import cache
 
-from kg.citations.spelling import JURISDICTION, stem, title_stems
-from kg.known_acts import KnownAct, catalog
-from kg.morphology import analyzer
+from kg.law.known_acts import KnownAct, catalog
+from kg.russian.morphology import analyzer
+from kg.russian.spelling import JURISDICTION, stem, title_stems
 
 _NEXT_WORD = re.compile(rf"[\s,()/-]*(?:(?P<where>(?:в\s+)?{JURISDICTION})|(?P<word>[^\W_]+))")
 _OPENING_QUOTE = re.compile(r'\s*"(?=\w)')

@@ -16,14 +16,14 @@ import psutil
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from kg import disk
-from kg.database import DamagedError, Endpoint, StoppedError
 from kg.errors import UnavailableError
 from kg.options import Neo4jOptions
 from kg.progress import Progress, silent
 from kg.server.jars import VERSION, ensure_jars
 from kg.server.log_repair import drop_repeated_tail
 from kg.server.reserve import Reserve
+from kg.store import disk
+from kg.store.database import DamagedError, Endpoint, StoppedError
 
 _START_SECONDS = 300
 _STOP_SECONDS = 90

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from kg import disk
+from kg.store import disk
 
 # Left free, for the runs and for Neo4j's own files.
 _FREE = 16 * disk.MB

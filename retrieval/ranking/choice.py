@@ -7,7 +7,7 @@ from math import fsum
 
 from scipy.special import logsumexp
 
-from kg.provision import Provision
+from kg.law.provision import Provision
 from retrieval.ranking.calibration import Signs, logit, shares
 
 _CERTAIN = 10.0

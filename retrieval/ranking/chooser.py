@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from kg.library import StoredShelf
+from kg.store.library import StoredShelf
 from retrieval.models.reranker import Reranker
-from retrieval.question import Question
 from retrieval.ranking.calibration import Calibration, logit, shipped
 from retrieval.ranking.choice import Choice
 from retrieval.ranking.evidence import evidence, shortlist
 from retrieval.ranking.parts import evidence_within
+from retrieval.ranking.query import Query
 from retrieval.ranking.subject import Subject, continuity, evidence_in_turn
 from retrieval.result import SearchResult
 
@@ -24,7 +24,7 @@ class Chooser:
     calibration: Calibration = field(default_factory=shipped)
 
     def alone(self, found: SearchResult, shelf: StoredShelf) -> Choice:
-        question = Question(found.query, shelf)
+        question = Query(found.query, shelf)
         if question.only_cites:
             return Choice.certain(question.cited)
         signs = evidence(question, shortlist(question, found.ranked), found.ranked, self.reranker)
@@ -38,7 +38,7 @@ class Chooser:
         return choice
 
     def keeps(self, subject: Subject, question: str, alone: Choice, shelf: StoredShelf) -> bool:
-        asked = Question(question, shelf)
+        asked = Query(question, shelf)
         # It points at its own provision, so there is nothing to weigh.
         return (
             not asked.cited
@@ -52,7 +52,7 @@ class Chooser:
         self, subject: Subject, alone: SearchResult, joint: SearchResult, shelf: StoredShelf
     ) -> Choice:
         """`joint` is the search for the subject's opening question and this one together."""
-        question, weights = Question(alone.query, shelf), self.calibration.answer
+        question, weights = Query(alone.query, shelf), self.calibration.answer
         signs = evidence_in_turn(
             question, subject, joint.ranked, alone.ranked, self.reranker, weights
         )

@@ -10,16 +10,22 @@ from collections.abc import Iterable, Sequence, Set
 from functools import cached_property, lru_cache
 from math import fsum, log, log1p
 
-from kg.act import ActKind
-from kg.citations.spelling import fold
-from kg.provision import Provision
-from kg.terms import root, stems
+from kg.law.act import ActKind
+from kg.law.provision import Provision
+from kg.russian.spelling import fold
+from kg.russian.terms import root, stems
 from retrieval.context import Passage
-from retrieval.figures import PENALTY, asks_penalty, figures_asked, gives, lacks_what_is_asked
-from retrieval.full import reread
-from retrieval.fusion import first_with_words
 from retrieval.models.reranker import Reranker
-from retrieval.question import Question
+from retrieval.ranking.figures import (
+    PENALTY,
+    asks_penalty,
+    figures_asked,
+    gives,
+    lacks_what_is_asked,
+)
+from retrieval.ranking.fusion import first_with_words
+from retrieval.ranking.query import Query
+from retrieval.ranking.rereading import reread
 from retrieval.result import Hit
 
 # How many provisions are weighed of the first article, of the second, and so on.
@@ -42,7 +48,7 @@ _GENERAL = frozenset(map(root, stems("понятие общие положени
 _SEARCH_SIGNS = ("cosine", "article_cosine", "bm25", "pairs", "forms", "subject")
 
 
-def shortlist(question: Question, ranked: Sequence[Hit]) -> list[Hit]:
+def shortlist(question: Query, ranked: Sequence[Hit]) -> list[Hit]:
     """The best hits of the best articles, and the opening rule of those with the aptest titles."""
     by_article: dict[Provision, list[Hit]] = {}
     for hit in ranked:
@@ -62,7 +68,7 @@ def shortlist(question: Question, ranked: Sequence[Hit]) -> list[Hit]:
 class Wording:
     """A question's words, each worth more the fewer of the provisions found have it."""
 
-    def __init__(self, question: Question, found: Iterable[Provision]) -> None:
+    def __init__(self, question: Query, found: Iterable[Provision]) -> None:
         self._question = question
         self._found = list(found)
 
@@ -96,7 +102,7 @@ class Wording:
 
 
 def evidence(
-    question: Question, hits: Sequence[Hit], ranked: Sequence[Hit], reranker: Reranker
+    question: Query, hits: Sequence[Hit], ranked: Sequence[Hit], reranker: Reranker
 ) -> dict[Provision, dict[str, float]]:
     """For each of the hits. `ranked` is all that the search found."""
     if not hits:
@@ -166,7 +172,7 @@ def _of_words(provision: Provision, wording: Wording) -> dict[str, float]:
     }
 
 
-def _defines(provision: Provision, question: Question) -> bool:
+def _defines(provision: Provision, question: Query) -> bool:
     """The question asks what a term means, and the provision begins by defining just that term."""
     opening = _DEFINING.match(fold(provision.text)) if question.term_asked else None
     if opening is None:

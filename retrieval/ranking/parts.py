@@ -8,15 +8,15 @@ import re
 from collections.abc import Mapping
 from math import log1p
 
-from kg.citations.spelling import fold
-from kg.provision import Provision
-from retrieval.figures import demands_figure
-from retrieval.full import reread
-from retrieval.fusion import first_with_words
+from kg.law.provision import Provision
+from kg.russian.spelling import fold
 from retrieval.models.reranker import Reranker
-from retrieval.question import Question
 from retrieval.ranking.calibration import Signs
 from retrieval.ranking.evidence import Wording, of_figures, own_words
+from retrieval.ranking.figures import demands_figure
+from retrieval.ranking.fusion import first_with_words
+from retrieval.ranking.query import Query
+from retrieval.ranking.rereading import reread
 
 _BY_WORDS = 2
 _MOSTLY = 0.5
@@ -33,7 +33,7 @@ def sets_a_case(provision: Provision) -> bool:
 
 
 def evidence_within(
-    question: Question, article: Provision, weighed: Mapping[Provision, Signs], reranker: Reranker
+    question: Query, article: Provision, weighed: Mapping[Provision, Signs], reranker: Reranker
 ) -> dict[Provision, dict[str, float]]:
     """For the article's provisions among the `weighed`, its opening, and those with apt words."""
     units = [p for p in article.walk() if p.text and not p.repealed]

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from math import log1p
 from typing import Any
 
-from kg.morphology import analyzer, words
-from kg.provision import Provision
-from kg.shelf import Shelf
-from retrieval.full import reread
+from kg.law.provision import Provision
+from kg.law.shelf import Shelf
+from kg.russian.morphology import analyzer, words
 from retrieval.models.reranker import Reranker
-from retrieval.question import Question
 from retrieval.ranking.calibration import Signs, logit
 from retrieval.ranking.choice import Choice
 from retrieval.ranking.evidence import (
@@ -20,6 +18,8 @@ from retrieval.ranking.evidence import (
     shortlist,
     text_with_title,
 )
+from retrieval.ranking.query import Query
+from retrieval.ranking.rereading import reread
 from retrieval.result import Hit
 
 # Of the last answer's article, besides the provision that it led with.
@@ -38,7 +38,7 @@ class Subject:
 
 
 def evidence_in_turn(
-    question: Question,
+    question: Query,
     subject: Subject,
     ranked: Sequence[Hit],
     ranked_alone: Sequence[Hit],
@@ -46,7 +46,7 @@ def evidence_in_turn(
     weights_alone: Signs,
 ) -> dict[Provision, dict[str, float]]:
     """`ranked` is what the search found for the opener and the question together."""
-    joined = Question(subject.joined(question.text), question.shelf)
+    joined = Query(subject.joined(question.text), question.shelf)
     wording = Wording(question, (hit.provision for hit in ranked))
     hits = shortlist(joined, ranked)
     in_act = _best_in_act(subject, ranked_alone)
@@ -90,7 +90,7 @@ def evidence_in_turn(
 
 
 def continuity(
-    question: Question, subject: Subject, alone: Choice, reranker: Reranker
+    question: Query, subject: Subject, alone: Choice, reranker: Reranker
 ) -> dict[str, float]:
     """Signs that the question keeps the subject. `alone` is the choice for it by itself."""
     tags = [analyzer().parse(word)[0].tag for word in words(question.text)]

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 from kg.citations.errors import NotInForceError
 from kg.errors import BadInputError
-from kg.library import TooEarlyError
-from kg.provision import Provision
+from kg.law.provision import Provision
+from kg.store.library import TooEarlyError
 from retrieval.context import Passage
-from steering.claims.model import Claim, ClaimType, DraftClaim, Verdict
 from steering.claims.verifier import Verifier
-from steering.ledger import Ledger
+from steering.runs.records.claims import Claim, ClaimType, DraftClaim, Verdict
+from steering.runs.records.ledger import Ledger
 
 # A citation as it is written, and the look-up that finds its provisions or says why it cannot.
 Cited = tuple[str, Callable[[], Sequence[Provision]]]

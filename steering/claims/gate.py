@@ -4,13 +4,20 @@ import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from enum import StrEnum
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
-from steering.claims.model import ActionIntent, ClaimType, Draft, DraftClaim, OpenQuestion
-from steering.ledger import Ledger
+from steering.runs.records.claims import (
+    ActionIntent,
+    ClaimType,
+    Draft,
+    DraftClaim,
+    GateFailure,
+    GateFault,
+    OpenQuestion,
+)
+from steering.runs.records.ledger import Ledger
 
 MAX_CLAIMS = 8
 MAX_CLAIM_CHARS = 4000
@@ -28,24 +35,6 @@ INSTRUCTION = (
     "для случая пользователя. Чего нет в источниках, не пиши: оставь claims пустым. "
     "В open_questions спроси о недостающих фактах."
 )
-
-
-class GateFault(StrEnum):
-    CUT_OFF = "cut_off"
-    NOT_JSON = "not_json"
-    SCHEMA = "schema"
-    # The built-in model's server died or fell silent.
-    NO_REPLY = "no_reply"
-
-
-class GateFailure(BaseModel):
-    """The output is refused whole. It is never repaired or asked for again."""
-
-    model_config = ConfigDict(frozen=True)
-
-    fault: GateFault
-    # For the user. It repeats none of the model's words.
-    reason: str
 
 
 CUT_OFF = GateFailure(

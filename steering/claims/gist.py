@@ -11,11 +11,11 @@ import razdel
 
 from steering.claims.clauses import ClauseKind
 from steering.claims.entailment import Judge
-from steering.claims.model import Check, Claim, ClaimType, Proposition, Verdict
 from steering.claims.quantities import Quantity
 from steering.claims.sentences import Sentence, read_sentences, rules_of
 from steering.claims.words import Word, content, printed, read_words, spans
-from steering.ledger import Entry
+from steering.runs.records.claims import Check, Claim, ClaimType, Proposition, Verdict
+from steering.runs.records.ledger import Entry
 
 YES, NO = "Да", "Нет"
 

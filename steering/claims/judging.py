@@ -13,10 +13,10 @@ from steering.claims.checks.quantity import check_quantities, sources_of
 from steering.claims.checks.start import check_start
 from steering.claims.checks.wording import check_additions, check_wording, terms, unknown_words
 from steering.claims.entailment import Judge, Scores
-from steering.claims.model import Check, Proposition, Verdict
 from steering.claims.propositions import Fault, Part
 from steering.claims.windows import hypothesis, windows
 from steering.claims.words import Word, printed, spans
+from steering.runs.records.claims import Check, Proposition, Verdict
 
 _CHECKS = (
     check_quantities,

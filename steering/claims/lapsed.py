@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from kg.force import LapseKind
-from steering.claims.model import Span
-from steering.ledger import Entry, Lapsed
+from kg.law.force import LapseKind
+from steering.runs.records.claims import Span
+from steering.runs.records.ledger import Entry, Lapsed
 
 _NAMED = 3
 

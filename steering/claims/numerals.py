@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 
-from kg.morphology import analyzer
+from kg.russian.morphology import analyzer
 from steering.claims.words import Word
 
 _VALUES = (*range(1, 21), *range(30, 100, 10), *range(100, 1000, 100))

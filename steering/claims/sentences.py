@@ -12,7 +12,7 @@ from steering.claims.clauses import Clause, ClauseKind, find_clauses
 from steering.claims.predications import Predication, find_predications
 from steering.claims.quantities import Quantity, find_quantities
 from steering.claims.words import Phrase, Word, marker, printed, read_words
-from steering.ledger import Entry
+from steering.runs.records.ledger import Entry
 
 _NUMBER = re.compile(r"(?:\d[\d.\-]*[.)]|[а-я][\d.]*\)|Примечание[ \d]*\.)\s+")
 _BRANCH = marker(r";|, а(?! также| равно| именно)")

@@ -9,7 +9,7 @@ from importlib.resources import files
 import Stemmer
 import yaml
 
-from kg.morphology import lemma, lemmas
+from kg.russian.morphology import lemma, lemmas
 
 Phrase = tuple[str, ...]
 

@@ -11,12 +11,20 @@ from steering.claims.checks.ending import check_ending
 from steering.claims.checks.quote import check_cut, find_quote, words_of
 from steering.claims.entailment import EntailmentModel, Judge
 from steering.claims.judging import judge_sentence, refused
-from steering.claims.model import Check, Claim, ClaimType, DraftClaim, Proposition, Span, Verdict
 from steering.claims.options import VerifierOptions
 from steering.claims.propositions import Fault, split
 from steering.claims.sentences import Sentence, read_sentences, rules_of
 from steering.claims.words import Word, clean, content, read_words, spans
-from steering.ledger import Entry, EntryKind, Ledger
+from steering.runs.records.claims import (
+    Check,
+    Claim,
+    ClaimType,
+    DraftClaim,
+    Proposition,
+    Span,
+    Verdict,
+)
+from steering.runs.records.ledger import Entry, EntryKind, Ledger
 
 # Words and marks. A longer sentence would push its premise out of the entailment model's window.
 MAX_SENTENCE_WORDS = 140

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
-from kg.morphology import analyzer, lemma
-from steering.claims.model import Span
+from kg.russian.morphology import analyzer, lemma
 from steering.claims.thesaurus import root, thesaurus
+from steering.runs.records.claims import Span
 
 SYNONYM, SAME_ROOT = 1, 2
 

@@ -11,7 +11,7 @@ from llama_index.core.llms import (
 )
 from pydantic import PrivateAttr
 
-from steering.audit import exchanges
+from steering.engines import exchanges
 from steering.engines.engine import Engine, Message, Sampling
 from steering.engines.thinking import answering, inert
 

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from kg.errors import PravographError
 from steering.engines.engine import Batch, Engine, EngineError, RefusedError, Reply, Sampling
-from steering.events import ModelCalled, ModelReplied, OnEvent, Purpose, ReasoningDelta
 from steering.executor.faults import STEP_ERRORS
+from steering.runs.records.events import ModelCalled, ModelReplied, OnEvent, Purpose, ReasoningDelta
 
 T = TypeVar("T")
 

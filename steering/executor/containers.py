@@ -5,22 +5,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from kg.act import Edition
-from kg.act_names import select_editions
+from kg.citations.act_names import select_editions
 from kg.citations.errors import NoSuchProvisionError
 from kg.citations.resolving import look_up
 from kg.errors import BadInputError, UnavailableError
-from kg.library import StoredShelf
+from kg.law.act import Edition
+from kg.store.library import StoredShelf
 from retrieval.context import pack
 from retrieval.options import Mode
 from retrieval.result import SearchResult
-from steering.events import StepFinished
 from steering.executor.faults import SearchError
 from steering.executor.reader import only_searches
 from steering.executor.task import Task, Variant
-from steering.ledger import Entry, Ledger
 from steering.procedures.approval import has_changed
 from steering.procedures.model import QUESTION, Knowledge, Procedure
+from steering.runs.records.events import StepFinished
+from steering.runs.records.ledger import Entry, Ledger
 
 
 class Searcher(Protocol):

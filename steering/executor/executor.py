@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Literal
 
 from steering.engines.engine import Engine, EngineError, Interrupt
-from steering.events import OnEvent, ProcedureStarted, ignore
 from steering.executor.calls import Dispatcher
 from steering.executor.containers import Containers, Searcher
 from steering.executor.faults import SearchError, TooLongError
@@ -17,9 +16,10 @@ from steering.executor.task import Task
 from steering.executor.thinker import Thinker
 from steering.executor.variants import reshaped
 from steering.executor.walk import Walk
-from steering.ledger import Ledger
 from steering.procedures.catalog import Catalog
 from steering.procedures.options import ProcedureOptions
+from steering.runs.records.events import OnEvent, ProcedureStarted, ignore
+from steering.runs.records.ledger import Ledger
 
 
 class _StoppedError(Exception):

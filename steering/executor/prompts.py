@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 from steering.engines.engine import Engine, Message
 from steering.engines.thinking import END_THINK, inert, thinking
-from steering.events import ForkTaken, StepFinished
 from steering.executor.containers import Container
 from steering.executor.faults import TooLongError
 from steering.executor.state import RunState
 from steering.executor.task import Task, Variant
-from steering.ledger import Entry, Ledger
+from steering.runs.records.events import ForkTaken, StepFinished
+from steering.runs.records.ledger import Entry, Ledger
 
 STEP = "<analysis>"
 END_STEP = "</analysis>"

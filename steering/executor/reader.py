@@ -9,12 +9,12 @@ from collections.abc import Callable
 
 from steering.engines.engine import Engine, Message, Reply, Sampling
 from steering.engines.thinking import END_THINK, answering, inert
-from steering.events import OnEvent, StepFinished, StepStarted
 from steering.executor.calls import Call, Work, reply_to
 from steering.executor.faults import TooLongError
-from steering.ledger import Entry, Ledger
 from steering.procedures.model import QUESTION, Knowledge, Procedure
 from steering.procedures.options import ProcedureOptions
+from steering.runs.records.events import OnEvent, StepFinished, StepStarted
+from steering.runs.records.ledger import Entry, Ledger
 
 _SYSTEM = "Ты юрист. Отвечай только по приведённой норме."
 # In English a small model judges better, and its «Yes» is not taken for the user's own «да».

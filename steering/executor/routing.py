@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from string import ascii_uppercase
 from typing import Literal
 
-from steering.events import ForkOption, ForkPaused, ForkTaken, open_branch_of
 from steering.procedures.model import Step
+from steering.runs.records.events import ForkOption, ForkPaused, ForkTaken, open_branch_of
 
 
 def options_of(fork: Step) -> tuple[ForkOption, ...]:

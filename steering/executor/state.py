@@ -6,7 +6,8 @@ from typing import Literal, TypeVar
 from pydantic import BaseModel, ConfigDict
 
 from kg.errors import BadInputError, ConflictError
-from steering.events import (
+from steering.procedures.model import Procedure
+from steering.runs.records.events import (
     ForkPaused,
     ForkTaken,
     StepFinished,
@@ -16,7 +17,6 @@ from steering.events import (
     open_branch_of,
     place_of,
 )
-from steering.procedures.model import Procedure
 
 _Found = TypeVar("_Found", StepFinished, ForkTaken, ForkPaused)
 

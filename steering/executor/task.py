@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-from kg.library import StoredShelf
+from kg.store.library import StoredShelf
 from retrieval.options import Mode
 from retrieval.result import SearchResult
 from steering.claims.gate import JsonSchema

@@ -7,15 +7,15 @@ from dataclasses import replace
 from steering.claims import gate
 from steering.engines.engine import Engine, Reply, Sampling
 from steering.engines.thinking import END_THINK
-from steering.events import ForkPaused, ForkTaken, Purpose, StepFinished
 from steering.executor import routing
 from steering.executor.calls import Call, Work, reply_to
 from steering.executor.containers import Container, citations
 from steering.executor.prompts import END_STEP, STEP, Outline, Prompts
 from steering.executor.task import Task, Variant
-from steering.ledger import Ledger
 from steering.procedures.model import Step
 from steering.procedures.options import ProcedureOptions
+from steering.runs.records.events import ForkPaused, ForkTaken, Purpose, StepFinished
+from steering.runs.records.ledger import Ledger
 
 _OWN_DIRECTIVE = "Ни один из вариантов процедуры не подходит. Одной фразой назову, что проверю:"
 _CLARIFICATION = "Для вывода не хватает факта. Задам пользователю один короткий вопрос:"

@@ -5,7 +5,13 @@ from enum import Enum, auto
 
 from kg.errors import PravographError
 from steering.engines.engine import Interrupt, Reply
-from steering.events import (
+from steering.executor import routing
+from steering.executor.calls import Work, together
+from steering.executor.containers import Containers, citations, labels
+from steering.executor.state import Finished, Paused, RunState
+from steering.executor.thinker import Thinker
+from steering.procedures.model import DEFAULT_WORDS, Step
+from steering.runs.records.events import (
     ForkPaused,
     ForkTaken,
     OnEvent,
@@ -16,12 +22,6 @@ from steering.events import (
     TrackFailed,
     open_branch_of,
 )
-from steering.executor import routing
-from steering.executor.calls import Work, together
-from steering.executor.containers import Containers, citations, labels
-from steering.executor.state import Finished, Paused, RunState
-from steering.executor.thinker import Thinker
-from steering.procedures.model import DEFAULT_WORDS, Step
 
 
 class _Flow(Enum):

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from enum import StrEnum
 
-from steering.answer import Answer
 from steering.opinion.characters import printable
 from steering.opinion.layout import Block, Style, opinion_blocks
+from steering.runs.records.answer import Answer
 
 _WARNING = "Внимание: "
 _MARKUP = re.compile(r"[\\`*_\[\]<>&|~#$]|^[-+=]|(?<=\w):(?=//)")

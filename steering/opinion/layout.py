@@ -4,9 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from steering.answer import Answer, Method, Notice, NoticeKind, Status
-from steering.claims.model import Claim, ClaimType, Verdict
-from steering.events import ForkPaused, ForkTaken, StepFinished, StepSkipped, TraceEvent
+from steering.runs.records.answer import Answer, Method, Notice, NoticeKind, Status
+from steering.runs.records.claims import Claim, ClaimType, Verdict
+from steering.runs.records.events import (
+    ForkPaused,
+    ForkTaken,
+    StepFinished,
+    StepSkipped,
+    TraceEvent,
+)
 
 _SHOWN_EDITIONS = 8
 _GROUPS = (

@@ -6,8 +6,8 @@ from datetime import date
 
 from kg.citations.resolving import look_up
 from kg.errors import BadInputError
-from kg.provision import Provision
-from kg.shelf import Shelf
+from kg.law.provision import Provision
+from kg.law.shelf import Shelf
 from steering.procedures.model import Approval, Procedure
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import data
 from kg.errors import BadInputError, ConflictError, NotFoundError
-from kg.shelf import Shelf
+from kg.law.shelf import Shelf
 from steering.procedures.approval import approve
 from steering.procedures.linking import link
 from steering.procedures.loading import ProcedureFile, parse, read

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from kg.act_names import select_editions
+from kg.citations.act_names import select_editions
 from kg.citations.errors import ActNotLoadedError
 from kg.citations.resolving import look_up
 from kg.errors import BadInputError, NotFoundError
-from kg.shelf import Shelf
+from kg.law.shelf import Shelf
 from steering.procedures.approval import has_changed
 from steering.procedures.catalog import Catalog
 from steering.procedures.loading import ProcedureFile, read

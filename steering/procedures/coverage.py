@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from steering.answer import Answer
-from steering.events import ForkPaused, ForkTaken, StepFinished, open_branch_of
+from steering.runs.records.answer import Answer
+from steering.runs.records.events import ForkPaused, ForkTaken, StepFinished, open_branch_of
 
 
 @dataclass

@@ -15,8 +15,8 @@ from pydantic import BaseModel, Field, ValidationError
 
 from kg.citations.finding import find_citations
 from kg.errors import BadInputError
-from kg.morphology import lemmas
 from kg.progress import Progress, silent
+from kg.russian.morphology import lemmas
 from steering.procedures.model import FORMAT, ExpertQuestion, Knowledge, Procedure, Step
 
 if TYPE_CHECKING:

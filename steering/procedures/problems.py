@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from kg.errors import BadInputError
-from kg.morphology import words
+from kg.russian.morphology import words
 from steering.procedures.model import Procedure, Step
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from kg.morphology import analyzer, words
+from kg.russian.morphology import analyzer, words
 from steering.procedures.model import Procedure
 
 # The share of an example's weight that the question must repeat.

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import sqlalchemy as sql
 
-from steering.answer import Answer
 from steering.runs import tables
 from steering.runs.database import RunDatabase
+from steering.runs.records.answer import Answer
 
 
 def stored_answers(database: RunDatabase) -> Iterator[Answer]:

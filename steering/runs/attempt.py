@@ -10,13 +10,12 @@ import sqlalchemy as sql
 from pydantic import BaseModel
 
 from kg.errors import ConflictError, PravographError, UnavailableError
-from steering.answer import Answer
-from steering.audit import chain
-from steering.audit.chain import RecordKind
-from steering.ledger import Entry, Ledger
-from steering.runs import tables
+from steering.runs import audit_chain, tables
+from steering.runs.audit_chain import RecordKind
 from steering.runs.database import RunDatabase
 from steering.runs.model import LEASE, Run, RunStatus
+from steering.runs.records.answer import Answer
+from steering.runs.records.ledger import Entry, Ledger
 from steering.runs.tables import now, runs
 
 _WATCH_SECONDS = 0.5
@@ -60,11 +59,11 @@ class Attempt:
             self._writing(status=RunStatus.FAILED, error=cause) as connection,
         ):
             details = {"error": cause, "exception": type(error).__name__}
-            chain.append(connection, RecordKind.FAILURE, self.run.run_id, details)
+            audit_chain.append(connection, RecordKind.FAILURE, self.run.run_id, details)
 
     def record(self, kind: RecordKind, details: object) -> None:
         with self._writing() as connection:
-            chain.append(connection, kind, self.run.run_id, details)
+            audit_chain.append(connection, kind, self.run.run_id, details)
 
     def save(self, checkpoint: BaseModel) -> None:
         """What a later attempt starts from."""
@@ -73,7 +72,7 @@ class Attempt:
 
     def finish(self, answer: Answer) -> Answer:
         with self._writing(status=answer.status, answer=answer.model_dump_json()) as connection:
-            chain.append(connection, RecordKind.ANSWER, self.run.run_id, answer)
+            audit_chain.append(connection, RecordKind.ANSWER, self.run.run_id, answer)
         return answer
 
     def _store_entry(self, entry: Entry) -> None:
@@ -105,4 +104,4 @@ class Attempt:
 def store_entry(connection: sql.Connection, run_id: str, position: int, entry: Entry) -> None:
     row = {"hash": entry.hash, "position": position, "entry": entry.model_dump_json()}
     connection.execute(tables.ledger.insert().values(run_id=run_id, **row))
-    chain.append(connection, RecordKind.EVIDENCE, run_id, entry)
+    audit_chain.append(connection, RecordKind.EVIDENCE, run_id, entry)

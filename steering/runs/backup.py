@@ -11,9 +11,9 @@ from typing import Any
 import sqlalchemy as sql
 from sqlalchemy.exc import IntegrityError
 
-from kg import disk
 from kg.errors import BadInputError, UnavailableError
-from steering.audit.chain import RecordKind
+from kg.store import disk
+from steering.runs.audit_chain import RecordKind
 from steering.runs.database import RunDatabase
 from steering.runs.tables import access_keys, audit_chain, metadata
 

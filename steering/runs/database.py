@@ -10,8 +10,8 @@ import sqlalchemy as sql
 from filelock import FileLock
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 
-from kg.disk import DiskFullError, is_exhausted, is_full
 from kg.errors import BadInputError, ConflictError, UnavailableError
+from kg.store.disk import DiskFullError, is_exhausted, is_full
 from steering.runs.options import RunsOptions
 from steering.runs.tables import FORMAT
 

@@ -7,8 +7,8 @@ from datetime import datetime
 from pydantic import BaseModel, ConfigDict
 
 from kg.errors import BadInputError, NotFoundError
-from steering.audit import chain
-from steering.audit.chain import RecordKind
+from steering.runs import audit_chain
+from steering.runs.audit_chain import RecordKind
 from steering.runs.database import RunDatabase
 from steering.runs.roles import Role
 from steering.runs.tables import access_keys, now
@@ -71,7 +71,7 @@ class KeyStore:
     def clear(self) -> None:
         with self._database.writing() as connection:
             if ids := connection.scalars(access_keys.delete().returning(access_keys.c.id)).all():
-                chain.append(connection, RecordKind.KEYS_CLEARED, "", {"keys": sorted(ids)})
+                audit_chain.append(connection, RecordKind.KEYS_CLEARED, "", {"keys": sorted(ids)})
 
 
 def _hash(secret: str) -> str:

@@ -6,8 +6,8 @@ from enum import StrEnum
 import sqlalchemy as sql
 from pydantic import BaseModel, ConfigDict, Field
 
-from steering.answer import Answer, Question, Status
-from steering.ledger import Entry
+from steering.runs.records.answer import Answer, Question, Status
+from steering.runs.records.ledger import Entry
 from steering.runs.tables import now
 
 # A run whose process has been silent for this long is taken for dead.

@@ -8,14 +8,13 @@ import sqlalchemy as sql
 from pydantic import BaseModel
 
 from kg.errors import BadInputError, ConflictError, NotFoundError
-from steering.answer import Answer, Question
-from steering.audit import chain
-from steering.audit.chain import RecordKind
-from steering.ledger import Entry
-from steering.runs import tables
+from steering.runs import audit_chain, tables
 from steering.runs.attempt import Attempt, store_entry
+from steering.runs.audit_chain import RecordKind
 from steering.runs.database import RunDatabase
 from steering.runs.model import Conversation, Run, RunKind, RunStatus, RunWithLedger
+from steering.runs.records.answer import Answer, Question
+from steering.runs.records.ledger import Entry
 from steering.runs.tables import now, runs, tool_calls
 
 MAX_ID_CHARS = 128
@@ -65,7 +64,9 @@ class RunStore:
                     **origin,
                 )
             )
-            chain.append(connection, RecordKind.QUESTION, run_id, {"question": question, **origin})
+            audit_chain.append(
+                connection, RecordKind.QUESTION, run_id, {"question": question, **origin}
+            )
             entries = ledger_of(connection, parent.run_id) if parent else []
             for position, entry in enumerate(entries):
                 store_entry(connection, run_id, position, entry)
@@ -90,7 +91,7 @@ class RunStore:
                     checkpoint=checkpoint.model_dump_json() if checkpoint else current.checkpoint,
                 )
             )
-            chain.append(connection, RecordKind.RESUMPTION, run.run_id, reply)
+            audit_chain.append(connection, RecordKind.RESUMPTION, run.run_id, reply)
             taken = _find(connection, run.run_id, run.owner)
             return Attempt(self.database, taken, ledger_of(connection, run.run_id))
 
@@ -105,7 +106,7 @@ class RunStore:
                 status=RunStatus.CANCELLED, answer=None, updated_at=now()
             )
             connection.execute(cancelled.where(runs.c.id == run_id))
-            chain.append(connection, RecordKind.CANCELLATION, run_id, {"by": owner})
+            audit_chain.append(connection, RecordKind.CANCELLATION, run_id, {"by": owner})
             return _find(connection, run_id, owner)
 
     def get(self, run_id: str, owner: str) -> Run:

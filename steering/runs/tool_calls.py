@@ -2,8 +2,8 @@
 
 import sqlalchemy as sql
 
-from steering.audit import chain
-from steering.audit.chain import RecordKind
+from steering.runs import audit_chain
+from steering.runs.audit_chain import RecordKind
 from steering.runs.store import new_id
 from steering.runs.tables import now, tool_calls
 
@@ -18,4 +18,4 @@ def record_call(
     row = {"id": call_id, "owner": owner, "conversation_id": conversation_id, "at": now()}
     connection.execute(tool_calls.insert(), row)
     origin = {"by": owner, "conversation_id": conversation_id}
-    chain.append(connection, RecordKind.TOOL, call_id, details | origin)
+    audit_chain.append(connection, RecordKind.TOOL, call_id, details | origin)

@@ -8,9 +8,8 @@ import sqlalchemy as sql
 from pydantic import BaseModel, JsonValue
 
 from kg.errors import ConflictError, NotFoundError, PravographError, UnavailableError
-from steering.audit import chain
-from steering.audit.chain import RecordKind
-from steering.runs import tables
+from steering.runs import audit_chain, tables
+from steering.runs.audit_chain import RecordKind
 from steering.runs.database import RunDatabase
 from steering.runs.roles import Role, User
 from steering.runs.store import is_id, new_id, require_conversation_id
@@ -175,7 +174,7 @@ class ToolBus:
             if grants.select(connection, tables.grants.c.id == grant.id):
                 return grants.save(connection, grant, **outcome)
             # Its run was erased meanwhile, and the claims in the grant must not come back.
-            chain.append(connection, RecordKind.GRANT, grant.id, outcome)
+            audit_chain.append(connection, RecordKind.GRANT, grant.id, outcome)
             return grant.model_copy(update=outcome)
 
     def _tool(self, name: str, version: int | None) -> Tool[Any]:

@@ -4,11 +4,11 @@ from datetime import date
 
 from pydantic import BaseModel, Field
 
-from kg import writer
-from kg.act import Edition
-from kg.library import Library, dated_editions
-from steering.audit.chain import sha256
+from kg.law.act import Edition
+from kg.store import writer
+from kg.store.library import Library, dated_editions
 from steering.procedures.catalog import Catalog
+from steering.runs.audit_chain import sha256
 from steering.runs.roles import Role
 from steering.tools.grants import Grant
 from steering.tools.tool import Arguments, IrreversibleTool, Proposal

@@ -8,10 +8,10 @@ from enum import StrEnum
 import sqlalchemy as sql
 from pydantic import BaseModel, ConfigDict, JsonValue
 
-from steering.audit import chain
-from steering.audit.chain import RecordKind
-from steering.claims.model import Claim
-from steering.ledger import Entry
+from steering.runs import audit_chain
+from steering.runs.audit_chain import RecordKind
+from steering.runs.records.claims import Claim
+from steering.runs.records.ledger import Entry
 from steering.runs.tables import grants, now
 
 # Longer than any tool takes. A grant still running after it has lost its process.
@@ -79,7 +79,7 @@ class Grant(BaseModel):
 
 
 def binding_of(tool: str, version: int, arguments: JsonValue) -> str:
-    return chain.sha256(json.dumps([tool, version, arguments], sort_keys=True))
+    return audit_chain.sha256(json.dumps([tool, version, arguments], sort_keys=True))
 
 
 def select(connection: sql.Connection, *conditions: sql.ColumnElement[bool]) -> list[Grant]:
@@ -99,7 +99,7 @@ def save(connection: sql.Connection, grant: Grant, **changes: object) -> Grant:
             **grant.model_dump(include={"id", "owner", "run_id", "status", "created_at"}),
         )
     )
-    chain.append(connection, RecordKind.GRANT, grant.run_id or grant.id, grant)
+    audit_chain.append(connection, RecordKind.GRANT, grant.run_id or grant.id, grant)
     return grant
 
 

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field, JsonValue
 
-from kg.console import MAX_QUERY_CHARACTERS, Console
-from kg.library import Library
-from kg.provision import Provision
+from kg.console.running import MAX_QUERY_CHARACTERS, Console
+from kg.law.provision import Provision
+from kg.store.library import Library
 from retrieval.context import Passage
 from retrieval.options import MAX_K, MAX_QUERY_CHARS, Mode
-from steering.ledger import Entry, Ledger
+from steering.runs.records.ledger import Entry, Ledger
 from steering.tools.tool import Arguments, ReadingTool
 
 if TYPE_CHECKING:

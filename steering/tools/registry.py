@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from kg.console import Console
-from kg.library import Library
+from kg.console.running import Console
+from kg.store.library import Library
 from steering.procedures.catalog import Catalog
 from steering.runs.store import RunStore
 from steering.tools.bus import ToolBus

@@ -8,12 +8,12 @@ import httpx
 from pydantic import BaseModel, Field
 
 from kg.errors import BadInputError, UnavailableError
-from kg.library import Library
-from steering.answer import Answer, EditionUsed, Question, Status
-from steering.audit.chain import sha256
-from steering.claims.model import Claim, Verdict
-from steering.consulting.lapsed import overtaken
+from kg.store.library import Library
 from steering.opinion.formats import Format, export
+from steering.opinion.lapsed import overtaken
+from steering.runs.audit_chain import sha256
+from steering.runs.records.answer import Answer, EditionUsed, Question, Status
+from steering.runs.records.claims import Claim, Verdict
 from steering.runs.store import MAX_ID_CHARS, RunStore
 from steering.tools.grants import Doubt, Grant
 from steering.tools.options import ToolsOptions

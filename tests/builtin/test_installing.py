@@ -12,9 +12,9 @@ from safetensors.torch import save_file
 
 from kg.errors import BadInputError, UnavailableError
 from kg.progress import silent
-from steering.builtin.installing import Installer
-from steering.builtin.runtime import int8
-from steering.builtin.to_gguf import convert
+from steering.engines.builtin.installing import Installer
+from steering.engines.builtin.runtime import int8
+from steering.engines.builtin.to_gguf import convert
 from steering.engines.options import EngineOptions
 from tests.support.builtin import TINY
 

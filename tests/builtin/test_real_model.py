@@ -5,8 +5,8 @@ import torch
 import transformers
 
 from kg.progress import silent
-from steering.builtin.installing import Installer
-from steering.builtin.runtime import int8
+from steering.engines.builtin.installing import Installer
+from steering.engines.builtin.runtime import int8
 from steering.engines.engine import Message, Sampling
 from steering.engines.options import EngineOptions
 from steering.engines.probe import probe

@@ -7,7 +7,7 @@ import httpx
 import psutil
 import pytest
 
-from steering.builtin.model import BuiltinModel
+from steering.engines.builtin.model import BuiltinModel
 from steering.engines.engine import EngineError, Sampling
 from steering.engines.options import EngineOptions
 from tests.support.builtin import TINY, started

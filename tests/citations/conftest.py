@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from kg.act_names import parse_act
-from kg.shelf import ParsedShelf
-from kg.tree import Article, Divisions, Statute, Unit, UnitKind
+from kg.citations.act_names import parse_act
+from kg.citations.parsed_shelf import ParsedShelf
+from kg.law.tree import Article, Divisions, Statute, Unit, UnitKind
 
 
 def statute(name, *articles, amended=date(2024, 1, 1)):

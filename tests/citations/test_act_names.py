@@ -2,11 +2,18 @@ from datetime import date
 
 import pytest
 
-from kg.act import ActKind
-from kg.act_names import find_acts, make_act, missing_parts, parse_act, read_name, select_editions
+from kg.citations.act_names import (
+    find_acts,
+    make_act,
+    missing_parts,
+    parse_act,
+    read_name,
+    select_editions,
+)
 from kg.citations.printing import described
 from kg.errors import AmbiguousError, NotFoundError
-from kg.known_acts import catalog
+from kg.law.act import ActKind
+from kg.law.known_acts import catalog
 
 FZ, LAW = ActKind.FEDERAL_LAW, ActKind.LAW
 

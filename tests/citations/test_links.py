@@ -1,7 +1,7 @@
 from datetime import date
 
-from kg import writer
-from kg.links import cited_by, missing_acts, references_from
+from kg.store import writer
+from kg.store.links import cited_by, missing_acts, references_from
 from tests.support.statutes import contents, law, lease, pledge
 
 

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from kg.citations.errors import ActNotLoadedError, NoSuchProvisionError
+from kg.citations.parsed_shelf import ParsedShelf
 from kg.citations.resolving import look_up
 from kg.errors import AmbiguousError, BadInputError
-from kg.shelf import ParsedShelf
 from tests.citations.conftest import article, statute
 
 DECREE = "Постановлению Правительства РФ от 01.11.2012 № 1119"

@@ -5,9 +5,9 @@ import pytest
 from evaluation.links import measure
 from kg.citations.errors import ActNotLoadedError
 from kg.citations.finding import find_citations
+from kg.citations.parsed_shelf import ParsedShelf
 from kg.citations.references import linked, references_in
 from kg.citations.resolving import look_up
-from kg.shelf import ParsedShelf
 from tests.citations.conftest import article, statute
 
 CODE, LAW = "ст. 12 ТК РФ", "п. 1 ч. 3.1 ст. 21 152-ФЗ"

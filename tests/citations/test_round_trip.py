@@ -7,13 +7,13 @@ from datetime import date
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from kg.act_names import parse_act
+from kg.citations.act_names import parse_act
 from kg.citations.finding import find_citations
+from kg.citations.parsed_shelf import ParsedShelf
 from kg.citations.resolving import look_up, resolve
 from kg.errors import BadInputError
-from kg.known_acts import catalog
-from kg.shelf import ParsedShelf
-from kg.tree import Article, Divisions, Statute, Unit, UnitKind
+from kg.law.known_acts import catalog
+from kg.law.tree import Article, Divisions, Statute, Unit, UnitKind
 
 seeded = settings(
     derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

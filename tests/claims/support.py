@@ -3,17 +3,17 @@
 from datetime import date
 from functools import partial
 
-from kg.act import Act, ActKind, Edition
 from kg.citations.resolving import look_up
-from kg.provision import Provision
-from kg.tree import UnitKind
+from kg.law.act import Act, ActKind, Edition
+from kg.law.provision import Provision
+from kg.law.tree import UnitKind
 from retrieval.context import Passage
 from steering.claims.citing import check_cited
 from steering.claims.entailment import Scores
-from steering.claims.model import ClaimType, DraftClaim
 from steering.claims.options import VerifierOptions
 from steering.claims.verifier import Verifier
-from steering.ledger import Ledger
+from steering.runs.records.claims import ClaimType, DraftClaim
+from steering.runs.records.ledger import Ledger
 
 ACT = Act(ActKind.FEDERAL_LAW, date(2020, 1, 9), "901-ФЗ", "О прокате самокатов", "901-ФЗ")
 

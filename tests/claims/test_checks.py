@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from kg.errors import UnavailableError
 from steering.claims.entailment import Scores
-from steering.claims.model import ClaimType, Verdict
 from steering.claims.options import VerifierOptions
 from steering.claims.verifier import Verifier
+from steering.runs.records.claims import ClaimType, Verdict
 from tests.claims.support import checked, marked
 
 RETURN = "Арендатор обязан вернуть самокат в течение трех рабочих дней со дня получения требования."

@@ -1,8 +1,8 @@
 import pytest
 
 from retrieval.context import Passage
-from steering.claims.model import ClaimType, DraftClaim
-from steering.ledger import Ledger
+from steering.runs.records.claims import ClaimType, DraftClaim
+from steering.runs.records.ledger import Ledger
 from tests.claims.support import checked, credulous
 
 RULE = (

@@ -3,9 +3,9 @@ import json
 import jsonschema
 import pytest
 
-from steering.claims.gate import GateFailure, admit, answer_schema
-from steering.claims.model import ClaimType
-from steering.ledger import Ledger
+from steering.claims.gate import admit, answer_schema
+from steering.runs.records.claims import ClaimType, GateFailure
+from steering.runs.records.ledger import Ledger
 from tests.claims.support import passage
 
 CLAIM = {"type": "Assertion", "sources": ["L1"], "text": "Самокат возвращают за три часа."}

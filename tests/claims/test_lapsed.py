@@ -4,15 +4,15 @@ from functools import partial
 import pytest
 
 from ingest.markdown.parsing import parse_markdown
+from kg.citations.numbering import articles_of
+from kg.citations.parsed_shelf import ParsedShelf
 from kg.citations.resolving import look_up
-from kg.numbering import articles_of
-from kg.shelf import ParsedShelf
-from kg.tree import Caution, CautionKind
+from kg.law.tree import Caution, CautionKind
 from retrieval.context import GAP, Passage
 from steering.claims.citing import check_cited
-from steering.claims.model import ClaimType, DraftClaim
-from steering.consulting.lapsed import apart
-from steering.ledger import Ledger
+from steering.opinion.lapsed import apart
+from steering.runs.records.claims import ClaimType, DraftClaim
+from steering.runs.records.ledger import Ledger
 from tests.claims.support import credulous
 from tests.support.statutes import law, lease
 

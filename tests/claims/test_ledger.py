@@ -2,8 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from steering.claims.model import ClaimType, DraftClaim, Verdict
-from steering.ledger import Entry, EntryKind, Ledger
+from steering.runs.records.claims import ClaimType, DraftClaim, Verdict
+from steering.runs.records.ledger import Entry, EntryKind, Ledger
 from tests.claims.support import credulous, passage
 
 RULE = "Арендатор обязан вернуть самокат в течение трех часов."

@@ -8,7 +8,7 @@ import pytest
 from evaluation.claims_sets import read_sets
 from retrieval.context import Passage
 from steering.claims.sentences import rules_of
-from steering.ledger import Ledger
+from steering.runs.records.ledger import Ledger
 from tests.claims.support import cited
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from steering.audit import log
+from steering.runs import audit_log
 from tests.support.applications import client_of, run, variant_of
 
 CITATION = "ч. 4 ст. 16 152-ФЗ"
@@ -34,7 +34,7 @@ def test_a_check_is_a_run_with_its_ledger_spans_and_audit_records(app, client):
     (entry,) = result["entries"]
     assert any("тридцати дней" in entry["text"][s["start"] : s["end"]] for s in result["spans"])
     assert client.get(f"/v1/runs/{result['run_id']}").json()["ledger"] == [entry]
-    assert log.verify(app.runs.database, None).records > 0
+    assert audit_log.verify(app.runs.database, None).records > 0
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,9 @@ from api.settings import Settings
 from api.wiring import Application
 from ingest.convert import convert
 from ingest.loader import Outcome
-from kg import sources
-from steering.answer import Question
-from steering.audit import log
+from kg.store import sources
+from steering.runs import audit_log
+from steering.runs.records.answer import Question
 from steering.runs.roles import LOCAL
 from tests.support.released import unpack
 from tests.support.statutes import contents
@@ -49,9 +49,12 @@ def test_its_files_load_again_without_a_conflict(app, released):
 
 def test_its_runs_keys_grants_and_procedure_outlast_a_rebuild(app, released):
     app.library.editions()
-    before, head = contents(app.database)[1].total(), log.verify(app.runs.database)
+    before, head = contents(app.database)[1].total(), audit_log.verify(app.runs.database)
     assert len(app.rebuilder.rebuild().editions) == 5
-    assert (contents(app.database)[1].total(), log.verify(app.runs.database)) == (before, head)
+    assert (contents(app.database)[1].total(), audit_log.verify(app.runs.database)) == (
+        before,
+        head,
+    )
     assert head.ok
 
     works = {name: bool(app.keys.find(secret)) for name, secret in released.keys.items()}

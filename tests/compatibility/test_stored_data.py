@@ -12,8 +12,8 @@ from api.restore import restore
 from api.settings import Settings
 from api.wiring import Application
 from kg.errors import BadInputError, ConflictError
-from steering.answer import Question
-from steering.audit import log
+from steering.runs import audit_log
+from steering.runs.records.answer import Question
 from tests.support.statutes import contents, lease
 
 FORMAT_1 = Path(__file__).with_name("format-1.zip")
@@ -40,7 +40,7 @@ def test_a_backup_comes_back_equal_and_format_1_opens(scratch, tmp_path):
     restore(scratch, FORMAT_1, replace=True)
     (edition,) = scratch.library.editions()
     assert edition.act.name == "Вымышленный закон о прокате зонтов"
-    assert log.verify(scratch.runs.database).ok
+    assert audit_log.verify(scratch.runs.database).ok
     paused, finished = scratch.runs.recent("local")
     assert finished.answer.claims[0].text in everything(scratch)[2][1][0].text
     again = scratch.consultant.ask(finished.question, "local")
@@ -51,7 +51,7 @@ def test_a_backup_comes_back_equal_and_format_1_opens(scratch, tmp_path):
 
     restore(scratch, tmp_path / "copy.zip", replace=True)
     assert everything(scratch) == before
-    assert log.verify(scratch.runs.database).ok
+    assert audit_log.verify(scratch.runs.database).ok
 
 
 def test_a_newer_or_broken_archive_is_refused_before_anything_changes(tmp_path):

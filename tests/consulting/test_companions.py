@@ -4,10 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from kg.citations.parsed_shelf import ParsedShelf
 from kg.citations.resolving import look_up
-from kg.shelf import ParsedShelf
-from steering.consulting.companions import exceptions_to, rules_behind
-from steering.consulting.quoting import quoted_in_answer
+from steering.consultation.companions import exceptions_to, rules_behind
+from steering.consultation.quoting import quoted_in_answer
 from tests.support.statutes import law
 
 SHELF = ParsedShelf(

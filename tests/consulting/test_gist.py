@@ -5,7 +5,7 @@ import pytest
 from steering.claims import gist
 from steering.claims.entailment import EntailmentModel
 from steering.claims.options import VerifierOptions
-from steering.ledger import Entry, EntryKind
+from steering.runs.records.ledger import Entry, EntryKind
 
 MAY = "Арендодатель вправе расторгнуть договор за простой лодки без уважительных причин."
 BAN = "Передача лодки ребенку не допускается, за исключением случаев спасения."

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from steering.consultation import RunFailedError
+from steering.consultation.consultant import RunFailedError
 from steering.engines.engine import EngineError, Reply
 from steering.engines.options import EngineOptions
 from tests.runs.questions import BREACH, NOTICE, ask

@@ -3,14 +3,14 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from kg.shelf import ParsedShelf
+from kg.citations.parsed_shelf import ParsedShelf
 from steering.executor.executor import Executor
 from steering.executor.state import RunState
 from steering.executor.task import Task
-from steering.ledger import Ledger
 from steering.procedures.catalog import Catalog
 from steering.procedures.loading import parse
 from steering.procedures.options import ProcedureOptions
+from steering.runs.records.ledger import Ledger
 from tests.support.statutes import lease, pledge
 
 

@@ -4,8 +4,8 @@ import jsonschema
 import pytest
 import yaml
 
+from kg.citations.parsed_shelf import ParsedShelf
 from kg.errors import BadInputError, ConflictError, NotFoundError
-from kg.shelf import ParsedShelf
 from steering.executor.state import Finished
 from steering.procedures.catalog import SHIPPED
 from steering.procedures.loading import dump, parse, read

@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from kg.shelf import ParsedShelf
+from kg.citations.parsed_shelf import ParsedShelf
 from retrieval.options import Mode
 from steering.engines.engine import Message
 from steering.engines.thinking import answering, inert, thinking
 from steering.executor.state import Finished
 from steering.executor.task import Variant
-from steering.ledger import Ledger
+from steering.runs.records.ledger import Ledger
 from tests.executor.scripted import ScriptedEngine
 from tests.support.statutes import law
 

@@ -10,14 +10,14 @@ import re
 import pytest
 
 from steering.claims.gate import CUT_OFF, admit
-from steering.claims.model import Draft
 from steering.engines.connect import connect
 from steering.engines.engine import Message, RefusedError, Sampling
 from steering.engines.llama_index import EngineLLM
 from steering.engines.options import EngineOptions
 from steering.engines.probe import probe
-from steering.events import ForkTaken, ModelReplied, ReasoningDelta
 from steering.executor.state import Finished, Paused
+from steering.runs.records.claims import Draft
+from steering.runs.records.events import ForkTaken, ModelReplied, ReasoningDelta
 from tests.support.builtin import started
 
 QUESTION = (

@@ -6,7 +6,8 @@ import pytest
 
 from kg.errors import BadInputError, ConflictError, UnavailableError
 from steering.engines.engine import EngineError, RefusedError, Reply
-from steering.events import (
+from steering.executor.state import Failed, Finished, Paused
+from steering.runs.records.events import (
     EVENT,
     ForkTaken,
     ModelCalled,
@@ -15,8 +16,7 @@ from steering.events import (
     StepFinished,
     StepSkipped,
 )
-from steering.executor.state import Failed, Finished, Paused
-from steering.ledger import Ledger
+from steering.runs.records.ledger import Ledger
 from tests.executor.scripted import EMPTY_ANSWER, ScriptedEngine
 
 BOAT = """

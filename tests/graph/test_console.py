@@ -1,7 +1,7 @@
 import pytest
 
-from kg.console import Console
-from kg.console_worker import run_query
+from kg.console.running import Console
+from kg.console.worker import run_query
 from kg.errors import BadInputError, OverloadedError
 from kg.options import CypherOptions
 from tests.support.applications import client_of
@@ -80,7 +80,7 @@ def test_a_long_result_is_cut(laws, limit, kept):
 
 
 def test_one_enormous_row_is_refused(laws, monkeypatch):
-    monkeypatch.setattr("kg.console._WORKER_MEMORY", 200 * 2**20)
+    monkeypatch.setattr("kg.console.running._WORKER_MEMORY", 200 * 2**20)
     console = Console(laws.database, CypherOptions(timeout=60))
     assert console.run("RETURN 1").rows == [[1]]
     with pytest.raises(BadInputError, match="велика"):

@@ -3,10 +3,10 @@ from datetime import date
 import pytest
 
 from api.holdings import holdings
-from kg.diff import changes, compare
-from kg.library import TooEarlyError
-from kg.numbering import articles_of
-from kg.tree import Caution, CautionKind
+from kg.citations.numbering import articles_of
+from kg.law.tree import Caution, CautionKind
+from kg.store.diff import changes, compare
+from kg.store.library import TooEarlyError
 from tests.support.applications import client_of
 from tests.support.statutes import law, lease, pledge
 

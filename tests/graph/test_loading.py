@@ -4,8 +4,8 @@ from datetime import date
 import pytest
 
 from ingest.loader import Outcome
-from kg import writer
 from kg.errors import ConflictError, UnavailableError
+from kg.store import writer
 from tests.support.applications import variant_of
 from tests.support.statutes import contents, lease, pledge
 

@@ -3,9 +3,9 @@ from datetime import date
 
 import pytest
 
-from kg import sources, vectors, writer
 from kg.errors import ConflictError, UnavailableError
-from kg.sources import VERSIONS, Derived
+from kg.store import sources, vectors, writer
+from kg.store.sources import VERSIONS, Derived
 from tests.support.applications import variant_of
 from tests.support.statutes import lease, pledge
 

@@ -10,8 +10,8 @@ from ingest.loader import Loader, Origin, Outcome
 from ingest.markdown.writing import write_markdown
 from ingest.ontology import rules
 from kg.errors import ConflictError
-from kg.tree import Caution, CautionKind
-from kg.triplet import Triplet
+from kg.law.tree import Caution, CautionKind
+from kg.law.triplet import Triplet
 from tests.support.statutes import law, lease
 
 FILE, OTHER = Origin("one"), Origin("another")

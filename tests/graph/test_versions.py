@@ -7,9 +7,9 @@ import pytest
 from ingest.convert import convert
 from ingest.indexing import index_text
 from ingest.ontology.rules import extract
+from kg.citations.parsed_shelf import ParsedShelf
 from kg.citations.references import linked
-from kg.shelf import ParsedShelf
-from kg.sources import VERSIONS, Derived
+from kg.store.sources import VERSIONS, Derived
 from tests.support.released import unpack
 
 # A kind's version, and the fingerprint of what it derives from the acts below.
@@ -51,4 +51,6 @@ def derived(kind, shelf, edition):
 def test_a_change_comes_with_a_new_version(shelf, kind):
     data = [derived(kind, shelf, edition) for edition in shelf.editions]
     fingerprint = hashlib.sha256(repr(data).encode()).hexdigest()[:12]
-    assert (VERSIONS[kind], fingerprint) == RECORDED[kind], "raise it in kg/sources.py, and record"
+    assert (VERSIONS[kind], fingerprint) == RECORDED[kind], (
+        "raise it in kg/store/sources.py, and record"
+    )

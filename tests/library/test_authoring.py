@@ -4,9 +4,8 @@ import jsonschema
 import pytest
 import yaml
 
+from kg.citations.parsed_shelf import ParsedShelf
 from kg.errors import BadInputError
-from kg.shelf import ParsedShelf
-from steering.answer import Question
 from steering.procedures.catalog import SHIPPED, Catalog
 from steering.procedures.checking import check
 from steering.procedures.coverage import coverage
@@ -15,6 +14,7 @@ from steering.procedures.loading import dump, parse, read
 from steering.procedures.mermaid import flowchart
 from steering.procedures.model import Procedure
 from steering.runs.answers import stored_answers
+from steering.runs.records.answer import Question
 from tests.support.applications import client_of, run, variant_of
 from tests.support.statutes import lease
 

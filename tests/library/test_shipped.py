@@ -6,11 +6,11 @@ import pytest
 from evaluation.procedures import SHIPPED_CASES, Case
 from evaluation.rows import read_rows
 from ingest.convert import convert
-from kg.shelf import ParsedShelf
-from steering.answer import Question
+from kg.citations.parsed_shelf import ParsedShelf
 from steering.procedures.approval import hashes
 from steering.procedures.catalog import Catalog
 from steering.procedures.checking import check
+from steering.runs.records.answer import Question
 from tests.conftest import CODES, LAWS
 from tests.support.applications import client_of
 

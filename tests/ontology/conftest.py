@@ -4,9 +4,9 @@ from datetime import date
 import pytest
 from llama_index.core.llms import CompletionResponse
 
-from kg.act import Act, ActKind
-from kg.numbering import articles_of
-from kg.tree import Article, Statute, Unit, UnitKind
+from kg.citations.numbering import articles_of
+from kg.law.act import Act, ActKind
+from kg.law.tree import Article, Statute, Unit, UnitKind
 
 ACT = Act(ActKind.FEDERAL_LAW, date(2020, 1, 1), "1-ФЗ", "Об аренде лодок", "1-ФЗ")
 

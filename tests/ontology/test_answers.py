@@ -8,7 +8,7 @@ import pytest
 
 from evaluation.answers import Answered, Examination, measure_answers
 from evaluation.journal import Journal
-from evaluation.questions import Gold, Question, QuestionSet
+from evaluation.questions import Gold, GoldQuestion, QuestionSet
 from kg.errors import UnavailableError
 from kg.progress import silent
 from retrieval.options import Mode
@@ -21,7 +21,7 @@ ASKED = "Что такое персональные данные?"
 @pytest.fixture
 def question(laws):
     [definition] = laws.library.look_up("п. 1 ст. 3 152-ФЗ")
-    return Question(id="q", question=ASKED, gold=[Gold.of(definition)], answer=definition.text)
+    return GoldQuestion(id="q", question=ASKED, gold=[Gold.of(definition)], answer=definition.text)
 
 
 def answer_of(*claims):

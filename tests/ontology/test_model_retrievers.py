@@ -2,10 +2,10 @@
 
 import pytest
 
+from kg.console.prompt_examples import EXAMPLES
 from kg.errors import UnavailableError
-from kg.prompt_examples import EXAMPLES
-from retrieval.agent import AgentRetriever
-from retrieval.cypher import CypherRetriever, UnusableQueryError
+from retrieval.modes.agent import AgentRetriever
+from retrieval.modes.cypher import CypherRetriever, UnusableQueryError
 from retrieval.options import Mode
 
 DEFINITION = "MATCH (p:Provision)-[:DEFINES]->(:Entity {name: 'персональные данные'}) RETURN p"

@@ -4,8 +4,8 @@ import threading
 
 from api.settings import Settings
 from api.wiring import Application
-from kg import writer
-from kg.library import Library
+from kg.store import writer
+from kg.store.library import Library
 from retrieval.options import Mode
 from tests.support.statutes import contents, law, lease
 

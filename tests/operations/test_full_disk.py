@@ -12,10 +12,10 @@ from api.health import graph_status
 from api.settings import Settings
 from api.wiring import Application
 from ingest.markdown.writing import write_markdown
-from kg import writer
-from kg.database import DamagedError
-from kg.disk import MB, DiskFullError, free_bytes
 from kg.server.log_repair import drop_repeated_tail
+from kg.store import writer
+from kg.store.database import DamagedError
+from kg.store.disk import MB, DiskFullError, free_bytes
 from tests.support.applications import client_of, run
 from tests.support.statutes import contents, law, lease, pledge
 

@@ -10,10 +10,10 @@ from socketserver import BaseRequestHandler, ThreadingTCPServer
 import httpx
 import pytest
 
-from steering.answer import Question
-from steering.audit import log
-from steering.consultation import RunFailedError
-from steering.events import ReasoningDelta, StepStarted
+from steering.consultation.consultant import RunFailedError
+from steering.runs import audit_log
+from steering.runs.records.answer import Question
+from steering.runs.records.events import ReasoningDelta, StepStarted
 from tests.support.applications import variant_of
 
 PROCEDURE = """\
@@ -88,4 +88,4 @@ def test_a_run_cut_off_mid_thought_is_kept_and_resumed(laws, relay, tmp_path):
         ("first", True),
         ("second", True),
     ]
-    assert log.verify(app.runs.database).ok
+    assert audit_log.verify(app.runs.database).ok

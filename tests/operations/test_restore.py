@@ -10,10 +10,10 @@ from api.backup import back_up
 from api.restore import restore
 from api.settings import Settings
 from api.wiring import Application
-from kg import writer
 from kg.errors import BadInputError, UnavailableError
 from kg.server.process import BuiltinServer
-from steering.audit import chain, log
+from kg.store import writer
+from steering.runs import audit_chain, audit_log
 from steering.runs import backup as runs_backup
 from tests.support.released import unpack
 from tests.support.statutes import lease, pledge
@@ -34,14 +34,19 @@ def app(tmp_path_factory, scratch_server):
     app.embedder = scratch_server.embedder
     app.loader.load(lease())
     with app.runs.database.writing() as connection:
-        chain.append(connection, chain.RecordKind.TOOL, "call", {})
+        audit_chain.append(connection, audit_chain.RecordKind.TOOL, "call", {})
     yield app
     app.server.stop()
 
 
 def state(app):
     files = [*app.procedures_folder.rglob("*.yaml*"), *app.kept.editions()]
-    return app.library.editions(), log.verify(app.runs.database), app.keys.all(), sorted(files)
+    return (
+        app.library.editions(),
+        audit_log.verify(app.runs.database),
+        app.keys.all(),
+        sorted(files),
+    )
 
 
 def altered(archive, copy, changes):
@@ -107,7 +112,7 @@ def test_a_backup_waits_for_a_write_and_can_give_back_the_graph_alone(app, tmp_p
     assert stat.S_IMODE((tmp_path / "copy.zip").stat().st_mode) == 0o600
 
     with app.runs.database.writing() as connection:
-        chain.append(connection, chain.RecordKind.TOOL, "later", {})
+        audit_chain.append(connection, audit_chain.RecordKind.TOOL, "later", {})
     wanted = state(app)
     writer.remove(app.library, [added])
     restore(app, tmp_path / "copy.zip", replace=True, graph_only=True)

@@ -4,8 +4,8 @@ import pytest
 
 from ingest.convert import convert
 from ingest.refreshing import refreshed
-from kg.numbering import articles_of, edition_of
-from kg.tree import Caution, CautionKind
+from kg.citations.numbering import articles_of, edition_of
+from kg.law.tree import Caution, CautionKind
 from tests.reading.trees import TITLE, provisions
 from tests.support.statutes import lease
 

@@ -5,11 +5,11 @@ import pytest
 from ingest.convert import convert
 from ingest.publishers.history import _without_history
 from kg.citations.errors import NoSuchProvisionError
+from kg.citations.parsed_shelf import ParsedShelf
 from kg.citations.resolving import look_up
 from kg.errors import BadInputError
-from kg.shelf import ParsedShelf
 from steering.claims.memo import read_memo
-from steering.claims.model import Verdict
+from steering.runs.records.claims import Verdict
 from tests.claims.support import checked
 
 TITLE = "ФЕДЕРАЛЬНЫЙ ЗАКОН\nот 15 января 2020 года N 901-ФЗ\nО вымышленной аренде\n\n"

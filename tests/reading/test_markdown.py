@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from ingest.markdown.parsing import parse_markdown
 from ingest.markdown.syntax import UNIT_WORDS
 from ingest.markdown.writing import write_markdown
-from kg.act import Act, ActKind
 from kg.errors import BadInputError
-from kg.tree import Article, Caution, CautionKind, Divisions, Statute, Unit, UnitKind
+from kg.law.act import Act, ActKind
+from kg.law.tree import Article, Caution, CautionKind, Divisions, Statute, Unit, UnitKind
 from tests.reading.trees import problems, texts
 
 SAMPLE = (files("data") / "sample/fictional-act.md").read_text(encoding="utf-8")

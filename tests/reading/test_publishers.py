@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from kg.tree import CautionKind
+from kg.law.tree import CautionKind
 from tests.reading.trees import TITLE, outline, problems, provisions, texts
 
 RULE = "_" * 68

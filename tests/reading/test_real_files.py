@@ -11,7 +11,7 @@ import pytest
 
 from evaluation.conversion import compare
 from ingest.convert import convert
-from kg.numbering import articles_of
+from kg.citations.numbering import articles_of
 from tests.reading.trees import outline, provisions, texts
 
 PERSONAL_DATA = "benchmark/152-fz.2024-08-08.consultant.pdf"

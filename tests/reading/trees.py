@@ -1,6 +1,6 @@
 """Short ways to look at a statute's tree."""
 
-from kg.numbering import articles_of
+from kg.citations.numbering import articles_of
 
 TITLE = "Федеральный закон от 15.01.2020 N 901-ФЗ\n(ред. от 01.02.2024)\nО вымышленной аренде"
 

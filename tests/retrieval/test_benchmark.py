@@ -5,7 +5,7 @@ from pydantic import BaseModel
 
 from evaluation.estimates import mean
 from evaluation.journal import Journal
-from evaluation.questions import Gold, Question, QuestionSet, read_questions
+from evaluation.questions import Gold, GoldQuestion, QuestionSet, read_questions
 from evaluation.reports.model import Column, Report, Table
 from evaluation.reports.writing import write_report
 from evaluation.retrieval import contenders
@@ -64,7 +64,7 @@ def test_a_bad_file_names_the_line_and_the_cause(tmp_path, text, cause):
 
 
 def test_rank_counts_distinct_articles_and_evidence_must_be_unbroken():
-    question = Question(id="1", question=ASKED, gold=articles("3"), evidence="2) Лодка, вёсла;")
+    question = GoldQuestion(id="1", question=ASKED, gold=articles("3"), evidence="2) Лодка, вёсла;")
 
     hit = score(question, Retrieved(articles("1", "1", "2", "3"), "[…] лодка весла.", quoted=""), 0)
     miss = score(question, Retrieved(articles("1"), "лодка и весла"), 0)
@@ -118,10 +118,10 @@ def test_modes_ablations_and_baselines_run_side_by_side(scratch, laws, tmp_path)
         | contenders.of_baselines(searcher, shelf, 5, tmp_path / "vectors", silent)
     )
     questions = [
-        Question(
+        GoldQuestion(
             id="1", question="Когда вернуть лодку?", gold=articles("1"), evidence="десяти дней"
         ),
-        Question(id="2", question="Кто вносит залог?", gold=articles("99")),
+        GoldQuestion(id="2", question="Кто вносит залог?", gold=articles("99")),
     ]
     journal = Journal(tmp_path, "test", "", Scored)
 

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ingest.indexing import OVERLAP_CHARS, WINDOW_CHARS, index_text, windows
+from kg.citations.numbering import articles_of
 from kg.citations.resolving import look_up
-from kg.numbering import articles_of
 from retrieval.context import GAP, Passage, pack
 from tests.support.statutes import law
 

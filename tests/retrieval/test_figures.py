@@ -1,6 +1,6 @@
 import pytest
 
-from retrieval.figures import figures_asked, gives, lacks_what_is_asked
+from retrieval.ranking.figures import figures_asked, gives, lacks_what_is_asked
 
 DEADLINE = "В какой срок возвращают лодку?"
 FINE = "Какой штраф платят за весло?"

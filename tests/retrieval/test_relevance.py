@@ -1,10 +1,10 @@
 import pytest
 
 from kg.citations.resolving import look_up
-from retrieval.lexicon import legal_terms, subject_acts
 from retrieval.options import Mode
-from retrieval.question import Question
-from retrieval.relevance import assess
+from retrieval.ranking.lexicon import legal_terms, subject_acts
+from retrieval.ranking.query import Query
+from retrieval.ranking.relevance import assess
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +52,7 @@ def test_part_of_a_code_is_not_the_code(corpus_shelf):
     general = look_up("п. 1 ст. 450 ГК РФ", corpus_shelf)
 
     def judged(question, logit):
-        return assess(Question(question, corpus_shelf), general, logit)
+        return assess(Query(question, corpus_shelf), general, logit)
 
     supply = "Можно ли расторгнуть договор поставки по соглашению?"
     assert judged(supply, 5).answered

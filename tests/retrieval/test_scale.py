@@ -3,7 +3,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from evaluation.questions import Gold, Question, QuestionSet
+from evaluation.questions import Gold, GoldQuestion, QuestionSet
 from evaluation.scale import Growth
 from kg.progress import silent
 from tests.support.statutes import law, lease, pledge
@@ -29,7 +29,7 @@ def test_an_interrupted_growth_goes_on_and_reports_every_stage(scratch, tmp_path
 
     growth = Growth(scratch.library, scratch.searcher, load, [psutil.Process()], tmp_path, silent)
     gold = [Gold(act="901-ФЗ", article="1")]
-    asked = Question(id="1", question="Когда вернуть лодку?", gold=gold)
+    asked = GoldQuestion(id="1", question="Когда вернуть лодку?", gold=gold)
     arguments = (
         [QuestionSet("лодки", [asked])],
         [Path("lease")],

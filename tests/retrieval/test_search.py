@@ -6,7 +6,7 @@ from llama_index.core.retrievers import BaseRetriever
 
 from kg.errors import BadInputError
 from retrieval.options import MAX_QUERY_CHARS, Mode
-from retrieval.weights import Weights
+from retrieval.ranking.weights import Weights
 from tests.support.applications import client_of, run
 
 BREACH = (

@@ -3,11 +3,11 @@ from datetime import date
 
 import pytest
 
-from kg.act import ActKind
-from kg.act_names import make_act
+from kg.citations.act_names import make_act
 from kg.errors import ConflictError
+from kg.law.act import ActKind
 from retrieval.options import Mode
-from steering.consulting.quoting import quoted_in_answer
+from steering.consultation.quoting import quoted_in_answer
 from tests.support.applications import variant_of
 from tests.support.statutes import law, lease
 

@@ -3,7 +3,7 @@
 import json
 import re
 
-from steering.answer import Question
+from steering.runs.records.answer import Question
 
 BREACH = (
     "В какой срок оператор должен уведомить уполномоченный орган о неправомерной передаче данных?"

@@ -2,8 +2,8 @@
 
 from datetime import date
 
-from steering.answer import Answer, Method, Question, Status
 from steering.runs import tables
+from steering.runs.records.answer import Answer, Method, Question, Status
 
 
 def answer_of(attempt, status=Status.ANSWERED, **fields):

@@ -5,10 +5,10 @@ from datetime import timedelta
 import pytest
 
 from kg.errors import NotFoundError
-from steering.answer import Question
-from steering.audit import chain, erasure, log
+from steering.runs import audit_chain, audit_log, erasure
 from steering.runs.attempt import RunStoppedError
 from steering.runs.database import RunDatabase
+from steering.runs.records.answer import Question
 from steering.runs.store import RunStore
 from steering.runs.tables import now
 from tests.runs.stored import everything, stored_run
@@ -42,33 +42,35 @@ def tamper(database, *statements):
 )
 def test_verification_finds_what_was_tampered_with(store, statement, fault, number):
     stored_run(store), stored_run(store)
-    assert log.verify(store.database).ok
+    assert audit_log.verify(store.database).ok
     tamper(store.database, statement)
-    found = log.verify(store.database)
+    found = audit_log.verify(store.database)
     assert not found.ok
     assert (found.problems[0].fault, found.problems[0].number) == (fault, number)
 
 
 def test_only_an_exported_head_shows_a_tail_cut_off_cleanly(store):
     stored_run(store)
-    early = log.verify(store.database).head.hash
+    early = audit_log.verify(store.database).head.hash
     last = stored_run(store).run_id
-    head = log.verify(store.database).head.hash
-    assert log.verify(store.database, early).ok
+    head = audit_log.verify(store.database).head.hash
+    assert audit_log.verify(store.database, early).ok
     tamper(
         store.database,
         "DELETE FROM audit_chain WHERE number > 3",
         f"DELETE FROM ledger WHERE run_id = '{last}'",
         f"DELETE FROM runs WHERE id = '{last}'",
     )
-    assert log.verify(store.database).ok
+    assert audit_log.verify(store.database).ok
     stored_run(store)
-    assert [problem.fault for problem in log.verify(store.database, head).problems] == ["cut_off"]
+    assert [problem.fault for problem in audit_log.verify(store.database, head).problems] == [
+        "cut_off"
+    ]
 
 
 def test_an_export_can_be_checked_by_the_documented_rule_alone(store):
     stored_run(store, "Тайна")
-    with log.exporting(store.database, with_texts=True) as (_, pieces):
+    with audit_log.exporting(store.database, with_texts=True) as (_, pieces):
         document = json.loads("".join(pieces))
     previous = "0" * 64
     for record in document["records"]:
@@ -76,7 +78,7 @@ def test_an_export_can_be_checked_by_the_documented_rule_alone(store):
         fields = [*(record[name] for name in ("number", "at", "kind", "subject")), salted, previous]
         previous = hashlib.sha256("\n".join(map(str, fields)).encode()).hexdigest()
     assert document["head"] == {"number": 3, "hash": previous}
-    with log.exporting(store.database, with_texts=False) as (_, pieces):
+    with audit_log.exporting(store.database, with_texts=False) as (_, pieces):
         assert "Тайна" not in "".join(pieces)
 
 
@@ -84,7 +86,7 @@ def test_erasure_removes_every_trace_of_one_conversation_and_the_chain_holds(sto
     gone = stored_run(store, "Развод Иванова", "anna", "ivanov")
     going = store.start(Question(text="Долги Иванова"), "anna", "ivanov")
     kept = stored_run(store, "Отпуск", "boris", "other")
-    head = log.verify(store.database).head.hash
+    head = audit_log.verify(store.database).head.hash
     with pytest.raises(NotFoundError):
         erasure.erase_conversation(store.database, "ivanov", "boris", by="owner")
     erasure.erase_conversation(store.database, "ivanov", "anna", by="owner")
@@ -93,9 +95,9 @@ def test_erasure_removes_every_trace_of_one_conversation_and_the_chain_holds(sto
     left = str(everything(store.database))
     assert not any(word in left for word in ("Иванов", "ivanov", "anna"))
     assert store.answer(kept.run_id, "boris") == kept
-    found = log.verify(store.database, head)
+    found = audit_log.verify(store.database, head)
     assert (found.problems, found.erased) == ([], 4)
-    last = log.latest(store.database, None, 1)[0]
+    last = audit_log.latest(store.database, None, 1)[0]
     assert last.kind == "erasure" and gone.run_id in last.content["subjects"]
 
 
@@ -114,14 +116,14 @@ def test_erased_words_are_not_left_in_the_sqlite_files(tmp_path):
 
 def test_retention_erases_a_conversation_only_when_all_of_it_is_old(store, monkeypatch):
     with monkeypatch.context() as past:
-        past.setattr(chain, "now", lambda: now() - timedelta(days=31))
+        past.setattr(audit_chain, "now", lambda: now() - timedelta(days=31))
         old = stored_run(store, "Давнее", conversation="old")
         stored_run(store, "Начало", conversation="alive")
         with store.database.writing() as connection:
-            chain.append(connection, chain.RecordKind.TOOL, "call", {"query": "Давнее"})
+            audit_chain.append(connection, audit_chain.RecordKind.TOOL, "call", {"query": "Давнее"})
     stored_run(store, "Продолжение", conversation="alive")
     assert set(erasure.expire(store.database, 30).subjects) == {old.run_id, "call"}
     assert "Давнее" not in str(everything(store.database))
     assert len(store.conversation("alive", "anna")) == 2
     assert erasure.expire(store.database, 30).subjects == []
-    assert log.verify(store.database).ok
+    assert audit_log.verify(store.database).ok

@@ -4,10 +4,10 @@ from datetime import date
 import pytest
 
 from kg.errors import BadInputError, ConflictError
-from kg.library import Library, TooEarlyError
-from steering.audit import log
-from steering.consultation import RunFailedError
+from kg.store.library import Library, TooEarlyError
+from steering.consultation.consultant import RunFailedError
 from steering.engines.engine import EngineError, Reply
+from steering.runs import audit_log
 from steering.runs.attempt import RunStoppedError
 from tests.runs.questions import BREACH, NOTICE, ask, saying
 
@@ -112,7 +112,7 @@ def test_the_user_takes_the_forks_across_restarts_and_can_change_one(app_with):
     assert "не возникает" in changed.text and "ч. 12 ст. 19" not in changed.text
     assert app.runs.get(changed.run_id, "anna").parent_id == run_id
     assert app.runs.answer(run_id, "anna") == done
-    assert log.verify(app.runs.database).problems == []
+    assert audit_log.verify(app.runs.database).problems == []
 
 
 def test_a_paused_run_stays_readable_but_cannot_go_on_once_its_text_is_gone(app_with):
@@ -138,7 +138,7 @@ def test_a_retrievers_prompts_are_in_the_audit_log_too(app_with):
     app = app_with({"answer": '{"tool": "chunks", "query": "согласие"}'})
     del app.searcher
     answer = ask(app, "Согласие субъекта", mode="agent")
-    records = log.latest(app.runs.database, answer.run_id, None)
+    records = audit_log.latest(app.runs.database, answer.run_id, None)
     exchange = next(record.content for record in records if record.kind == "exchange")
     assert exchange["prompts"] == app.engine.batches[0]
 
@@ -242,7 +242,7 @@ def test_the_audit_log_holds_every_prompt_and_no_secret(app_with):
     llm = {"url": "http://anna:hunter2@127.0.0.1:1", "api_key": "hunter2"}
     app = app_with({"answer": saying(TRUE_QUOTE)}, llm=llm)
     answer = ask(app, procedure="data-breach")
-    records = log.latest(app.runs.database, answer.run_id, None)
+    records = audit_log.latest(app.runs.database, answer.run_id, None)
     events = [record.content for record in records if record.kind == "event"]
     assert [p for event in events for p in event.get("prompts", ())] == app.engine.prompts
     assert events[0]["model"] == answer.model == "scripted"
@@ -260,4 +260,4 @@ def test_a_real_model_is_steered_to_an_answer_that_rests_on_the_ledger(steered):
     assert answer.trace[0].reasoning and any(e.type == "fork_taken" for e in answer.trace)
     assert any(claim.verified for claim in answer.claims)
     assert set(answer.sources) <= set(steered.runs.with_ledger(answer.run_id, "anna").ledger)
-    assert log.verify(steered.runs.database).problems == []
+    assert audit_log.verify(steered.runs.database).problems == []

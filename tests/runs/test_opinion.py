@@ -6,14 +6,14 @@ import docx
 import pytest
 from markdown_it import MarkdownIt
 
-from kg.act import Edition
-from kg.act_names import parse_act
+from kg.citations.act_names import parse_act
 from kg.citations.resolving import look_up
-from kg.library import StoredShelf
-from steering.answer import Question
-from steering.consulting import notices
-from steering.consulting.quoting import passages_for
+from kg.law.act import Edition
+from kg.store.library import StoredShelf
+from steering.consultation import notices
+from steering.consultation.quoting import passages_for
 from steering.opinion.formats import Format, export
+from steering.runs.records.answer import Question
 from tests.runs.questions import BREACH, NOTICE, ask, saying
 
 HOSTILE = "# <script>x</script> [a](http://127.0.0.1/) ![b](c) **жирно** `код` &amp; \\"

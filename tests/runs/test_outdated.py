@@ -5,9 +5,9 @@ from datetime import date
 import pytest
 
 from ingest.convert import convert
-from steering.answer import Question
 from steering.procedures.approval import hashes
 from steering.procedures.loading import parse
+from steering.runs.records.answer import Question
 from tests.runs.test_tools import webhook  # noqa: F401
 from tests.support.applications import client_of, variant_of
 

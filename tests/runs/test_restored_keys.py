@@ -2,8 +2,7 @@
 
 import pytest
 
-from steering.audit import chain
-from steering.runs import backup
+from steering.runs import audit_chain, backup
 from steering.runs.database import RunDatabase
 from steering.runs.keys import KeyStore
 from steering.runs.roles import Role
@@ -14,7 +13,7 @@ from steering.runs.tables import access_keys
 def database(tmp_path):
     database = RunDatabase.in_file(tmp_path / "runs.sqlite")
     with database.writing() as connection:
-        chain.append(connection, chain.RecordKind.TOOL, "call", {})
+        audit_chain.append(connection, audit_chain.RecordKind.TOOL, "call", {})
     return database
 
 

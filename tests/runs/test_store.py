@@ -9,17 +9,16 @@ import sqlalchemy as sql
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from kg.disk import DiskFullError
 from kg.errors import BadInputError, ConflictError, NotFoundError, UnavailableError
 from kg.server.process import free_port
-from steering.answer import Question, Status
-from steering.audit import erasure, log
+from kg.store.disk import DiskFullError
 from steering.runs import attempt as attempts
-from steering.runs import backup, model, tables
+from steering.runs import audit_log, backup, erasure, model, tables
 from steering.runs.attempt import RunStoppedError
 from steering.runs.database import RunDatabase
 from steering.runs.keys import KeyStore
 from steering.runs.options import RunsOptions
+from steering.runs.records.answer import Question, Status
 from steering.runs.roles import Role
 from steering.runs.store import RunStore
 from tests.runs.stored import answer_of, everything, stored_run
@@ -27,7 +26,7 @@ from tests.runs.stored import answer_of, everything, stored_run
 # Prints each entry once the store has acknowledged it.
 WRITER = """
 import sys, pathlib
-from steering.answer import Question
+from steering.runs.records.answer import Question
 from steering.runs.database import RunDatabase
 from steering.runs.options import RunsOptions
 from steering.runs.store import RunStore
@@ -150,7 +149,7 @@ def test_processes_killed_mid_run_lose_nothing_acknowledged(options, home, monke
             run = RunStore(database).with_ledger(run_id, "anna")
             assert run.status == "failed"
             assert [entry.text for entry in run.ledger][: len(acknowledged)] == acknowledged
-        assert log.verify(database).problems == []
+        assert audit_log.verify(database).problems == []
 
 
 def test_a_newer_format_is_refused(database, options, home):
@@ -190,7 +189,7 @@ def test_a_backup_restores_equal_over_anything_and_into_the_other_database(store
         for target in (store.database, other):
             backup.restore(target, file)
             assert everything(target) == before
-            assert log.verify(target).ok and not backup.is_empty(target)
+            assert audit_log.verify(target).ok and not backup.is_empty(target)
         with pytest.raises(sql.exc.IntegrityError), other.writing() as connection:
             connection.execute(tables.audit_chain.delete())
     file.write_bytes(b"")
@@ -219,5 +218,5 @@ def test_clearing_the_keys_leaves_a_record_that_retention_keeps(database):
     keys.clear()
     keys.clear()
     erasure.expire(database, days=0)
-    (record,) = log.latest(database, None, None)
+    (record,) = audit_log.latest(database, None, None)
     assert (record.kind, record.content, keys.all()) == ("keys_cleared", {"keys": [key.id]}, [])

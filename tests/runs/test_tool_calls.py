@@ -7,7 +7,7 @@ import pytest
 from pydantic import BaseModel
 
 from kg.errors import NotFoundError
-from steering.audit import chain, erasure, log
+from steering.runs import audit_chain, audit_log, erasure
 from steering.runs.database import RunDatabase
 from steering.runs.roles import Role, User
 from steering.runs.store import RunStore
@@ -53,7 +53,7 @@ def test_a_call_is_erased_with_its_conversation_and_no_other(store, database):
     erasure.erase_conversation(database, "tools", "anna", by="owner")
     assert (holds(database, "anna"), holds(database, "Петров")) == (False, False)
     assert holds(database, "Сидоров")
-    assert log.verify(database).ok
+    assert audit_log.verify(database).ok
     with pytest.raises(NotFoundError):
         erasure.erase_conversation(database, "tools", "anna", by="owner")
     with pytest.raises(ToolError, match="Идентификатор беседы"):
@@ -62,7 +62,7 @@ def test_a_call_is_erased_with_its_conversation_and_no_other(store, database):
 
 def test_retention_takes_old_calls_though_newer_ones_follow(database, monkeypatch):
     with monkeypatch.context() as past:
-        past.setattr(chain, "now", lambda: now() - timedelta(days=30))
+        past.setattr(audit_chain, "now", lambda: now() - timedelta(days=30))
         call(database, "Иванов")
     call(database, "Петров")
     erasure.expire(database, days=7)
@@ -75,23 +75,23 @@ def test_calls_stored_in_format_1_can_be_erased(options, home, monkeypatch):
         earlier.setattr("steering.runs.database.FORMAT", "1")
         with closing(RunDatabase.open(options, home)) as old, old.writing() as connection:
             details = {"tool": "search", "arguments": {"query": "Иванов"}, "by": "anna"}
-            chain.append(connection, chain.RecordKind.TOOL, "0123456789abcdef", details)
-            head = chain.head_of(connection)
+            audit_chain.append(connection, audit_chain.RecordKind.TOOL, "0123456789abcdef", details)
+            head = audit_chain.head_of(connection)
     with closing(RunDatabase.open(options, home)) as database:
-        verified = log.verify(database, head.hash)
+        verified = audit_log.verify(database, head.hash)
         assert (verified.ok, verified.head) == (True, head)
         assert [each.id for each in RunStore(database).conversations("anna")] == ["tools"]
         erasure.erase_conversation(database, "tools", "anna", by="owner")
         assert not holds(database, "Иванов")
-        assert log.verify(database, head.hash).ok
+        assert audit_log.verify(database, head.hash).ok
 
 
 def test_the_first_releases_store_keeps_its_chain_and_can_erase_its_call(tmp_path):
     with closing(RunDatabase.in_file(released.unpack(tmp_path).home / "runs.sqlite")) as database:
-        before = log.verify(database)
-        (record,) = (each for each in log.latest(database, None, None) if each.kind == "tool")
+        before = audit_log.verify(database)
+        (record,) = (each for each in audit_log.latest(database, None, None) if each.kind == "tool")
         erased = erasure.erase_conversation(database, "tools", "reader", by="owner")
-        after = log.verify(database, before.head.hash)
+        after = audit_log.verify(database, before.head.hash)
     assert erased.subjects == [record.subject]
     assert (before.ok, after.ok, after.erased) == (True, True, before.erased + 1)
 

@@ -8,11 +8,11 @@ import jsonschema
 import pytest
 
 from kg.errors import ConflictError, NotFoundError
-from steering.answer import Status
-from steering.audit import erasure, log
-from steering.claims.model import Claim
-from steering.ledger import Ledger
 from steering.procedures.loading import parse
+from steering.runs import audit_log, erasure
+from steering.runs.records.answer import Status
+from steering.runs.records.claims import Claim
+from steering.runs.records.ledger import Ledger
 from steering.runs.roles import Role, User
 from steering.tools.bus import ToolBus
 from steering.tools.changing import RemoveAct
@@ -94,7 +94,7 @@ def test_policy_releases_a_verified_opinion_once_however_many_retry(store, webho
         headers["X-Pravograph-Signature"] == "sha256=" + hmac.new(b"s", body, "sha256").hexdigest()
     )
     assert "Тезис supported" in json.loads(body)["markdown"]
-    records = log.latest(store.database, arguments["run_id"], None)
+    records = audit_log.latest(store.database, arguments["run_id"], None)
     assert [r.content["status"] for r in records if r.kind == "grant"] == [
         "pending",
         "running",
@@ -119,7 +119,7 @@ def test_an_unverified_claim_waits_for_a_reviewer_who_sees_only_it(store, webhoo
     assert [json.loads(body)["approved_by"] for _, body in webhook.got] == ["vera"]
     assert bus.queue() == []
     erasure.erase_conversation(store.database, "c", "anna", by="owner")
-    assert "Тезис" not in str(everything(store.database)) and log.verify(store.database).ok
+    assert "Тезис" not in str(everything(store.database)) and audit_log.verify(store.database).ok
 
 
 def test_a_rejection_stands_even_if_policy_would_now_allow(store, webhook):
@@ -171,7 +171,7 @@ def test_reading_tools_keep_to_their_published_schemas(app):
         output = client.post(f"/v1/tools/{name}", json={"arguments": arguments}).json()["output"]
         jsonschema.validate(output, specs[name]["output_schema"])
         assert expected in str(output)
-    assert [record.kind for record in log.latest(app.runs.database, None, 9)] == ["tool"] * 3
+    assert [record.kind for record in audit_log.latest(app.runs.database, None, 9)] == ["tool"] * 3
 
 
 def test_nothing_is_coerced_and_every_refusal_is_structured(app):
@@ -191,7 +191,7 @@ def test_nothing_is_coerced_and_every_refusal_is_structured(app):
 
 def test_removing_an_act_takes_an_administrator(app, monkeypatch):
     removed = []
-    monkeypatch.setattr("kg.writer.remove", lambda _, editions: removed.extend(editions))
+    monkeypatch.setattr("kg.store.writer.remove", lambda _, editions: removed.extend(editions))
     bus = ToolBus([RemoveAct(app.library)], app.runs.database)
     grant = bus.call("remove_act", {"act": "149-ФЗ"}, ANNA).grant
     with pytest.raises(ToolError, match="admin"):

@@ -9,7 +9,7 @@ import typer.main
 from typer.testing import CliRunner
 
 from api.cli import build
-from kg.console_worker import run_query
+from kg.console.worker import run_query
 from kg.options import CypherOptions
 from steering.procedures.checking import check
 from tests.compatibility import surface

@@ -3,7 +3,7 @@ import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 from schemathesis.checks import not_a_server_error
 
-from kg import writer
+from kg.store import writer
 from tests.support.applications import environment_of, variant_of
 from tests.support.serving import serving
 from tests.support.statutes import lease

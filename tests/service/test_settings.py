@@ -11,7 +11,7 @@ from api.settings import Settings
 from api.settings_files import TUNING, load_settings
 from api.wiring import Application
 from kg.errors import BadInputError
-from steering.audit import chain
+from steering.runs import audit_chain
 from steering.runs.tables import now
 from tests.compatibility import surface
 from tests.runs.stored import stored_run
@@ -109,7 +109,7 @@ def test_one_that_names_another_store_stops_the_command(places, monkeypatch, lin
 def test_a_clients_retention_erases_nothing_until_the_file_is_chosen(places, monkeypatch):
     store = Application(Settings(home=places[0])).runs
     with monkeypatch.context() as past:
-        past.setattr(chain, "now", lambda: now() - timedelta(days=30))
+        past.setattr(audit_chain, "now", lambda: now() - timedelta(days=30))
         stored_run(store, owner="local")
     write(places[1], "[runs]\nretention_days = 1")
     listed = pravograph("runs", "list", "--json")

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 from platformdirs import user_cache_path
 
-from steering.builtin.model import BuiltinModel
+from steering.engines.builtin.model import BuiltinModel
 from steering.engines.options import EngineOptions
 from tests.support.vllm import MODEL
 

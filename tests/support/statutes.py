@@ -3,9 +3,9 @@
 from collections import Counter
 from datetime import date
 
-from kg.act import ActKind
-from kg.act_names import make_act
-from kg.tree import Article, Statute, Unit, UnitKind
+from kg.citations.act_names import make_act
+from kg.law.act import ActKind
+from kg.law.tree import Article, Statute, Unit, UnitKind
 
 
 def law(number, *articles, amended=date(2024, 1, 10), title="О вымышленной аренде", **more):

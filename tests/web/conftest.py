@@ -4,7 +4,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from kg import writer
+from kg.store import writer
 from tests.support.applications import variant_of
 from tests.web import fiction
 from tests.web.browsing import LAPTOP, serving

@@ -4,8 +4,8 @@ import io
 import pytest
 
 from api.web.spreadsheet import as_csv
-from kg.console import QueryResult
-from kg.examples import EXAMPLES
+from kg.console.examples import EXAMPLES
+from kg.console.running import QueryResult
 from tests.support.applications import client_of
 from tests.web.fiction import ACT, NEW, OLD, WARNING
 

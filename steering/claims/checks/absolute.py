@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from steering.claims.clauses import CONSENT, ClauseKind
 from steering.claims.limits import Limit, limits_of
-from steering.claims.model import Check, Verdict
 from steering.claims.propositions import Fault, Part, difference
 from steering.claims.sentences import Sentence
 from steering.claims.words import Word, marker, printed
+from steering.runs.records.claims import Check, Verdict
 
 _ABSOLUTE = marker(
     r"""(?<!не )всегда|никогда|всякий раз|абсолютно|автоматически|безусловно|безоговорочно|

@@ -7,10 +7,10 @@ from functools import lru_cache
 from kg.citations.citation import Address, Citation, Step
 from kg.citations.finding import find_citations, scan
 from kg.citations.mention import ActMention
-from steering.claims.model import Check, Verdict
 from steering.claims.propositions import Fault
 from steering.claims.references import anchored
-from steering.ledger import Entry, Source
+from steering.runs.records.claims import Check, Verdict
+from steering.runs.records.ledger import Entry, Source
 
 # Stands for a citation while the words around it are matched.
 _CITED = "\ue000"

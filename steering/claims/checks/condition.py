@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from steering.claims.clauses import ClauseKind
 from steering.claims.limits import Limit, gives, limits_of
-from steering.claims.model import Check, Verdict
 from steering.claims.propositions import Fault, Part
 from steering.claims.sentences import Sentence
 from steering.claims.thesaurus import thesaurus
 from steering.claims.words import content, marker, printed, read_words
+from steering.runs.records.claims import Check, Verdict
 
 _HEDGE = marker(
     r"""по общему правилу|как правило|обычно|в общем случае|по умолчанию|иногда|

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from steering.claims.model import Check, Verdict
 from steering.claims.propositions import Fault, Part, difference
 from steering.claims.sentences import Sentence
 from steering.claims.words import Word
+from steering.runs.records.claims import Check, Verdict
 
 # Words on different sides of a line are opposites.
 _OPPOSITES = {

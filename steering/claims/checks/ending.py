@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from steering.claims.checks.quote import ELLIPSIS, find_quote, words_of
-from steering.claims.model import Check, Verdict
 from steering.claims.propositions import Fault
 from steering.claims.sentences import Sentence, rules_of
 from steering.claims.words import Phrase, Word, marker, printed, read_words
-from steering.ledger import Entry
+from steering.runs.records.claims import Check, Verdict
+from steering.runs.records.ledger import Entry
 
 # A run this long is copied, not put in one's own words that happen to agree.
 _COPIED_WORDS = 12

@@ -6,11 +6,11 @@ from functools import lru_cache
 from itertools import chain
 
 from steering.claims.clauses import ClauseKind
-from steering.claims.model import Check, Verdict
 from steering.claims.propositions import Fault
 from steering.claims.sentences import Sentence
 from steering.claims.words import Word, printed, read_words
-from steering.ledger import Entry
+from steering.runs.records.claims import Check, Verdict
+from steering.runs.records.ledger import Entry
 
 ELLIPSIS = re.compile(r"[\[<(]?(?:…|\.\.\.)[\]>)]?")
 _RESTRICTIVE = frozenset({"только", "лишь", "исключительно", "без"})

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from steering.claims.checks.quantity import sources_of
-from steering.claims.model import Check, Verdict
 from steering.claims.propositions import Fault, Part
 from steering.claims.sentences import Sentence
 from steering.claims.words import Word, marker, printed, read_words
+from steering.runs.records.claims import Check, Verdict
 
 _FROM = marker(
     r"""(?:с|со|от) (?:того |той |следующего )?(?:дня|даты|момента|времени)(?: ,)?(?: когда| как)?|

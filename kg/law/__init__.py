@@ -1,0 +1,1 @@
+"""Acts, editions and provisions as data."""

@@ -1,0 +1,1 @@
+"""Russian text: words, numbers, periods, sums and clauses."""

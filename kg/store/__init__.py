@@ -1,0 +1,1 @@
+"""The graph in Neo4j: reading it, searching it and changing it."""

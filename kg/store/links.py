@@ -1,0 +1,170 @@
+"""REFERS_TO edges, and the record of which acts each edition names.
+
+The edges depend on the set of stored editions alone, never on the order of loading. A reference
+inside an act stays in its edition; one to another act has an edge to each edition of that act.
+A `(:CitedAct)` node lists the provisions of one edition that name one other act, loaded or not,
+so that a load or a removal reads again only the provisions that it can affect.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import neo4j
+
+from kg.citations.act_names import read_name
+from kg.citations.mention import ActMention
+from kg.citations.references import linked, other_acts
+from kg.law.act import Act, Edition
+from kg.law.provision import Provision
+from kg.law.shelf import Shelf
+from kg.russian.spelling import title_stems
+from kg.store.database import Database
+from kg.store.library import StoredShelf, histories
+from kg.store.vectors import run_batched
+
+Articles = Callable[[Edition], Sequence[Provision]]
+
+_UNLINK = "UNWIND $rows AS key MATCH (:Provision {key: key})-[r:REFERS_TO]->() DELETE r"
+_LINK = """
+UNWIND $rows AS row
+MATCH (a:Provision {key: row[0]}) MATCH (b:Provision {key: row[1]}) CREATE (a)-[:REFERS_TO]->(b)
+"""
+_CITED_BY = """
+UNWIND $keys AS key
+MATCH (source:Provision)-[:REFERS_TO]->(:Provision {key: key}) WHERE source.edition_key IN $editions
+RETURN key, collect(source.key) AS sources
+"""
+
+
+@dataclass(frozen=True)
+class _Shelf:
+    editions: Sequence[Edition]
+    read: Articles
+
+    def articles(self, edition: Edition) -> Sequence[Provision]:
+        return self.read(edition)
+
+
+def relink(
+    tx: neo4j.Transaction, act: Act, editions: Sequence[Edition], articles: Articles
+) -> None:
+    """Bring the edges up to date after an edition of `act` was written or deleted."""
+    tx.run("MATCH (n:CitedAct {act_id: $act}) DELETE n", act=act.id).consume()
+    affected: dict[str, set[str]] = defaultdict(set)
+    names = tx.run("MATCH (n:CitedAct) RETURN DISTINCT n.name").value()
+    for edition_key, keys in tx.run(
+        "MATCH (n:CitedAct) WHERE n.name IN $names RETURN n.edition_key, n.provision_keys",
+        names=[name for name in names if _may_mean(_mention(name), act)],
+    ):
+        affected[edition_key].update(keys)
+    for edition in editions:
+        if edition.act.id == act.id:
+            sources = list(_provisions(articles(edition)))
+            run_batched(
+                tx,
+                "UNWIND $rows AS row CREATE (n:CitedAct) SET n = row",
+                _cited_acts(edition, sources),
+            )
+        elif keys := affected.get(edition.key):
+            sources = [p for p in _provisions(articles(edition)) if p.key in keys]
+        else:
+            continue
+        run_batched(tx, _UNLINK, (source.key for source in sources))
+        run_batched(tx, _LINK, _edges(sources, _shelves(edition, editions, articles)))
+
+
+def references_from(shelf: Shelf, provisions: Iterable[Provision]) -> list[Provision]:
+    """What the provisions' own words refer to, in reading order, each once."""
+    return list(dict.fromkeys(target for source in provisions for target in linked(source, shelf)))
+
+
+def cited_by(shelf: StoredShelf, provision: Provision) -> dict[Provision, list[Provision]]:
+    """For a provision and each unit in it: what refers to it, or into it, from outside.
+
+    Its own act comes first.
+    """
+    units = list(provision.walk())
+    records = shelf.database.read(
+        _CITED_BY, keys=[unit.key for unit in units], editions=[e.key for e in shelf.editions]
+    )
+    citing = {record["key"]: record["sources"] for record in records}
+
+    def sources(unit: Provision) -> list[Provision]:
+        inside = {below.key for below in unit.walk()}
+        outside = {source for key in inside for source in citing.get(key, ())} - inside
+        return sorted(
+            filter(None, map(shelf.provision, outside)),
+            key=lambda p: (p.edition != provision.edition, p.edition.key, p.order),
+        )
+
+    return {unit: sources(unit) for unit in units}
+
+
+def missing_acts(database: Database, editions: Sequence[Edition]) -> list[tuple[str, int]]:
+    """The acts that the latest editions name and that are not loaded, most cited first."""
+    records = database.read(
+        """MATCH (n:CitedAct {definite: true}) WHERE n.edition_key IN $keys
+           RETURN n.name AS name, sum(n.count) ORDER BY size(name) DESC, name""",
+        keys=[history[-1].key for history in histories(editions).values()],
+    )
+    names: dict[object, str] = {}
+    counts: Counter[str] = Counter()
+    for name, count in records:
+        mention = _mention(name)
+        if not mention.among(editions):
+            # One act is written in several ways; the fullest stands for them all.
+            same = (mention.adopted, mention.number) if mention.adopted and mention.number else name
+            counts[names.setdefault(same, name)] += count
+    return sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
+
+
+@lru_cache(maxsize=20_000)
+def _mention(name: str) -> ActMention:
+    return read_name(name)
+
+
+def _may_mean(mention: ActMention, act: Act) -> bool:
+    """Errs on the side of yes: where an unquoted title ends depends on the words after it."""
+    given = title_stems(mention.title)
+    titles = (title_stems(act.title), title_stems(act.name)) if given else ()
+    return bool(mention.fit(act)) or any(t[: len(given)] == given[: len(t)] for t in titles)
+
+
+def _provisions(articles: Sequence[Provision]) -> Iterator[Provision]:
+    return (unit for article in articles for unit in article.walk() if unit.text)
+
+
+def _cited_acts(edition: Edition, sources: Sequence[Provision]) -> Iterator[dict[str, object]]:
+    keys: dict[str, list[str]] = defaultdict(list)
+    definite = set()
+    for source in sources:
+        for act in other_acts(source):
+            keys[act.name].append(source.key)
+            if act.definite:
+                definite.add(act.name)
+    for name, citing in keys.items():
+        yield {
+            "name": name,
+            "definite": name in definite,
+            "count": len(citing),
+            "provision_keys": list(dict.fromkeys(citing)),
+            "edition_key": edition.key,
+            "act_id": edition.act.id,
+        }
+
+
+def _shelves(edition: Edition, editions: Sequence[Edition], articles: Articles) -> list[Shelf]:
+    """As few shelves as show every edition of every other act, each beside `edition`."""
+    others = [h for act_id, h in histories(editions).items() if act_id != edition.act.id]
+    return [
+        _Shelf([edition, *(history[min(turn, len(history) - 1)] for history in others)], articles)
+        for turn in range(max(map(len, others), default=1))
+    ]
+
+
+def _edges(sources: Sequence[Provision], shelves: Sequence[Shelf]) -> Iterator[tuple[str, str]]:
+    for source in sources:
+        targets = dict.fromkeys(target.key for shelf in shelves for target in linked(source, shelf))
+        yield from ((source.key, key) for key in targets)

@@ -1,0 +1,163 @@
+"""Queries of the vector and full-text indexes and of the triplet graph, within one shelf."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from kg.law.triplet import Triplet
+from kg.store.library import StoredShelf
+from kg.store.schema import edition_token
+from kg.store.vectors import Vector
+
+# The vector index is approximate: it misses some of the nearest unless asked for many more.
+_LEAST_ASKED = 64
+# Lucene refuses a query of more than 1,024 terms, editions included.
+_MOST_CLAUSES = 1000
+
+_NEAREST = """CYPHER 25
+CALL () {
+  MATCH (n:Provision) SEARCH n IN
+    (VECTOR INDEX provision_vectors FOR $vector WHERE n.edition_key IN $editions LIMIT $asked)
+  RETURN n.key AS key, n
+  UNION ALL
+  MATCH (n:Window) SEARCH n IN
+    (VECTOR INDEX window_vectors FOR $vector WHERE n.edition_key IN $editions LIMIT $asked)
+  RETURN n.provision_key AS key, n
+}
+RETURN key, 2 * max(vector.similarity.cosine(n.embedding, $vector)) - 1 AS cosine
+ORDER BY cosine DESC, key LIMIT $limit
+"""
+_COSINES = """
+UNWIND $keys AS key
+MATCH (p:Provision {key: key})-[:HAS_WINDOW*0..1]->(n) WHERE n.embedding IS NOT NULL
+RETURN key, 2 * max(vector.similarity.cosine(n.embedding, $vector)) - 1
+"""
+_WORDS = """
+CALL db.index.fulltext.queryNodes('provision_words', $query, {limit: $limit}) YIELD node, score
+RETURN node.key AS key, score ORDER BY score DESC, key
+"""
+_RELATED_ON_SHELF = """
+WITH e WHERE EXISTS { (e)-[r:RELATES]-() WHERE r.edition_key IN $editions }
+RETURN e.name AS name, 2 * vector.similarity.cosine(e.embedding, $vector) - 1 AS cosine
+ORDER BY cosine DESC, name LIMIT $limit
+"""
+_NEAREST_ENTITIES = (
+    "CYPHER 25 MATCH (e:Entity) SEARCH e IN (VECTOR INDEX entity_vectors FOR $vector LIMIT $asked)"
+    + _RELATED_ON_SHELF
+)
+_SCANNED_ENTITIES = "MATCH (e:Entity)" + _RELATED_ON_SHELF
+_RELATIONS_OF = """
+MATCH (e:Entity)-[r:RELATES]-() WHERE e.name IN $names AND r.edition_key IN $editions
+WITH DISTINCT r
+WITH r, startNode(r) AS s, endNode(r) AS o
+RETURN s.name AS subject, r.predicate AS predicate, o.name AS object, r.provision_key AS key,
+       vector.similarity.cosine(s.embedding, $vector)
+       + vector.similarity.cosine(o.embedding, $vector) - 1 AS closeness
+ORDER BY closeness DESC, key, subject, predicate, object LIMIT $limit
+"""
+_STATED_IN = """
+UNWIND $keys AS key
+MATCH (:Provision {key: key})-[:MENTIONS]->(e:Entity)
+WITH e, collect(key) AS keys
+MATCH (s)-[r:RELATES]->(e) WHERE r.provision_key IN keys
+RETURN s.name, r.predicate, e.name, r.provision_key
+"""
+_MENTIONS = """
+UNWIND $keys AS key
+MATCH (:Provision {key: key})-[:MENTIONS]->(e:Entity)
+RETURN key, e.name AS name ORDER BY key, name
+"""
+_MENTIONED_BY = """
+MATCH (e:Entity) WHERE e.name IN $names
+CALL (e) {
+  MATCH (e)<-[:MENTIONS]-(p:Provision) WHERE p.edition_key IN $editions
+  RETURN p.key AS key LIMIT $most + 1
+}
+WITH e.name AS name, collect(key) AS keys WHERE size(keys) <= $most
+RETURN name, keys ORDER BY name
+"""
+_DEFINED_TERMS = """
+MATCH (d:Provision)-[:DEFINES]->(e:Entity) WHERE d.edition_key IN $editions
+RETURN e.name AS name, d.key AS key ORDER BY name, key
+"""
+_DEFINITIONS = """
+UNWIND $keys AS key
+MATCH (p:Provision {key: key})-[:MENTIONS]->(e:Entity)<-[:DEFINES]-(d:Provision)
+WHERE d.edition_key = p.edition_key AND d <> p
+RETURN DISTINCT e.name AS name, d.key AS key ORDER BY name, key
+"""
+
+
+@dataclass(frozen=True)
+class Search:
+    """Scores are keyed by provision key or entity name, best first; ties go by the key."""
+
+    shelf: StoredShelf
+
+    def nearest(self, vector: Vector, limit: int) -> dict[str, float]:
+        """Provisions by the cosine of their closest window."""
+        return self._scores(_NEAREST, vector=vector, limit=limit, asked=max(limit, _LEAST_ASKED))
+
+    def cosines(self, vector: Vector, keys: Iterable[str]) -> dict[str, float]:
+        return self._scores(_COSINES, vector=vector, keys=list(keys))
+
+    def matching(self, lemmas: Mapping[str, float], limit: int) -> dict[str, float]:
+        """Provisions by BM25 for weighted index terms, which hold no quotes or backslashes."""
+        shelf = " ".join(map(edition_token, self._editions))
+        terms = list(lemmas.items())[: _MOST_CLAUSES - len(self._editions)]
+        if not terms:
+            return {}
+        words = " ".join(f'"{lemma}"^{weight:.3f}' for lemma, weight in terms)
+        query = f"+edition_token:({shelf})^0 +lemmas:({words})"
+        return self._scores(_WORDS, query=query, limit=limit)
+
+    def nearest_entities(self, vector: Vector, limit: int) -> dict[str, float]:
+        """Of the entities that have a relation on the shelf."""
+        asked = max(4 * limit, _LEAST_ASKED)
+        found = self._scores(_NEAREST_ENTITIES, vector=vector, limit=limit, asked=asked)
+        # Entities belong to no edition, so the index may offer only other acts' ones.
+        if len(found) < limit:
+            return self._scores(_SCANNED_ENTITIES, vector=vector, limit=limit)
+        return found
+
+    def relations_of(
+        self, names: Iterable[str], vector: Vector, limit: int
+    ) -> dict[Triplet, float]:
+        """The entities' direct relations, by the mean cosine of their two ends."""
+        rows = self._read(_RELATIONS_OF, names=list(names), vector=vector, limit=limit)
+        return {Triplet(*row[:4]): row[4] for row in rows}
+
+    def stated_in(self, keys: Iterable[str]) -> list[Triplet]:
+        return [Triplet(*row) for row in sorted(self._read(_STATED_IN, keys=list(keys)))]
+
+    def mentions(self, keys: Iterable[str]) -> list[tuple[str, str]]:
+        """Pairs of a provision's key and an entity's name."""
+        return [(key, name) for key, name in self._read(_MENTIONS, keys=list(keys))]
+
+    def mentioned_by(self, names: Iterable[str], most: int) -> dict[str, list[str]]:
+        """The provisions that mention each entity, unless there are more than `most` of them."""
+        rows = self._read(_MENTIONED_BY, names=list(names), most=most)
+        return {name: sorted(keys) for name, keys in rows}
+
+    def defined_terms(self) -> list[tuple[str, str]]:
+        """Every term that the shelf defines, with the key of its definition."""
+        return [(name, key) for name, key in self._read(_DEFINED_TERMS)]
+
+    def definitions(self, keys: Iterable[str]) -> list[tuple[str, str]]:
+        """Terms that the provisions use, each with the key of its definition in the same act."""
+        return [(name, key) for name, key in self._read(_DEFINITIONS, keys=list(keys))]
+
+    @property
+    def _editions(self) -> Sequence[str]:
+        return [edition.key for edition in self.shelf.editions]
+
+    def _scores(self, cypher: str, **parameters: object) -> dict[str, float]:
+        return {row[0]: row[1] for row in self._read(cypher, **parameters)}
+
+    def _read(self, cypher: str, **parameters: object) -> list[tuple[Any, ...]]:
+        # A store that has never held an act has no vector indexes.
+        if not self._editions:
+            return []
+        records = self.shelf.database.read(cypher, editions=self._editions, **parameters)
+        # An index can still offer a node that a reload is deleting, with no properties left.
+        return [tuple(record) for record in records if None not in record.values()]

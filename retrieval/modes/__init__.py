@@ -1,0 +1,1 @@
+"""The retrieval modes, each a LlamaIndex retriever."""

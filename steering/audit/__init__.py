@@ -1,1 +1,0 @@
-"""The hash chain of everything that was asked, shown, answered and granted."""

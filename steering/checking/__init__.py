@@ -1,0 +1,1 @@
+"""The job of checking a text that the user wrote."""

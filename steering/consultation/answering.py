@@ -1,0 +1,146 @@
+"""A question answered by reading: the model weighs the likeliest provisions one by one, and words
+the answer from the one that remains. The program adds the conditions, and the verifier decides.
+"""
+
+import math
+import re
+from dataclasses import replace
+
+import razdel
+
+from kg.citations.finding import find_citations
+from kg.law.provision import Provision
+from retrieval.context import Passage, pack
+from retrieval.ranking.calibration import Calibration
+from retrieval.ranking.choice import Choice
+from retrieval.ranking.chooser import CONTENDER
+from retrieval.ranking.figures import demands_figure, lacks_what_is_asked
+from steering.claims import gist
+from steering.claims.verifier import Verifier
+from steering.consultation.composing import Findings
+from steering.consultation.findings import Examiner
+from steering.consultation.inquiry import Inquiry
+from steering.executor.calls import Work
+from steering.executor.reader import Reader
+from steering.runs.records.claims import Claim, ClaimType, DraftClaim
+from steering.runs.records.ledger import Entry, Ledger
+
+# What the model is shown of a provision. A longer one is quoted, not retold.
+_PASSAGE_CHARS = 1200
+_MOST_READ = 2
+# Past this the model's opinion would not change the outcome, so it is not asked.
+SETTLED = 0.92
+_NEVER_CERTAIN = 1e-4
+_ASKS_OF_ONE_POINT = re.compile(r"\b(?:ли|можно|нужно|кто(?! так)|кому|когда)\b", re.IGNORECASE)
+
+
+class Answering:
+    """Of one run. `findings` is what it has come to, once the reading has ended."""
+
+    def __init__(
+        self,
+        inquiry: Inquiry,
+        examiner: Examiner,
+        verifier: Verifier,
+        ledger: Ledger,
+        calibration: Calibration,
+    ) -> None:
+        self._inquiry = inquiry
+        self._examiner = examiner
+        self._verifier = verifier
+        self._ledger = ledger
+        self._calibration = calibration
+        self.findings = Findings()
+
+    def __call__(self, reader: Reader) -> Work[None]:
+        question = self._ledger.add_fact(self._inquiry.found.query)
+        choice = yield from self._weighed(reader, question)
+        self.findings = self._examiner.quoted(replace(self._inquiry, choice=choice))
+        is_worded = self.findings.direct and _has_short_answer(self._inquiry.text)
+        if is_worded and len(Passage(choice.ranked[0]).text) <= _PASSAGE_CHARS:
+            self.findings = yield from self._worded(reader, question, choice)
+
+    def _weighed(self, reader: Reader, question: Entry) -> Work[Choice]:
+        choice, read = self._inquiry.choice, set[Provision]()
+        weights = self._calibration.reading
+        while len(read) < _MOST_READ and choice.confidence < SETTLED:
+            unread = (p for p in choice.leaders if p not in read)
+            provision = next((p for p in unread if choice.of_article(p) >= CONTENDER), None)
+            if provision is None:
+                break
+            read.add(provision)
+            passage = self._ledger.add_passage(shown_part(provision, question.text))
+            odds = log_odds((yield from reader.fits(question, passage)))
+            choice = choice.updated(provision, weights["bias"] + weights["odds"] * odds)
+        return choice
+
+    def _worded(self, reader: Reader, question: Entry, choice: Choice) -> Work[Findings]:
+        passage = self._ledger.add_passage(Passage(choice.ranked[0]))
+        opening = yield from self._yes_or_no(reader, question, passage)
+        reply = yield from reader.finding(question, passage, f"{opening.text}," if opening else "")
+        passage = self._item_read_off(reply.text, choice) or passage
+        sentences = [sentence.text for sentence in razdel.sentenize(reply.text) if sentence.text]
+        # The limit may have ended the last one before its exception.
+        whole = sentences[:-1] if reply.cut_off else sentences
+        said = [self._checked(ClaimType.ASSERTION, gist.bare(text), passage) for text in whole]
+        # Citing is the program's job: the model takes an article that the text names for its own.
+        sound = [claim for claim in said if claim.verified and not find_citations(claim.text)]
+        if not (sound and sound[0] is said[0] and self._answers(sound[0], passage)):
+            # The provision's own words take the sentence's place, if there is a gist to open them.
+            if not opening and demands_figure(self._inquiry.text):
+                opening = gist.figure(reply.text, passage)
+            quote = self._checked(ClaimType.QUOTE, passage.text, passage)
+            sound = [quote] if opening and quote.verified else []
+        rest = [c for c in self.findings.claims if all(c.text != own.text for own in sound)]
+        if opening and sound:
+            sound[0] = gist.led_by(opening, sound[0])
+        withheld = [claim for claim in said if not claim.verified]
+        return self._examiner.presented([*sound, *rest], direct=True, withheld=withheld)
+
+    def _yes_or_no(self, reader: Reader, question: Entry, passage: Entry) -> Work[gist.Gist | None]:
+        """Only where the chat model agrees with the verifier."""
+        found = gist.yes_or_no(self._inquiry.text, passage, self._verifier.judge)
+        if found is None:
+            return None
+        says_yes = (yield from reader.affirms(question, passage)) > 0.5
+        return found if says_yes == (found.text == gist.YES) else None
+
+    def _item_read_off(self, said: str, choice: Choice) -> Entry | None:
+        """Of a list of deadlines, the likeliest item, if the model gave its figure."""
+        best = choice.ranked[0]
+        item = next((p for p in choice.ranked if best in p.lead_ins), None)
+        if item is None or not demands_figure(self._inquiry.text):
+            return None
+        entry = self._ledger.add_passage(Passage(item))
+        return entry if gist.figure(said, entry) else None
+
+    def _answers(self, claim: Claim, passage: Entry) -> bool:
+        """A true sentence may still leave out the very thing that was asked."""
+        asked = self._inquiry.text
+        if demands_figure(asked):
+            has_figures = gist.has_only_figures_of(claim.text, passage)
+            return has_figures and not lacks_what_is_asked(asked, claim.text)
+        return gist.keeps_to(asked, claim.text, passage)
+
+    def _checked(self, kind: ClaimType, text: str, passage: Entry) -> Claim:
+        draft = DraftClaim(type=kind, text=text, sources=(passage.label,))
+        return self._verifier.verify([draft], self._ledger)[0]
+
+
+def _has_short_answer(question: str) -> bool:
+    """Yes or no, a figure, who or when. A definition or a procedure is best in the law's words."""
+    is_narrow = demands_figure(question) or bool(_ASKS_OF_ONE_POINT.search(question))
+    return is_narrow and question.count("?") < 2
+
+
+def shown_part(provision: Provision, query: str) -> Passage:
+    """Whole if it is short; else its best sentences, or its first items."""
+    if len(Passage(provision).text) <= _PASSAGE_CHARS:
+        return Passage(provision)
+    packed = pack([provision, *provision.children], _PASSAGE_CHARS, query).passages
+    return packed[0] if packed else Passage(provision, frozenset(provision.children))
+
+
+def log_odds(share: float) -> float:
+    share = min(max(share, _NEVER_CERTAIN), 1 - _NEVER_CERTAIN)
+    return math.log(share / (1 - share))

@@ -1,0 +1,223 @@
+"""From a question to a stored answer: search, abstention, procedure, gate, verifier."""
+
+from collections.abc import Mapping
+from functools import partial
+from importlib.metadata import version
+
+from pydantic import BaseModel
+
+from kg.errors import BadInputError, ConflictError, UnavailableError
+from kg.store.library import Library, StoredShelf
+from retrieval.options import Mode
+from retrieval.ranking.chooser import Chooser
+from retrieval.result import SearchResult
+from retrieval.searcher import Searcher
+from steering.claims.verifier import Verifier
+from steering.consultation import abstaining
+from steering.consultation.answering import Answering
+from steering.consultation.checkpoint import HISTORY_TURNS, Checkpoint
+from steering.consultation.composing import Findings, compose
+from steering.consultation.findings import Examiner
+from steering.consultation.inquiry import Inquiry, inquire
+from steering.consultation.steered import SteeredRun
+from steering.consultation.updates import RunStarted, Watcher
+from steering.engines.exchanges import listening
+from steering.executor.executor import Executor
+from steering.executor.reader import only_searches
+from steering.executor.state import RunState
+from steering.procedures.catalog import Catalog
+from steering.runs.attempt import Attempt
+from steering.runs.audit_chain import RecordKind
+from steering.runs.model import RunStatus
+from steering.runs.records.answer import MAX_QUESTION_CHARS, Abstention, Answer, Method, Question
+from steering.runs.records.claims import GateFault
+from steering.runs.store import RunStore, require_resumable, require_text
+
+
+class RunFailedError(UnavailableError):
+    def __init__(self, run_id: str, cause: str) -> None:
+        super().__init__(f"{cause} Запуск сохранён; продолжить: pravograph runs resume {run_id}")
+        self.run_id = run_id
+
+
+class Consultant:
+    """Keeps nothing between calls: any process can go on with any run."""
+
+    def __init__(
+        self,
+        *,
+        library: Library,
+        searcher: Searcher,
+        executor: Executor,
+        catalog: Catalog,
+        verifier: Verifier,
+        runs: RunStore,
+        settings: Mapping[str, BaseModel],
+    ) -> None:
+        # False shows the model all of `full`'s context at once, as it is shown the other modes'.
+        self.reads_one_by_one = True
+        self._library = library
+        self._searcher = searcher
+        self._chooser = Chooser(searcher.reranker)
+        self._executor = executor
+        self._catalog = catalog
+        self._verifier = verifier
+        self._runs = runs
+        self._settings = settings
+
+    def ask(
+        self,
+        question: Question,
+        owner: str,
+        conversation_id: str | None = None,
+        on_event: Watcher | None = None,
+    ) -> Answer:
+        _check_text(question.text)
+        shelf = self._shelf(question)
+        is_steered = question.procedure or self._executor.engine
+        state = self._executor.start(question.procedure) if is_steered else None
+        earlier = self._runs.conversation(conversation_id or "", owner, HISTORY_TURNS)
+        checkpoint = Checkpoint.after(earlier, state).on(shelf)
+        attempt = self._runs.start(question, owner, conversation_id, checkpoint=checkpoint)
+        return self._proceed(attempt, shelf, on_event)
+
+    def resume(
+        self,
+        run_id: str,
+        owner: str,
+        option: str | None = None,
+        text: str | None = None,
+        on_event: Watcher | None = None,
+    ) -> Answer:
+        """A paused run takes an option or a text. A failed one takes neither."""
+        run = self._runs.with_ledger(run_id, owner)
+        require_resumable(run)
+        checkpoint = Checkpoint.of(run)
+        if option is not None and text is not None:
+            raise BadInputError("Укажите что-то одно: вариант (option) или текст (text).")
+        if text and run.answer and (named := run.answer.option_named(text)):
+            option, text = named, None
+        if option is not None:
+            if run.answer and option not in run.answer.options:
+                offered = ", ".join(run.answer.options) or "вариантов нет, ответьте текстом"
+                raise BadInputError(f"Варианта {option!r} сейчас нет. Можно выбрать: {offered}.")
+            checkpoint = checkpoint.choose(option)
+        elif text is not None:
+            _check_text(text)
+            checkpoint = checkpoint.tell(text)
+        elif run.status is RunStatus.NEEDS_INPUT:
+            raise BadInputError("Запуск ждёт ответа: укажите вариант (option) или текст (text).")
+        shelf = self._shelf(run.question)
+        reply = {"option": option, "text": text}
+        attempt = self._runs.take_up(run, reply, checkpoint.on(shelf, run.ledger))
+        return self._proceed(attempt, shelf, on_event)
+
+    def rerun(
+        self, run_id: str, owner: str, option: str, on_event: Watcher | None = None
+    ) -> Answer:
+        """A new run that takes this option at a fork of the old one, which stays as it was."""
+        run = self._runs.with_ledger(run_id, owner)
+        if run.status is RunStatus.RUNNING:
+            raise ConflictError(f"Запуск {run_id} ещё выполняется: дождитесь его или отмените.")
+        shelf = self._shelf(run.question)
+        checkpoint = Checkpoint.of(run).choose(option).on(shelf, run.ledger)
+        attempt = self._runs.start(
+            run.question, owner, run.conversation_id, parent=run, checkpoint=checkpoint
+        )
+        return self._proceed(attempt, shelf, on_event)
+
+    def _shelf(self, question: Question) -> StoredShelf:
+        return self._library.shelf(question.as_of, question.acts)
+
+    def _proceed(self, attempt: Attempt, shelf: StoredShelf, on_event: Watcher | None) -> Answer:
+        run, watch = attempt.run, on_event or (lambda event: None)
+        try:
+            with attempt, listening(partial(attempt.record, RecordKind.EXCHANGE)):
+                watch(RunStarted(run_id=run.run_id, conversation_id=run.conversation_id))
+                return attempt.finish(self._answer(attempt, shelf, watch))
+        except UnavailableError as error:
+            raise RunFailedError(run.run_id, str(error)) from error
+
+    def _answer(self, attempt: Attempt, shelf: StoredShelf, watch: Watcher) -> Answer:
+        question, checkpoint = attempt.run.question, Checkpoint.of(attempt.run)
+        state, engine = checkpoint.state, self._executor.engine
+        self._record_setup(attempt, shelf, state)
+        # A procedure that cites its own law needs no search, and reports what it lacks by itself.
+        brings_law = bool(question.procedure and state and state.procedure.citations)
+        inquiry = None if brings_law else self._inquire(attempt, checkpoint, shelf)
+        found = inquiry.found if inquiry else None
+        suggested = None if brings_law else self._catalog.suggest(question.text)
+        method = Method.MODEL if engine else Method.QUOTES
+        follows = inquiry.follows if inquiry else None
+        answer = partial(compose, attempt, shelf, method=method, follows=follows)
+        if abstention := self._abstention(question, state, found, shelf):
+            return answer(Findings(abstention=abstention), suggested=suggested)
+        examiner = Examiner(self._verifier, attempt.ledger, shelf)
+        if state is None:
+            assert inquiry is not None
+            return answer(examiner.quoted(inquiry), suggested=suggested)
+        answering = None
+        is_read = engine and self.reads_one_by_one and only_searches(state.procedure)
+        if is_read and inquiry and inquiry.found.mode is Mode.FULL:
+            calibration = self._chooser.calibration
+            answering = Answering(inquiry, examiner, self._verifier, attempt.ledger, calibration)
+        run = SteeredRun(attempt, shelf, state, inquiry, examiner, watch)
+        findings = run.to_its_end(self._executor, answering)
+        is_down = findings.failure and findings.failure.fault is GateFault.NO_REPLY
+        return answer(
+            findings,
+            model=engine.model.name if engine and not is_down else None,
+            state=run.state,
+            suggested=suggested if suggested and suggested.id != state.procedure.id else None,
+        )
+
+    def _inquire(self, attempt: Attempt, checkpoint: Checkpoint, shelf: StoredShelf) -> Inquiry:
+        question = attempt.run.question
+
+        def search(query: str, mode: Mode | None) -> SearchResult:
+            found = self._searcher.search(query, shelf, mode)
+            hits = {hit.provision.key: hit.score for hit in found.hits}
+            details = {"query": query, "mode": found.mode, "hits": hits, "steps": found.steps}
+            attempt.record(RecordKind.SEARCH, details)
+            return found
+
+        subject = checkpoint.subject(shelf)
+        return inquire(question.text, question.mode, subject, shelf, search, self._chooser)
+
+    def _abstention(
+        self,
+        question: Question,
+        state: RunState | None,
+        found: SearchResult | None,
+        shelf: StoredShelf,
+    ) -> Abstention | None:
+        if found and found.mode is Mode.BLANK:
+            return None if self._executor.engine else abstaining.NO_CONTEXT
+        named = (question.text, *(state.procedure.acts if state else ()))
+        if abstention := abstaining.for_named_acts("; ".join(named), shelf):
+            return abstention
+        return abstaining.for_search(found, shelf, self._searcher) if found else None
+
+    def _record_setup(self, attempt: Attempt, shelf: StoredShelf, state: RunState | None) -> None:
+        """The model's name follows in the executor's first event."""
+        setup = {
+            "version": version("pravograph"),
+            "settings": {name: _without_addresses(s) for name, s in self._settings.items()},
+            "editions": {edition.key: edition.digest for edition in shelf.editions},
+            "procedure": state and {"id": state.procedure.id, "digest": state.procedure.digest},
+        }
+        attempt.record(RecordKind.SETUP, setup)
+
+
+def _without_addresses(section: BaseModel) -> dict[str, object]:
+    """A server's address may hold a password, and a run's owner can read its audit records."""
+    values = section.model_dump(mode="json")
+    return {name: value for name, value in values.items() if not name.endswith("url")}
+
+
+def _check_text(text: str) -> None:
+    if not text.strip():
+        raise BadInputError("Текст пуст: напишите вопрос или ответ.")
+    if len(text) > MAX_QUESTION_CHARS:
+        raise BadInputError(f"Текст длиннее {MAX_QUESTION_CHARS} знаков: сократите его.")
+    require_text(text)

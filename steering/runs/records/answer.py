@@ -1,0 +1,178 @@
+"""A question, and the answer to it. Both are stored, so fields are only ever added."""
+
+from datetime import date
+from enum import StrEnum
+
+from pydantic import BaseModel, ConfigDict
+
+from retrieval.options import Mode
+from steering.runs.records.claims import ActionIntent, Claim, GateFailure, OpenQuestion
+from steering.runs.records.events import TraceEvent
+from steering.runs.records.ledger import Entry
+
+MAX_QUESTION_CHARS = 10_000
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Question(_Record):
+    text: str
+    # Unset, the settings decide.
+    mode: Mode | None = None
+    procedure: str | None = None
+    as_of: date | None = None
+    acts: tuple[str, ...] = ()
+
+
+class Status(StrEnum):
+    ANSWERED = "answered"
+    ABSTAINED = "abstained"
+    NEEDS_INPUT = "needs_input"
+    # Some statement of law is not verified, or the model's output was refused.
+    NEEDS_REVIEW = "needs_review"
+
+    @property
+    def title_ru(self) -> str:
+        return {
+            Status.ANSWERED: "ответ дан",
+            Status.ABSTAINED: "ответа нет",
+            Status.NEEDS_INPUT: "нужно уточнение",
+            Status.NEEDS_REVIEW: "нужна проверка",
+        }[self]
+
+
+class Method(StrEnum):
+    """Who wrote the claims."""
+
+    # No model: the provisions themselves.
+    QUOTES = "quotes"
+    MODEL = "model"
+    # The user: a text given to be checked.
+    CHECK = "check"
+
+
+class AbstentionCause(StrEnum):
+    EMPTY_LIBRARY = "empty_library"
+    ACT_NOT_LOADED = "act_not_loaded"
+    # The act is loaded only in editions later than the question's date.
+    TOO_EARLY = "too_early"
+    ACT_REPEALED = "act_repealed"
+    NOT_COVERED = "not_covered"
+    # Mode `blank` with no model has nothing to answer with.
+    NO_CONTEXT = "no_context"
+    MODEL_DECLINED = "model_declined"
+
+
+class Abstention(_Record):
+    cause: AbstentionCause
+    reason: str
+    missing_acts: tuple[str, ...] = ()
+
+
+class EditionUsed(_Record):
+    act: str
+    title: str
+    # «ред. от».
+    edition: date
+    # The day that it took effect, if the user stated one. That day then chose the edition.
+    effective: date | None
+    age_days: int
+    # All of the above as one sentence.
+    text: str
+
+
+class NoticeKind(StrEnum):
+    METHOD = "method"
+    FOLLOW_UP = "follow_up"
+    DATE = "date"
+    NOT_SEARCHED = "not_searched"
+    PROCEDURE = "procedure"
+    STEP = "step"
+    ACTION = "action"
+    SCOPE = "scope"
+    SUGGESTION = "suggestion"
+
+
+class Notice(_Record):
+    """The program's own words on how the answer was made, and what it does not cover."""
+
+    kind: NoticeKind
+    text: str
+
+
+class ProcedureRef(_Record):
+    id: str
+    title: str
+    digest: str
+
+
+class Answer(_Record):
+    run_id: str
+    conversation_id: str
+    status: Status
+    # The first claim is verified, and answers what was asked.
+    direct: bool = False
+    # Rendered from the fields below. Plain text, never markup.
+    text: str = ""
+    claims: tuple[Claim, ...] = ()
+    # Ids of the claims that are true text near the question, and must not be shown as its answer.
+    nearest: tuple[str, ...] = ()
+    # The model's own sentences that failed their check. They are no part of `text`.
+    withheld: tuple[Claim, ...] = ()
+    open_questions: tuple[OpenQuestion, ...] = ()
+    trace: tuple[TraceEvent, ...] = ()
+    question: Question
+    # What the user added when the run paused.
+    facts: tuple[str, ...] = ()
+    # The earlier question that this one was understood to continue.
+    follows: str | None = None
+    answered_on: date
+    method: Method
+    model: str | None = None
+    procedure: ProcedureRef | None = None
+    suggested_procedure: ProcedureRef | None = None
+    # The ledger entries that the claims cite.
+    sources: tuple[Entry, ...] = ()
+    editions: tuple[EditionUsed, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    abstention: Abstention | None = None
+    # Why the model's output is lacking or was refused; the claims are then the provisions, quoted.
+    failure: GateFailure | None = None
+    # What the model asked to be done. Nothing here has run.
+    action_intents: tuple[ActionIntent, ...] = ()
+
+    @property
+    def caveat(self) -> str:
+        """Stands before provisions that must not be taken for the answer."""
+        if self.direct or not self.nearest:
+            return ""
+        return "Прямого ответа не нашлось. Ниже ближайшие нормы: ответа в них может и не быть."
+
+    @property
+    def outcome_ru(self) -> str:
+        """`answered` says only that all is verified, not that the question got its answer."""
+        if self.status is not Status.ANSWERED or self.direct or self.method is Method.CHECK:
+            return self.status.title_ru
+        return "прямого ответа нет" if self.nearest else "разбор завершён"
+
+    @property
+    def options(self) -> list[str]:
+        """The ids that a paused run can be resumed with."""
+        return [option.id for question in self.open_questions for option in question.options]
+
+    def option_named(self, reply: str) -> str | None:
+        """The option that a reply means by its id, or at the first fork by number or wording."""
+        if reply.strip() in self.options:
+            return reply.strip()
+        said = reply.strip().rstrip(".)").casefold()
+        first = self.open_questions[0].options if self.open_questions else ()
+        for number, option in enumerate(first, 1):
+            if said in (str(number), option.text.rstrip(".)").casefold()):
+                return option.id
+        return None
+
+    @property
+    def unverified(self) -> list[Claim]:
+        return [claim for claim in self.claims if not claim.verified]
