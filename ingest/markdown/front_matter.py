@@ -18,6 +18,7 @@ class FrontMatter(BaseModel):
     pravograph: int
     act: str = Field(min_length=1)
     kind: ActKind
+    issuer: str = ""
     adopted: date | None = None
     number: str = ""
     code_part: int | None = None
@@ -27,6 +28,7 @@ class FrontMatter(BaseModel):
     repealed_from: date | None = None
     repealed_by: date | None = None
     ocr: bool = False
+    excerpt: bool = False
 
     @classmethod
     def of(cls, statute: Statute) -> "FrontMatter":
@@ -35,6 +37,7 @@ class FrontMatter(BaseModel):
             pravograph=VERSION,
             act=act.name,
             kind=act.kind,
+            issuer=act.issuer,
             adopted=act.adopted,
             number=act.number,
             code_part=act.code_part,
@@ -44,6 +47,7 @@ class FrontMatter(BaseModel):
             repealed_from=statute.repealed_from,
             repealed_by=statute.repealed_by,
             ocr=statute.ocr,
+            excerpt=statute.excerpt,
         )
 
     @classmethod
@@ -58,7 +62,9 @@ class FrontMatter(BaseModel):
                 )
             root = yaml.compose(text, yaml.BaseLoader)
             for key, value in root.value if root else ():
-                is_text = key.value in ("act", "number") and isinstance(value, yaml.ScalarNode)
+                is_text = key.value in ("act", "issuer", "number") and isinstance(
+                    value, yaml.ScalarNode
+                )
                 if is_text and (cause := lost_words(key, value, text)):
                     raise BadInputError(f"поле «{key.value}» в реквизитах: {cause}")
             return cls.model_validate(fields)
@@ -79,7 +85,8 @@ class FrontMatter(BaseModel):
         return yaml.safe_dump(unshared, allow_unicode=True, sort_keys=False, width=10_000)
 
     def statute(self) -> Statute:
-        act = Act(self.kind, self.adopted, self.number, "", self.act, self.code_part)
+        act = Act(self.kind, self.adopted, self.number, "", self.act, self.code_part, self.issuer)
         statute = Statute(act, self.edition, [], self.effective, self.repealed, self.ocr)
         statute.repealed_from, statute.repealed_by = self.repealed_from, self.repealed_by
+        statute.excerpt = self.excerpt
         return statute

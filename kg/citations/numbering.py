@@ -15,6 +15,7 @@ from kg.law.tree import Article, Statute, Unit, UnitKind
 
 _TOP_LEVEL = {UnitKind.ARTICLE: "st", UnitKind.POINT: "p", UnitKind.PARAGRAPH: "_"}
 _NAMED = {UnitKind.NOTE: "note", UnitKind.PREAMBLE: "preamble", UnitKind.TABLE: "table"}
+_LATER_FIELDS = ("repealed_from", "repealed_by", "excerpt", "issuer")
 
 
 def edition_of(statute: Statute) -> Edition:
@@ -27,6 +28,7 @@ def edition_of(statute: Statute) -> Edition:
         digest=_digest(statute),
         repealed_from=statute.repealed_from,
         repealed_by=statute.repealed_by,
+        excerpt=tuple(map(_segment, statute.articles)) if statute.excerpt else (),
     )
 
 
@@ -85,7 +87,8 @@ def _segment(unit: Unit) -> str:
 
 
 def _digest(statute: Statute) -> str:
-    # Stored digests must stay true: a statute with no day of repeal hashes without these fields.
-    content = {k: v for k, v in asdict(statute).items() if v or not k.startswith("repealed_")}
+    # Stored digests must stay true: fields that came later are hashed only where they are set.
+    content = {k: v for k, v in asdict(statute).items() if v or k not in _LATER_FIELDS}
+    content["act"] = {k: v for k, v in content["act"].items() if v or k not in _LATER_FIELDS}
     encoded = json.dumps(content, default=str, ensure_ascii=False, sort_keys=True).encode()
     return hashlib.sha256(encoded).hexdigest()

@@ -144,6 +144,11 @@ class Provision:
             warnings.append(f"Акт утрачивает силу с {edition.repeal_day:%d.%m.%Y}.")
         elif edition.repealed and not edition.is_repealed(day):
             warnings.append(f"Акт отменён позднее: актом от {edition.repealed_by:%d.%m.%Y}.")
+        if edition.excerpt:
+            warnings.append(
+                f"В редакции от {edition.amended:%d.%m.%Y} загружена только часть акта "
+                f"(выдержка: {edition.excerpt_words})."
+            )
         if edition.ocr:
             warnings.append("Текст распознан с изображения (OCR): сверьте его с оригиналом.")
         return list(dict.fromkeys(warnings))

@@ -96,3 +96,5 @@ class Statute:
     # As in `Edition`.
     repealed_from: date | None = None
     repealed_by: date | None = None
+    # The articles are only some of the act's.
+    excerpt: bool = False

@@ -19,7 +19,7 @@ _DIVISIONS = tuple(field.name for field in fields(Divisions))
 EDITION_PROPERTIES = (
     *("key", "kind", "adopted", "number", "title", "name", "code_part"),
     *("edition", "effective", "repealed", "ocr", "digest", "provisions"),
-    *("repealed_from", "repealed_by"),
+    *("repealed_from", "repealed_by", "issuer", "excerpt"),
 )
 # What `articles_from` needs; vectors and lemmas stay in the database.
 READ_PROPERTIES = (
@@ -27,7 +27,7 @@ READ_PROPERTIES = (
     *("page", "title", "notes", "cautions", *_DIVISIONS),
 )
 _OPTIONAL = {
-    *("adopted", "code_part", "effective", "repealed_from", "repealed_by"),
+    *("adopted", "code_part", "effective", "repealed_from", "repealed_by", "issuer", "excerpt"),
     *("parent", "page", "title", "notes", "cautions", *_DIVISIONS),
 }
 
@@ -48,6 +48,9 @@ def edition_properties(edition: Edition) -> Properties:
         "adopted": _printed(act.adopted),
         "number": act.number,
         "code_part": act.code_part,
+        "issuer": act.issuer or None,
+        "force": act.force.value,
+        "excerpt": list(edition.excerpt) or None,
         "edition": _printed(edition.amended),
         "effective": _printed(edition.effective),
         "repealed": edition.repealed,
@@ -71,10 +74,13 @@ def edition_from(node: Mapping[str, Any]) -> Edition:
         node["title"],
         node["name"],
         node.get("code_part"),
+        node.get("issuer") or "",
     )
     amended, effective = date.fromisoformat(node["edition"]), _day(node.get("effective"))
     repeal = _day(node.get("repealed_from")), _day(node.get("repealed_by"))
-    return Edition(act, amended, effective, node["repealed"], node["ocr"], node["digest"], *repeal)
+    marks = node["repealed"], node["ocr"], node["digest"]
+    excerpt = tuple(node.get("excerpt") or ())
+    return Edition(act, amended, effective, *marks, *repeal, excerpt=excerpt)
 
 
 def provision_properties(provision: Provision) -> Properties:
