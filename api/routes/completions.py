@@ -1,6 +1,5 @@
 """OpenAI's chat protocol. The reply is the checked answer, so a stream waits for the checks."""
 
-import json
 import re
 import time
 from collections.abc import Iterator
@@ -8,11 +7,12 @@ from functools import partial
 from typing import Literal
 
 from fastapi import APIRouter
-from fastapi.responses import StreamingResponse
+from fastapi.sse import EventSourceResponse, format_sse_event
 from pydantic import BaseModel, ConfigDict, Field
 
 from api.access.user import CurrentUser
 from api.routes.dependencies import App
+from api.routes.events import EVENTS, WAITING, event, event_stream
 from api.routes.streaming import Consultation, Update, updates
 from api.schemas import Request
 from api.wiring import Application
@@ -94,20 +94,15 @@ def models(app: App) -> Models:
     return Models(data=[Model(id=each) for each in ids])
 
 
-@router.post(
-    "/v1/chat/completions",
-    response_model=Completion,
-    responses={200: {"content": {"text/event-stream": {}}}},
-)
-def chat(app: App, user: CurrentUser, request: ChatRequest) -> Completion | StreamingResponse:
+@router.post("/v1/chat/completions", response_model=Completion, responses={200: EVENTS})
+def chat(app: App, user: CurrentUser, request: ChatRequest) -> Completion | EventSourceResponse:
     """Answer the last user message. If a procedure asked something, that message is the reply."""
     consult = _consultation(app, user.name, request)
     if request.stream:
         coming = updates(consult)
         # Until the run has started, a refusal can still be an HTTP status.
         started = next(update for update in coming if isinstance(update, RunStarted))
-        chunks = _chunks(started, coming, request.model)
-        return StreamingResponse(chunks, media_type="text/event-stream")
+        return event_stream(_chunks(started, coming, request.model))
     answer = consult(None)
     return Completion(
         id=f"chatcmpl-{answer.run_id}",
@@ -147,13 +142,13 @@ def _content(answer: Answer) -> str:
     return markdown(answer_blocks(answer)).rstrip() + _RUN_LINE.format(answer.run_id)
 
 
-def _chunks(started: RunStarted, coming: Iterator[Update | None], model: str) -> Iterator[str]:
+def _chunks(started: RunStarted, coming: Iterator[Update | None], model: str) -> Iterator[bytes]:
     head = {"id": f"chatcmpl-{started.run_id}", "object": "chat.completion.chunk"}
     created = int(time.time())
 
-    def chunk(finish: str | None = None, **delta: str) -> str:
+    def chunk(finish: str | None = None, **delta: str) -> bytes:
         choices = [{"index": 0, "delta": delta, "finish_reason": finish}]
-        return _data({**head, "created": created, "model": model, "choices": choices})
+        return event(None, {**head, "created": created, "model": model, "choices": choices})
 
     yield chunk(role="assistant", content="")
     try:
@@ -161,12 +156,8 @@ def _chunks(started: RunStarted, coming: Iterator[Update | None], model: str) ->
             if isinstance(update, Answer):
                 yield from (chunk(content=line) for line in _content(update).splitlines(True))
             else:
-                yield ": waiting\n\n"
+                yield WAITING
         yield chunk("stop")
     except PravographError as error:
-        yield _data({"error": {"message": str(error), "type": "server_error"}})
-    yield "data: [DONE]\n\n"
-
-
-def _data(payload: object) -> str:
-    return f"data: {json.dumps(payload)}\n\n"
+        yield event(None, {"error": {"message": str(error), "type": "server_error"}})
+    yield format_sse_event(data_str="[DONE]")
