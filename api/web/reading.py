@@ -16,7 +16,7 @@ from kg.store.browsing import OpenEdition
 from kg.store.diff import ChangeKind, Run, changes
 from kg.store.glossary import Glossary, terms_of
 from kg.store.library import Library
-from kg.store.links import cited_by
+from kg.store.references import references
 
 _OPENING_CHARACTERS = 240
 
@@ -176,7 +176,7 @@ class _Annotator:
 
     def __init__(self, opened: OpenEdition, article: Provision) -> None:
         self._shelf = opened.shelf
-        self._cited_by = cited_by(opened.shelf, article)
+        self._references = references(opened.shelf, [article])
         self._glossary = Glossary(terms_of(opened.shelf, opened.edition))
         self._linked_terms: set[str] = set()
 
@@ -196,7 +196,7 @@ class _Annotator:
             own_warnings=[warning for warning in warnings if warning.endswith(own)],
             notes=list(provision.notes),
             spans=self._spans(provision),
-            cited_by=[Pointer.of(citing) for citing in self._cited_by[provision]],
+            cited_by=[Pointer.of(p) for p in self._references.incoming(provision, inside=True)],
             children=[self.unit(child) for child in provision.children],
         )
 

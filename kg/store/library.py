@@ -183,6 +183,10 @@ class StoredShelf:
         edition = self._by_key.get(edition_key_of(key))
         return self._text(edition).by_key.get(key) if edition else None
 
+    def provisions(self, keys: Iterable[str]) -> dict[str, Provision]:
+        """Those of the keys that are on the shelf, in the order given."""
+        return {key: provision for key in keys if (provision := self.provision(key))}
+
     def find(self, search: Callable[["StoredShelf"], list[Provision]]) -> list[Provision]:
         """Tells what is not the law on the shelf's day from what is not loaded, or never was."""
         try:

@@ -21,7 +21,7 @@ from kg.law.provision import Provision
 from kg.law.shelf import Shelf
 from kg.russian.spelling import title_stems
 from kg.store.database import Database
-from kg.store.library import StoredShelf, histories
+from kg.store.library import histories
 from kg.store.vectors import run_batched
 
 Articles = Callable[[Edition], Sequence[Provision]]
@@ -30,11 +30,6 @@ _UNLINK = "UNWIND $rows AS key MATCH (:Provision {key: key})-[r:REFERS_TO]->() D
 _LINK = """
 UNWIND $rows AS row
 MATCH (a:Provision {key: row[0]}) MATCH (b:Provision {key: row[1]}) CREATE (a)-[:REFERS_TO]->(b)
-"""
-_CITED_BY = """
-UNWIND $keys AS key
-MATCH (source:Provision)-[:REFERS_TO]->(:Provision {key: key}) WHERE source.edition_key IN $editions
-RETURN key, collect(source.key) AS sources
 """
 
 
@@ -78,28 +73,6 @@ def relink(
 def references_from(shelf: Shelf, provisions: Iterable[Provision]) -> list[Provision]:
     """What the provisions' own words refer to, in reading order, each once."""
     return list(dict.fromkeys(target for source in provisions for target in linked(source, shelf)))
-
-
-def cited_by(shelf: StoredShelf, provision: Provision) -> dict[Provision, list[Provision]]:
-    """For a provision and each unit in it: what refers to it, or into it, from outside.
-
-    Its own act comes first.
-    """
-    units = list(provision.walk())
-    records = shelf.database.read(
-        _CITED_BY, keys=[unit.key for unit in units], editions=[e.key for e in shelf.editions]
-    )
-    citing = {record["key"]: record["sources"] for record in records}
-
-    def sources(unit: Provision) -> list[Provision]:
-        inside = {below.key for below in unit.walk()}
-        outside = {source for key in inside for source in citing.get(key, ())} - inside
-        return sorted(
-            filter(None, map(shelf.provision, outside)),
-            key=lambda p: (p.edition != provision.edition, p.edition.key, p.order),
-        )
-
-    return {unit: sources(unit) for unit in units}
 
 
 def missing_acts(database: Database, editions: Sequence[Edition]) -> list[tuple[str, int]]:

@@ -1,7 +1,8 @@
 from datetime import date
 
 from kg.store import writer
-from kg.store.links import cited_by, missing_acts, references_from
+from kg.store.links import missing_acts
+from kg.store.references import references
 from tests.support.statutes import contents, law, lease, pledge
 
 
@@ -47,9 +48,10 @@ def test_a_reference_reaches_the_edition_of_its_day(scratch):
     assert len([edge for edge in edges(scratch) if edge[0] == "ч. 2 ст. 1 901-ФЗ"]) == 2
     for day, words in ((date(2024, 2, 29), "десяти"), (date(2024, 3, 1), "четырнадцати")):
         shelf = scratch.library.shelf(day)
-        [term] = references_from(shelf, scratch.library.look_up("ч. 2 ст. 1 902-ФЗ", day))
+        [source] = scratch.library.look_up("ч. 2 ст. 1 902-ФЗ", day)
+        [term] = references(shelf, [source]).outgoing(source)
         assert words in term.text
-        citing = [source.citation for source in cited_by(shelf, term)[term]]
+        citing = [p.citation for p in references(shelf, [term]).incoming(term)]
         assert citing == ["ч. 2 ст. 1 901-ФЗ", "ч. 2 ст. 1 902-ФЗ"]
 
 
@@ -69,4 +71,20 @@ def test_a_reference_within_an_article_cites_its_part_but_not_the_article(scratc
     [article] = scratch.library.look_up("ст. 1 901-ФЗ")
     first, second = article.children
 
-    assert cited_by(scratch.library.shelf(), article) == {article: [], first: [second], second: []}
+    found = references(scratch.library.shelf(), [article])
+
+    assert [found.incoming(p, inside=True) for p in (article, first, second)] == [[], [second], []]
+    assert found.outgoing(article, inside=True) == []
+
+
+def test_a_part_is_reached_through_its_article_and_an_article_through_its_parts(scratch):
+    for statute in (lease(), pledge()):
+        scratch.loader.load(statute)
+    [article] = scratch.library.look_up("ст. 1 902-ФЗ")
+    first = article.children[0]
+    found = references(scratch.library.shelf(), [first, article])
+
+    assert found.incoming(first) == []
+    assert [p.citation for p in found.incoming(first, above=True)] == ["ч. 1 ст. 2 901-ФЗ"]
+    assert found.outgoing(article) == []
+    assert [p.citation for p in found.outgoing(article, inside=True)] == ["ч. 1 ст. 1 901-ФЗ"]

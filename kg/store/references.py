@@ -1,0 +1,62 @@
+"""Reading REFERS_TO edges within one shelf, in both directions."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from kg.law.provision import Provision
+from kg.store.library import StoredShelf
+
+_EDGES = """
+UNWIND $sources AS key
+MATCH (:Provision {key: key})-[:REFERS_TO]->(target) RETURN key AS source, target.key AS target
+UNION
+UNWIND $targets AS key
+MATCH (source)-[:REFERS_TO]->(:Provision {key: key}) RETURN source.key AS source, key AS target
+"""
+
+
+@dataclass(frozen=True)
+class References:
+    """The edges at the provisions that were asked about, and at all units above and inside them.
+
+    Each list holds a provision once: those of the same edition first, then in reading order.
+    """
+
+    shelf: StoredShelf
+    targets: Mapping[str, Sequence[str]]
+    sources: Mapping[str, Sequence[str]]
+
+    def outgoing(self, provision: Provision, *, inside: bool = False) -> list[Provision]:
+        """What its own words refer to. With `inside`, also its parts', if it lies outside."""
+        return self._ends(self.targets, provision, list(provision.walk()) if inside else [])
+
+    def incoming(
+        self, provision: Provision, *, inside: bool = False, above: bool = False
+    ) -> list[Provision]:
+        """What refers to it from outside; with `inside` or `above`, to its parts or ancestors."""
+        others = [*(provision.walk() if inside else ()), *(provision.ancestors if above else ())]
+        found = self._ends(self.sources, provision, others)
+        return [source for source in found if provision not in source.ancestors]
+
+    def _ends(
+        self, edges: Mapping[str, Sequence[str]], provision: Provision, others: list[Provision]
+    ) -> list[Provision]:
+        near = {unit.key for unit in (provision, *others)}
+        keys = {end for key in near for end in edges.get(key, ())} - near
+        return sorted(
+            self.shelf.provisions(keys).values(),
+            key=lambda p: (p.edition != provision.edition, p.edition.key, p.order),
+        )
+
+
+def references(shelf: StoredShelf, provisions: Iterable[Provision]) -> References:
+    """One query, however many provisions."""
+    keys = list({unit.key for p in provisions for unit in (*p.ancestors, *p.walk())})
+    targets, sources = defaultdict(list), defaultdict(list)
+    for source, target in shelf.database.read(_EDGES, sources=keys, targets=keys) if keys else ():
+        # A node that a reload is deleting has no key left.
+        if source and target:
+            targets[source].append(target)
+            sources[target].append(source)
+    return References(shelf, targets, sources)
