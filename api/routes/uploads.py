@@ -1,14 +1,13 @@
 """Loading a file from the browser. Progress is the response itself, so no process keeps state."""
 
-import queue
-import threading
-from collections.abc import Iterator
+from collections.abc import Callable
 from datetime import date
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Query, Request
-from fastapi.responses import StreamingResponse
+from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi.sse import EventSourceResponse
 from pydantic import BaseModel, Field
 from starlette.requests import ClientDisconnect
 
@@ -16,14 +15,13 @@ from api import schemas
 from api.access.user import Admin
 from api.loading import FileResult, load_file
 from api.routes.dependencies import App
-from api.routes.streaming import event
+from api.routes.events import EVENTS, WAITING, event, event_stream, in_background
 from api.wiring import Application
 from ingest.convert import MAX_BYTES, SUFFIXES
-from kg.errors import BadInputError, PravographError
+from kg.errors import BadInputError
 
 router = APIRouter(tags=["library"])
 
-_QUIET_SECONDS = 15
 _OPENAPI = {
     "requestBody": {
         "required": True,
@@ -51,18 +49,18 @@ class Step(BaseModel):
     total: int
 
 
-Updates = queue.SimpleQueue[Step | FileResult | Exception]
+Update = Step | FileResult
 
 
 @router.post(
     "/v1/uploads",
-    response_class=StreamingResponse,
-    responses={200: {"content": {"text/event-stream": {}}}},
+    response_class=Response,
+    responses={200: EVENTS},
     openapi_extra=_OPENAPI,
 )
 async def upload(
     app: App, user: Admin, request: Request, given: Annotated[Upload, Query()]
-) -> StreamingResponse:
+) -> EventSourceResponse:
     """Load the file that is the body. Server-sent events: `progress`, and last `result` or `error`.
 
     The load goes on if the client leaves.
@@ -70,13 +68,10 @@ async def upload(
     suffix = PurePosixPath(given.name).suffix.lower()
     if suffix not in SUFFIXES:
         raise BadInputError(f"{given.name}: можно загрузить {', '.join(sorted(SUFFIXES))}.")
-    updates: Updates = queue.SimpleQueue()
     # The file stays in memory, where it is read anyway, so a killed server leaves none behind.
     # The client's name for it never becomes a path.
-    work = (app, Path(f"upload{suffix}"), await _receive(request), given, updates)
-    threading.Thread(target=_load, args=work, name="upload", daemon=True).start()
-    headers = {"X-Accel-Buffering": "no"}
-    return StreamingResponse(_events(updates), media_type="text/event-stream", headers=headers)
+    load = partial(_load, app, Path(f"upload{suffix}"), await _receive(request), given)
+    return event_stream(map(_event, in_background(load)))
 
 
 async def _receive(request: Request) -> bytes:
@@ -97,34 +92,20 @@ def _require_small(size: int) -> None:
         raise HTTPException(413, f"Файл больше {MAX_BYTES // 2**20} МБ: разделите его.")
 
 
-def _load(app: Application, path: Path, data: bytes, given: Upload, updates: Updates) -> None:
+def _load(
+    app: Application, path: Path, data: bytes, given: Upload, tell: Callable[[Update], None]
+) -> Update:
     def progress(step: str, done: int = 0, total: int = 0) -> None:
-        updates.put(Step(step=step.replace(path.name, given.name), done=done, total=total))
+        tell(Step(step=step.replace(path.name, given.name), done=done, total=total))
 
-    try:
-        options = given.model_dump(exclude={"name"})
-        result = load_file(app, path, progress=progress, data=data, **options)
-        error = result.error and result.error.replace(path.name, given.name)
-        updates.put(FileResult(file=given.name, acts=result.acts, error=error))
-    except Exception as failure:
-        updates.put(failure)
+    options = given.model_dump(exclude={"name"})
+    result = load_file(app, path, progress=progress, data=data, **options)
+    error = result.error and result.error.replace(path.name, given.name)
+    return FileResult(file=given.name, acts=result.acts, error=error)
 
 
-def _events(updates: Updates) -> Iterator[str]:
-    while True:
-        try:
-            update = updates.get(timeout=_QUIET_SECONDS)
-        except queue.Empty:
-            # Keeps a proxy from closing the connection during a long step.
-            yield ": waiting\n\n"
-            continue
-        if isinstance(update, Step):
-            yield event("progress", update.model_dump())
-        elif isinstance(update, FileResult):
-            yield event("result", update.model_dump(mode="json"))
-            return
-        elif isinstance(update, PravographError):
-            yield event("error", {"detail": str(update)})
-            return
-        else:
-            raise update
+def _event(update: Update | None) -> bytes:
+    if update is None:
+        return WAITING
+    name = "progress" if isinstance(update, Step) else "result"
+    return event(name, update.model_dump(mode="json"))
