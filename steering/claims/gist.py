@@ -9,11 +9,12 @@ from dataclasses import dataclass
 
 import razdel
 
-from steering.claims.clauses import ClauseKind
+from kg.russian.clauses import ClauseKind
+from kg.russian.quantities import Quantity
+from kg.russian.words import Word, content, printed, read_words
 from steering.claims.entailment import Judge
-from steering.claims.quantities import Quantity
 from steering.claims.sentences import Sentence, read_sentences, rules_of
-from steering.claims.words import Word, content, printed, read_words, spans
+from steering.claims.spans import spans
 from steering.runs.records.claims import Check, Claim, ClaimType, Proposition, Verdict
 from steering.runs.records.ledger import Entry
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kg.errors import UnavailableError
+from kg.russian.words import Word, printed
 from steering.claims.checks.absolute import check_absolutes
 from steering.claims.checks.condition import check_conditions
 from steering.claims.checks.edits import check_edits
@@ -14,8 +15,8 @@ from steering.claims.checks.start import check_start
 from steering.claims.checks.wording import check_additions, check_wording, terms, unknown_words
 from steering.claims.entailment import Judge, Scores
 from steering.claims.propositions import Fault, Part
+from steering.claims.spans import spans
 from steering.claims.windows import hypothesis, windows
-from steering.claims.words import Word, printed, spans
 from steering.runs.records.claims import Check, Proposition, Verdict
 
 _CHECKS = (

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from steering.claims.bounds import Bound
-from steering.claims.clauses import Clause, ClauseKind
+from kg.russian.bounds import Bound
+from kg.russian.clauses import Clause, ClauseKind
+from kg.russian.words import SAME_ROOT, Word, content, marker
 from steering.claims.predications import Force
 from steering.claims.propositions import Part
 from steering.claims.sentences import Sentence
 from steering.claims.stated import Stated, stated_in
-from steering.claims.words import SAME_ROOT, Word, content, marker
 
 _OTHER_TERM = marker(r"(?:ин|друг)(?:ой|ые|ие) сроки? не")
 _ALTERNATIVE = {"или", "либо", "и", "также", "равно"}

@@ -11,9 +11,9 @@ from kg.citations.citation import Citation
 from kg.citations.finding import scan
 from kg.citations.mention import ActMention
 from kg.errors import BadInputError
+from kg.russian.words import clean, read_words
 from steering.claims.references import anchored
 from steering.claims.sentences import Sentence
-from steering.claims.words import clean, read_words
 
 _BULLET = re.compile(r"\s*(?:[-–—•*·▪]|\d{1,3}(?:\.\d{1,2})*[.)]|[а-я]\))\s+")
 _MARKDOWN = re.compile(r"^[ \t]*(?:#{1,6}|>)\s+|\*\*|__|`", re.MULTILINE)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from steering.claims.clauses import Clause, ClauseKind
-from steering.claims.thesaurus import thesaurus
-from steering.claims.words import Phrase, Word, marker
+from kg.russian.clauses import Clause, ClauseKind
+from kg.russian.thesaurus import thesaurus
+from kg.russian.words import Phrase, Word, marker
 
 
 class Force(StrEnum):

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from steering.claims.clauses import ClauseKind
+from kg.russian.clauses import ClauseKind
+from kg.russian.quantities import Quantity
+from kg.russian.words import Word, content, marker, printed
 from steering.claims.predications import Predication
-from steering.claims.quantities import Quantity
 from steering.claims.sentences import Sentence
-from steering.claims.words import Word, content, marker, printed
 from steering.runs.records.claims import Check, Verdict
 
 _BREAK = marker(r"[;:]|, (?:а также|а|но|однако|причем|притом|при этом|зато)|а также")

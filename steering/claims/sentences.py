@@ -7,11 +7,11 @@ from itertools import pairwise
 
 import razdel
 
+from kg.russian.clauses import Clause, ClauseKind, find_clauses
+from kg.russian.quantities import Quantity, find_quantities
+from kg.russian.words import Phrase, Word, marker, printed, read_words
 from retrieval.context import GAP
-from steering.claims.clauses import Clause, ClauseKind, find_clauses
 from steering.claims.predications import Predication, find_predications
-from steering.claims.quantities import Quantity, find_quantities
-from steering.claims.words import Phrase, Word, marker, printed, read_words
 from steering.runs.records.ledger import Entry
 
 _NUMBER = re.compile(r"(?:\d[\d.\-]*[.)]|[а-я][\d.]*\)|Примечание[ \d]*\.)\s+")

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from steering.claims.bounds import Bound
-from steering.claims.clauses import ClauseKind
-from steering.claims.quantities import Quantity
+from kg.russian.bounds import Bound
+from kg.russian.clauses import ClauseKind
+from kg.russian.quantities import Quantity
+from kg.russian.words import Word
 from steering.claims.sentences import Sentence
-from steering.claims.words import Word
 
 # The bounds of a claim that each bound of the source bears out, besides its own.
 _BEARS_OUT = {

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from kg.russian.words import Word, clean, content, read_words
 from retrieval.context import GAP
 from steering.claims import lapsed
 from steering.claims.checks.attribution import check_attributions, without_attributions
@@ -14,7 +15,7 @@ from steering.claims.judging import judge_sentence, refused
 from steering.claims.options import VerifierOptions
 from steering.claims.propositions import Fault, split
 from steering.claims.sentences import Sentence, read_sentences, rules_of
-from steering.claims.words import Word, clean, content, read_words, spans
+from steering.claims.spans import spans
 from steering.runs.records.claims import (
     Check,
     Claim,

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from kg.russian.clauses import ClauseKind
+from kg.russian.words import SYNONYM, Word, content, marker, printed
 from steering.claims.checks.quantity import sources_of
-from steering.claims.clauses import ClauseKind
 from steering.claims.propositions import Part
 from steering.claims.sentences import Sentence
-from steering.claims.words import SYNONYM, Word, content, marker, printed
 
 # Words and marks. With a claim they fit the model's 512 tokens.
 _WINDOW = 190

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from steering.claims.clauses import CONSENT, ClauseKind
+from kg.russian.clauses import CONSENT, ClauseKind
+from kg.russian.words import Word, marker, printed
 from steering.claims.limits import Limit, limits_of
 from steering.claims.propositions import Fault, Part, difference
 from steering.claims.sentences import Sentence
-from steering.claims.words import Word, marker, printed
 from steering.runs.records.claims import Check, Verdict
 
 _ABSOLUTE = marker(

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from kg.citations.finding import scan
+from kg.russian.words import Word, content, read_words
 from steering.claims.references import anchored
-from steering.claims.words import Word, content, read_words
 
 _LONGEST_TOPIC = 4
 # Words that only lead to a citation, or say that there is such a provision.

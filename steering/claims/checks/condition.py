@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from steering.claims.clauses import ClauseKind
+from kg.russian.clauses import ClauseKind
+from kg.russian.thesaurus import thesaurus
+from kg.russian.words import content, marker, printed, read_words
 from steering.claims.limits import Limit, gives, limits_of
 from steering.claims.propositions import Fault, Part
 from steering.claims.sentences import Sentence
-from steering.claims.thesaurus import thesaurus
-from steering.claims.words import content, marker, printed, read_words
 from steering.runs.records.claims import Check, Verdict
 
 _HEDGE = marker(

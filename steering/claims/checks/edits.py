@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 
+from kg.russian.words import Word
 from steering.claims.propositions import Fault, Part, difference
 from steering.claims.sentences import Sentence
-from steering.claims.words import Word
 from steering.runs.records.claims import Check, Verdict
 
 # Words on different sides of a line are opposites.

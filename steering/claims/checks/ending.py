@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from kg.russian.words import Phrase, Word, marker, printed, read_words
 from steering.claims.checks.quote import ELLIPSIS, find_quote, words_of
 from steering.claims.propositions import Fault
 from steering.claims.sentences import Sentence, rules_of
-from steering.claims.words import Phrase, Word, marker, printed, read_words
 from steering.runs.records.claims import Check, Verdict
 from steering.runs.records.ledger import Entry
 

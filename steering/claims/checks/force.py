@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from steering.claims.clauses import ClauseKind
+from kg.russian.clauses import ClauseKind
+from kg.russian.words import SAME_ROOT, SYNONYM, Word, content, marker, printed
 from steering.claims.predications import Force, Predication
 from steering.claims.propositions import Fault, Part, difference
 from steering.claims.sentences import Sentence
-from steering.claims.words import SAME_ROOT, SYNONYM, Word, content, marker, printed
 from steering.runs.records.claims import Check, Verdict
 
 # What the source must say of an action for the claim to say this of it.

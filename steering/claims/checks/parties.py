@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from steering.claims.clauses import ClauseKind
+from kg.russian.clauses import ClauseKind
+from kg.russian.thesaurus import thesaurus
+from kg.russian.words import SAME_ROOT, Word, printed
 from steering.claims.predications import Predication, is_dependent
 from steering.claims.propositions import Fault, Part, difference
 from steering.claims.sentences import Sentence
-from steering.claims.thesaurus import thesaurus
-from steering.claims.words import SAME_ROOT, Word, printed
 from steering.runs.records.claims import Check, Verdict
 
 _CASES = ("gent", "datv", "accs", "ablt")

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from steering.claims.bounds import Bound
+from kg.russian.bounds import Bound
+from kg.russian.quantities import Quantity
+from kg.russian.words import printed
 from steering.claims.checks.rivals import rival_fault
 from steering.claims.propositions import Fault, Part, difference
-from steering.claims.quantities import Quantity
 from steering.claims.stated import Stated, stated_in
-from steering.claims.words import printed
 from steering.runs.records.claims import Check, Verdict
 
 _PERIODS = {"день", "неделя", "месяц", "квартал", "год"}

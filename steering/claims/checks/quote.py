@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 
-from steering.claims.clauses import ClauseKind
+from kg.russian.clauses import ClauseKind
+from kg.russian.words import Word, printed, read_words
 from steering.claims.propositions import Fault
 from steering.claims.sentences import Sentence
-from steering.claims.words import Word, printed, read_words
 from steering.runs.records.claims import Check, Verdict
 from steering.runs.records.ledger import Entry
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from steering.claims.clauses import ClauseKind
+from kg.russian.clauses import ClauseKind
+from kg.russian.words import Word, content, printed
 from steering.claims.propositions import Fault, Part
 from steering.claims.sentences import Sentence
 from steering.claims.stated import Stated, stated_in
-from steering.claims.words import Word, content, printed
 from steering.runs.records.claims import Check, Verdict
 
 # What the claim's verb, or another of its numbers, counts for against an ordinary word.

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
+from kg.russian.words import Word, marker, printed, read_words
 from steering.claims.checks.quantity import sources_of
 from steering.claims.propositions import Fault, Part
 from steering.claims.sentences import Sentence
-from steering.claims.words import Word, marker, printed, read_words
 from steering.runs.records.claims import Check, Verdict
 
 _FROM = marker(

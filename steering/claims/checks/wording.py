@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from steering.claims.clauses import ClauseKind
+from kg.russian.clauses import ClauseKind
+from kg.russian.thesaurus import root, thesaurus
+from kg.russian.words import Word, content, marker, printed
 from steering.claims.predications import Force
 from steering.claims.propositions import Fault, Part, difference
 from steering.claims.sentences import Sentence
-from steering.claims.thesaurus import root, thesaurus
-from steering.claims.words import Word, content, marker, printed
 from steering.runs.records.claims import Check, Verdict
 
 _ALSO = marker("и|или|либо|а также|плюс")

@@ -8,8 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from kg.russian.morphology import analyzer, lemma
-from steering.claims.thesaurus import root, thesaurus
-from steering.runs.records.claims import Span
+from kg.russian.thesaurus import root, thesaurus
 
 SYNONYM, SAME_ROOT = 1, 2
 
@@ -160,17 +159,6 @@ def printed(
             is_joined = before is word or before.end == word.start or word.text in ",;:"
             text += spelling if is_joined else f" {spelling}"
     return text + ("…" if len(kept) > most else "")
-
-
-def spans(words: Iterable[Word]) -> tuple[Span, ...]:
-    """Neighbouring words join into one span."""
-    joined: list[Span] = []
-    for word in sorted(set(words), key=lambda word: (word.entry, word.start)):
-        if joined and joined[-1].entry == word.entry and word.start - joined[-1].end <= 1:
-            joined[-1] = joined[-1].model_copy(update={"end": max(word.end, joined[-1].end)})
-        else:
-            joined.append(Span(entry=word.entry, start=word.start, end=word.end))
-    return tuple(joined)
 
 
 def _word(raw: str, start: int, entry: str) -> Word:

@@ -2,9 +2,9 @@ from fractions import Fraction
 
 import pytest
 
-from steering.claims.bounds import Bound
-from steering.claims.quantities import find_quantities
-from steering.claims.words import Phrase, read_words
+from kg.russian.bounds import Bound
+from kg.russian.quantities import find_quantities
+from kg.russian.words import Phrase, read_words
 
 
 def quantities(text):

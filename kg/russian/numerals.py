@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache
 
 from kg.russian.morphology import analyzer
-from steering.claims.words import Word
+from kg.russian.words import Word
 
 _VALUES = (*range(1, 21), *range(30, 100, 10), *range(100, 1000, 100))
 _CARDINALS = """один два три четыре пять шесть семь восемь девять десять одиннадцать двенадцать

@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from steering.claims.words import Phrase
+from kg.russian.words import Phrase
 
 
 class Bound(Enum):

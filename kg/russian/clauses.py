@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from steering.claims.words import Phrase, Word, marker
+from kg.russian.words import Phrase, Word, marker
 
 
 class ClauseKind(Enum):

@@ -5,10 +5,10 @@ from bisect import bisect_left
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from steering.claims.bounds import Bound, bound_before
-from steering.claims.numerals import numeral_at, prefix_value
-from steering.claims.references import reference_places
-from steering.claims.words import Phrase, marker
+from kg.russian.bounds import Bound, bound_before
+from kg.russian.numerals import numeral_at, prefix_value
+from kg.russian.unit_numbers import reference_places
+from kg.russian.words import Phrase, marker
 
 
 @dataclass(frozen=True)
