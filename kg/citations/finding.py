@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from kg.citations.chains import Chain, addresses_of
 from kg.citations.citation import Citation, Level
+from kg.citations.editions import with_editions
 from kg.citations.finding_acts import ActReader
 from kg.citations.groups import START, Group, Value, group_at, more_numbers
 from kg.citations.mention import ActMention
@@ -81,7 +82,7 @@ class _Scanner:
         while self.asides:
             self.passed = 0
             self._scan(*self.asides.pop())
-        citations = sorted(self.citations, key=lambda citation: citation.start)
+        citations = with_editions(sorted(self.citations, key=lambda c: c.start), self.text)
         cited = {citation.act.end for citation in citations if citation.act}
         return Found(citations, [m for m in self.mentions if m.end not in cited])
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from kg.citations.act_names import editions_named, read_name
 from kg.citations.citation import Address, Citation, Level
+from kg.citations.editions import dated_against, reopened
 from kg.citations.errors import ActNotLoadedError, NoSuchProvisionError
 from kg.citations.finding import find_citations
 from kg.citations.locating import locate
@@ -22,7 +23,8 @@ from kg.law.shelf import Shelf
 LONGEST_CITATION = 2000
 _EXAMPLE = "пример: «п. 1 ч. 3.1 ст. 21 152-ФЗ» или «ст. 81 ТК РФ»"
 _THROUGH_PARTS = (Level.ARTICLE, Level.CHAPTER, Level.SECTION)
-_STATED_EDITION = re.compile(r"\bред(?:\.|акции)\s+от\s+(\d\d\.\d\d\.\d{4})", re.IGNORECASE)
+# The reader copies a provision's warnings after its citation.
+_WARNING = " Внимание: "
 _FILLER = re.compile(r"(?:\W|\b(?:и|или|а|также|в|во|по|см|согласно)\b)*", re.IGNORECASE)
 
 
@@ -30,23 +32,23 @@ def look_up(text: str, shelf: Shelf) -> list[Provision]:
     """What a user typed: one citation, several, or a provision's id."""
     if len(text) > LONGEST_CITATION:
         raise BadInputError(f"Ссылка длиннее {LONGEST_CITATION} знаков; {_EXAMPLE}.")
-    text = " ".join(unicodedata.normalize("NFC", text).split())
+    text = " ".join(unicodedata.normalize("NFC", text).split()).partition(_WARNING)[0]
     if found := _by_id(text, shelf):
         return found
     citations = _whole(text)
     if len({edition.act.name for edition in shelf.editions}) == 1:
         only = read_name(described(replace(shelf.editions[0].act, code_part=None)))
         citations = [c if c.act or c.own else replace(c, act=only) for c in citations]
-    return list(dict.fromkeys(p for citation in citations for p in _as_stated(citation, shelf)))
+    return list(dict.fromkeys(p for citation in citations for p in resolve(citation, shelf)))
 
 
 def resolve(citation: Citation, shelf: Shelf, within: Provision | None = None) -> list[Provision]:
     """Every provision that it names, or an error if one of them cannot be told.
 
     `within` is where the citation stands, which «настоящей статьи» and a bare «статья 5» need.
-    Raises ActNotLoadedError, NoSuchProvisionError or AmbiguousError.
+    Raises ActNotLoadedError, EditionNotLoadedError, NoSuchProvisionError or AmbiguousError.
     """
-    found = (resolve_address(citation, address, shelf, within) for address in citation.addresses)
+    found = (_as_stated(citation, address, shelf, within) for address in citation.addresses)
     return list(dict.fromkeys(provision for provisions in found for provision in provisions))
 
 
@@ -90,14 +92,19 @@ def _in_named_act(act: ActMention, address: Address, shelf: Shelf) -> list[Provi
     return locate(address.steps, editions[0], articles, None)
 
 
-def _as_stated(citation: Citation, shelf: Shelf) -> list[Provision]:
-    found = resolve(citation, shelf)
-    stated, shown = _STATED_EDITION.search(citation.text), f"{found[0].edition.amended:%d.%m.%Y}"
-    if stated and stated[1] != shown:
-        raise BadInputError(
-            f"В ссылке названа редакция от {stated[1]}, а открыта была бы редакция от {shown}: "
-            "уберите её из ссылки и выберите дату параметром --as-of."
-        )
+def _as_stated(
+    citation: Citation, address: Address, shelf: Shelf, within: Provision | None
+) -> list[Provision]:
+    act, stated = cited_act(citation, address, within), citation.edition
+    if stated and act:
+        opened = reopened(shelf, stated, editions_named(act, shelf.editions))
+        return dated_against(resolve_address(citation, address, opened), shelf)
+    found = resolve_address(citation, address, shelf, within)
+    if stated:
+        # Only the provision that it stands in tells the act, and the place that it counts from.
+        opened = reopened(shelf, stated, [found[0].edition])
+        if found[0].edition not in opened.editions:
+            raise BadInputError(f"В ссылке «{citation.text}» назовите статью и акт; {_EXAMPLE}.")
     return found
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from kg.citations.errors import ActNotLoadedError, NoSuchProvisionError
+from kg.citations.errors import ActNotLoadedError, EditionNotLoadedError, NoSuchProvisionError
 from kg.citations.parsed_shelf import ParsedShelf
 from kg.citations.resolving import look_up
 from kg.errors import AmbiguousError, BadInputError
@@ -112,7 +112,7 @@ def test_lists_and_ranges(shelf, typed, ids):
         ("ст. 81", AmbiguousError, "ст. 81 ТК РФ"),
         ("ч. 2 настоящей статьи", BadInputError, "не назван акт"),
         ("подп. ?7 п. 2 ст. 81 ТК РФ", BadInputError, "не удалось прочитать"),
-        ("ст. 81 ТК РФ в ред. от 01.01.2020", BadInputError, "--as-of"),
+        ("ст. 81 ТК РФ в ред. от 01.01.2020", EditionNotLoadedError, "не загружена"),
         ("???", BadInputError, "нет ссылки"),
         ("", BadInputError, "нет ссылки"),
         ("ст. 1" * 1000, BadInputError, "длиннее"),

@@ -1,0 +1,1 @@
+"""The official portal, pravo.gov.ru: finding an act, and its text in force."""
