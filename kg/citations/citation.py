@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from kg.citations.mention import ActMention
+from kg.citations.stated_editions import StatedEdition
 from kg.law.tree import UnitKind
 
 
@@ -78,3 +79,4 @@ class Citation:
     act: ActMention | None = None
     # «настоящего Кодекса», «настоящей статьи».
     own: bool = False
+    edition: StatedEdition | None = None

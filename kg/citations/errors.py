@@ -14,6 +14,14 @@ class ActNotLoadedError(NotFoundError):
         self.act = act
 
 
+class EditionNotLoadedError(NotFoundError):
+    """The act is loaded, but not in the edition that was named."""
+
+    def __init__(self, message: str, act: str) -> None:
+        super().__init__(message)
+        self.act = act
+
+
 class NoSuchProvisionError(NotFoundError):
     """The act is loaded, and this edition has no such provision."""
 
