@@ -1,4 +1,6 @@
-"""The real servers and the real statutes that the tests share.
+"""The real servers, and the statutes that the tests share.
+
+Use `own_laws`, which every clone has. `laws` is for tests about real publishers' files.
 
 PRAVOGRAPH_TEST_DATA      the folder with `laws/` and `eval/`; without it those tests skip
 PRAVOGRAPH_TEST_HOME      keep the loaded laws and their Neo4j here between runs
@@ -21,6 +23,7 @@ from kg.server.process import free_port
 from kg.store import writer
 from tests.support import vllm
 from tests.support.applications import variant_of
+from tests.support.own_laws import statutes, with_procedure
 
 silence_libraries()
 # The developer's own settings must not point a test at their data.
@@ -40,7 +43,8 @@ def pytest_configure(config):
         folder = TemporaryDirectory(prefix="pravograph-laws-")
         os.environ["PRAVOGRAPH_TEST_HOME"] = folder.name
         config.add_cleanup(folder.cleanup)
-        config.add_cleanup(Application(Settings(home=folder.name)).server.stop)
+        for name in (".", "own"):
+            config.add_cleanup(_graph(name).server.stop)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -86,12 +90,35 @@ def corpus_shelf(read_law):
 @pytest.fixture(scope="session")
 def laws(read_law, tmp_path_factory):
     """149-ФЗ and 152-ФЗ in a real Neo4j, with no chat model. Tests must not change this graph."""
+    real = [statute for name in LAWS for statute in read_law(name)]
+    return _loaded(_graph("."), tmp_path_factory.mktemp("runs"), real)
+
+
+@pytest.fixture(scope="session")
+def own_laws(tmp_path_factory):
+    """The same for the fictional acts and procedure in `tests/support/own_laws`."""
+    home = with_procedure(tmp_path_factory.mktemp("runs"))
+    return _loaded(_graph("own"), home, statutes())
+
+
+@pytest.fixture(scope="session")
+def own_shelf():
+    """The fictional acts' latest editions, with no database."""
+    from kg.citations.parsed_shelf import ParsedShelf
+
+    return ParsedShelf(statutes()[1:])
+
+
+def _graph(name):
+    return Application(Settings(home=Path(os.environ["PRAVOGRAPH_TEST_HOME"], name)))
+
+
+def _loaded(graph, home, wanted):
     from kg.citations.numbering import edition_of
 
-    graph = Application(Settings(home=os.environ["PRAVOGRAPH_TEST_HOME"]))
-    app = variant_of(graph, home=tmp_path_factory.mktemp("runs"))
+    app = variant_of(graph, home=home)
     with FileLock(graph.settings.home / "load.lock"):
-        for statute in (statute for name in LAWS for statute in read_law(name)):
+        for statute in wanted:
             if edition_of(statute) not in app.library.editions():
                 app.loader.load(statute, replace=True)
     return app
@@ -126,6 +153,15 @@ def vllm_url(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def steered(laws, vllm_url):
-    """The same laws with a real vLLM. Its model is slow, so the budgets are small."""
+    return _with_model(laws, vllm_url)
+
+
+@pytest.fixture(scope="session")
+def own_steered(own_laws, vllm_url):
+    return _with_model(own_laws, vllm_url)
+
+
+def _with_model(app, url):
+    """The same acts with a real vLLM. Its model is slow, so the budgets are small."""
     budgets = {"word_scale": 0.1, "knowledge_chars": 700, "answer_chars": 1200}
-    return variant_of(laws, llm={"url": vllm_url}, procedures=budgets | {"answer_tokens": 200})
+    return variant_of(app, llm={"url": url}, procedures=budgets | {"answer_tokens": 200})
