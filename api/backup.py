@@ -9,14 +9,12 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from api.archive import EDITIONS, FORMAT, GRAPH, MANIFEST, PROCEDURES, RUNS
 from api.wiring import Application
 from kg.errors import BadInputError, ConflictError, UnavailableError
 from kg.store import disk, schema
 from steering.runs import backup as runs_backup
 
-FORMAT = 1
-MANIFEST, GRAPH, RUNS, PROCEDURES = "manifest.json", "graph", "runs", "procedures"
-EDITIONS = "editions"
 # Files that are being written.
 _DRAFTS = ".*.new"
 _SCRATCH = ".pravograph-backup-"

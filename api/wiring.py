@@ -11,11 +11,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from api.settings import Settings
+from api.installation import Installation
 from kg.errors import BadInputError
-from kg.progress import Progress, silent
+from kg.progress import Progress
 from kg.store.disk import DiskFullError
-from kg.store.kept import KeptMarkdown
 from steering.runs.options import RunsOptions
 from steering.tools.options import ToolsOptions
 
@@ -26,7 +25,6 @@ if TYPE_CHECKING:
     from kg.console.running import Console
     from kg.law.provision import Provision
     from kg.law.triplet import Ontology
-    from kg.server.process import BuiltinServer
     from kg.store.database import Database, Endpoint
     from kg.store.library import Library
     from retrieval.models.embedder import Embedder
@@ -44,21 +42,7 @@ if TYPE_CHECKING:
     from steering.tools.bus import ToolBus
 
 
-class Application:
-    def __init__(self, settings: Settings, progress: Progress = silent) -> None:
-        self.settings = settings
-        self.progress = progress
-        self.procedures_folder = settings.procedures.directory or settings.home / "procedures"
-        self.reports_folder = settings.home / "benchmarks"
-        self.restore_folder = settings.home / "restoring"
-        self.kept = KeptMarkdown(settings.home / "editions")
-
-    @cached_property
-    def server(self) -> BuiltinServer:
-        from kg.server.process import BuiltinServer
-
-        return BuiltinServer(self.settings.home / "neo4j", self.settings.neo4j, self.progress)
-
+class Application(Installation):
     @cached_property
     def database(self) -> Database:
         return self._database(lambda: self.rebuilder.catch_up())
@@ -171,6 +155,7 @@ class Application:
             catalog=self.procedures,
             verifier=self.verifier,
             runs=self.runs,
+            tools=self.tools,
             settings=self.settings.answering,
         )
 
@@ -208,7 +193,7 @@ class Application:
     def warm_up(self) -> None:
         """Build the parts and read the models now, so that no request waits or races for them."""
         self.progress("Загрузка моделей")
-        _ = self.loader, self.consultant, self.tools
+        _ = self.loader, self.consultant
         with suppress(DiskFullError):
             self.rebuilder.keep_copies()
         self.searcher.warm_up(self.library.shelf())
@@ -237,7 +222,7 @@ class Application:
 
     def _settle_restore(self) -> None:
         if self.restore_folder.exists():
-            from api.restore import settle
+            from api.staging import settle
 
             settle(self)
 

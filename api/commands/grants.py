@@ -25,7 +25,7 @@ def list_grants(as_json: JsonFlag = False) -> None:
     """What waits for review, with each unverified claim beside its sources."""
     from steering.opinion.formats import plain
 
-    queue = application().tools.queue()
+    queue = application().tools.queue(LOCAL)
     text = plain(block for grant in queue for block in _blocks(grant))
     emit(queue, as_json, text or "Очередь пуста.")
 

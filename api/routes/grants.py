@@ -65,7 +65,7 @@ def call(
 @router.get("/v1/grants")
 def queue(app: App, user: Reviewer) -> list[Grant]:
     """What waits for a reviewer, oldest first: of an opinion, only its unverified claims."""
-    return app.tools.queue()
+    return app.tools.queue(user)
 
 
 @router.get("/v1/grants/{grant_id}")

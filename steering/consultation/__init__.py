@@ -1,1 +1,1 @@
-"""The parts of a consultation: follow-ups, quoting, notices and putting the answer together."""
+"""A question's way to its answer. `consultant.py` calls each stage once, in order."""

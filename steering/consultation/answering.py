@@ -4,12 +4,13 @@ the answer from the one that remains. The program adds the conditions, and the v
 
 import math
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import razdel
 
 from kg.citations.finding import find_citations
 from kg.law.provision import Provision
+from kg.store.library import StoredShelf
 from retrieval.context import Passage, pack
 from retrieval.ranking.calibration import Calibration
 from retrieval.ranking.choice import Choice
@@ -17,10 +18,9 @@ from retrieval.ranking.chooser import CONTENDER
 from retrieval.ranking.figures import demands_figure, lacks_what_is_asked
 from steering.claims import gist
 from steering.claims.verifier import Verifier
-from steering.consultation.composing import Findings
-from steering.consultation.findings import Examiner
+from steering.consultation.findings import Findings, presented
 from steering.consultation.inquiry import Inquiry
-from steering.executor.calls import Work
+from steering.consultation.quoting import quote
 from steering.executor.reader import Reader
 from steering.runs.records.claims import Claim, ClaimType, DraftClaim
 from steering.runs.records.ledger import Entry, Ledger
@@ -34,50 +34,47 @@ _NEVER_CERTAIN = 1e-4
 _ASKS_OF_ONE_POINT = re.compile(r"\b(?:ли|можно|нужно|кто(?! так)|кому|когда)\b", re.IGNORECASE)
 
 
+@dataclass(frozen=True)
 class Answering:
-    """Of one run. `findings` is what it has come to, once the reading has ended."""
+    """Of one run."""
 
-    def __init__(
-        self,
-        inquiry: Inquiry,
-        examiner: Examiner,
-        verifier: Verifier,
-        ledger: Ledger,
-        calibration: Calibration,
-    ) -> None:
-        self._inquiry = inquiry
-        self._examiner = examiner
-        self._verifier = verifier
-        self._ledger = ledger
-        self._calibration = calibration
-        self.findings = Findings()
+    reader: Reader
+    verifier: Verifier
+    ledger: Ledger
+    shelf: StoredShelf
+    inquiry: Inquiry
+    calibration: Calibration
 
-    def __call__(self, reader: Reader) -> Work[None]:
-        question = self._ledger.add_fact(self._inquiry.found.query)
-        choice = yield from self._weighed(reader, question)
-        self.findings = self._examiner.quoted(replace(self._inquiry, choice=choice))
-        is_worded = self.findings.direct and _has_short_answer(self._inquiry.text)
+    def findings(self, quoted: Findings) -> Findings:
+        """`quoted` is what the search came to without the model."""
+        before, question = self.inquiry, self.ledger.add_fact(self.inquiry.found.query)
+        choice = self._weighed(question)
+        after = replace(before, choice=choice)
+        if _what_to_quote(after) != _what_to_quote(before):
+            quoted = quote(after, self.verifier, self.ledger, self.shelf)
+        is_worded = quoted.direct and _has_short_answer(before.text)
         if is_worded and len(Passage(choice.ranked[0]).text) <= _PASSAGE_CHARS:
-            self.findings = yield from self._worded(reader, question, choice)
+            return self._worded(question, choice, quoted)
+        return quoted
 
-    def _weighed(self, reader: Reader, question: Entry) -> Work[Choice]:
-        choice, read = self._inquiry.choice, set[Provision]()
-        weights = self._calibration.reading
+    def _weighed(self, question: Entry) -> Choice:
+        choice, read = self.inquiry.choice, set[Provision]()
+        weights = self.calibration.reading
         while len(read) < _MOST_READ and choice.confidence < SETTLED:
             unread = (p for p in choice.leaders if p not in read)
             provision = next((p for p in unread if choice.of_article(p) >= CONTENDER), None)
             if provision is None:
                 break
             read.add(provision)
-            passage = self._ledger.add_passage(shown_part(provision, question.text))
-            odds = log_odds((yield from reader.fits(question, passage)))
+            passage = self.ledger.add_passage(shown_part(provision, question.text))
+            odds = log_odds(self.reader.fits(question, passage))
             choice = choice.updated(provision, weights["bias"] + weights["odds"] * odds)
         return choice
 
-    def _worded(self, reader: Reader, question: Entry, choice: Choice) -> Work[Findings]:
-        passage = self._ledger.add_passage(Passage(choice.ranked[0]))
-        opening = yield from self._yes_or_no(reader, question, passage)
-        reply = yield from reader.finding(question, passage, f"{opening.text}," if opening else "")
+    def _worded(self, question: Entry, choice: Choice, quoted: Findings) -> Findings:
+        passage = self.ledger.add_passage(Passage(choice.ranked[0]))
+        opening = self._yes_or_no(question, passage)
+        reply = self.reader.finding(question, passage, f"{opening.text}," if opening else "")
         passage = self._item_read_off(reply.text, choice) or passage
         sentences = [sentence.text for sentence in razdel.sentenize(reply.text) if sentence.text]
         # The limit may have ended the last one before its exception.
@@ -87,36 +84,36 @@ class Answering:
         sound = [claim for claim in said if claim.verified and not find_citations(claim.text)]
         if not (sound and sound[0] is said[0] and self._answers(sound[0], passage)):
             # The provision's own words take the sentence's place, if there is a gist to open them.
-            if not opening and demands_figure(self._inquiry.text):
+            if not opening and demands_figure(self.inquiry.text):
                 opening = gist.figure(reply.text, passage)
-            quote = self._checked(ClaimType.QUOTE, passage.text, passage)
-            sound = [quote] if opening and quote.verified else []
-        rest = [c for c in self.findings.claims if all(c.text != own.text for own in sound)]
+            whole_text = self._checked(ClaimType.QUOTE, passage.text, passage)
+            sound = [whole_text] if opening and whole_text.verified else []
+        rest = [c for c in quoted.claims if all(c.text != own.text for own in sound)]
         if opening and sound:
             sound[0] = gist.led_by(opening, sound[0])
         withheld = [claim for claim in said if not claim.verified]
-        return self._examiner.presented([*sound, *rest], direct=True, withheld=withheld)
+        return presented([*sound, *rest], self.ledger, self.shelf, direct=True, withheld=withheld)
 
-    def _yes_or_no(self, reader: Reader, question: Entry, passage: Entry) -> Work[gist.Gist | None]:
+    def _yes_or_no(self, question: Entry, passage: Entry) -> gist.Gist | None:
         """Only where the chat model agrees with the verifier."""
-        found = gist.yes_or_no(self._inquiry.text, passage, self._verifier.judge)
+        found = gist.yes_or_no(self.inquiry.text, passage, self.verifier.judge)
         if found is None:
             return None
-        says_yes = (yield from reader.affirms(question, passage)) > 0.5
+        says_yes = self.reader.affirms(question, passage) > 0.5
         return found if says_yes == (found.text == gist.YES) else None
 
     def _item_read_off(self, said: str, choice: Choice) -> Entry | None:
         """Of a list of deadlines, the likeliest item, if the model gave its figure."""
         best = choice.ranked[0]
         item = next((p for p in choice.ranked if best in p.lead_ins), None)
-        if item is None or not demands_figure(self._inquiry.text):
+        if item is None or not demands_figure(self.inquiry.text):
             return None
-        entry = self._ledger.add_passage(Passage(item))
+        entry = self.ledger.add_passage(Passage(item))
         return entry if gist.figure(said, entry) else None
 
     def _answers(self, claim: Claim, passage: Entry) -> bool:
         """A true sentence may still leave out the very thing that was asked."""
-        asked = self._inquiry.text
+        asked = self.inquiry.text
         if demands_figure(asked):
             has_figures = gist.has_only_figures_of(claim.text, passage)
             return has_figures and not lacks_what_is_asked(asked, claim.text)
@@ -124,7 +121,11 @@ class Answering:
 
     def _checked(self, kind: ClaimType, text: str, passage: Entry) -> Claim:
         draft = DraftClaim(type=kind, text=text, sources=(passage.label,))
-        return self._verifier.verify([draft], self._ledger)[0]
+        return self.verifier.verify([draft], self.ledger)[0]
+
+
+def _what_to_quote(inquiry: Inquiry) -> tuple[object, ...]:
+    return inquiry.closest, inquiry.choice.ranked[:1], inquiry.is_sure
 
 
 def _has_short_answer(question: str) -> bool:

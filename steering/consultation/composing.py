@@ -1,12 +1,12 @@
 """Puts an answer together from what a run came to."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date
 from textwrap import shorten
 
 from kg.store.library import StoredShelf
 from steering.consultation import notices
+from steering.consultation.findings import Findings, sources_of
 from steering.executor.reader import only_searches
 from steering.executor.state import RunState
 from steering.opinion.formats import plain
@@ -14,42 +14,14 @@ from steering.opinion.layout import answer_blocks
 from steering.procedures.model import Procedure
 from steering.runs.attempt import Attempt
 from steering.runs.records.answer import (
-    Abstention,
     Answer,
     Method,
     Notice,
     NoticeKind,
     ProcedureRef,
-    Status,
 )
-from steering.runs.records.claims import ActionIntent, Claim, ClaimType, GateFailure, OpenQuestion
-from steering.runs.records.ledger import Entry, Ledger
-
-
-@dataclass(frozen=True)
-class Findings:
-    """What a run has to say, before it is worded."""
-
-    claims: Sequence[Claim] = ()
-    questions: Sequence[OpenQuestion] = ()
-    intents: Sequence[ActionIntent] = ()
-    # The run cannot go on until the questions are answered.
-    waiting: bool = False
-    abstention: Abstention | None = None
-    failure: GateFailure | None = None
-    direct: bool = False
-    nearest: Sequence[str] = ()
-    withheld: Sequence[Claim] = ()
-
-    @property
-    def status(self) -> Status:
-        if self.abstention:
-            return Status.ABSTAINED
-        if self.waiting:
-            return Status.NEEDS_INPUT
-        # A conjecture is never verified: it passes when it rests on a claim that is.
-        sound = (c.verified or (c.type is ClaimType.CONJECTURE and c.premises) for c in self.claims)
-        return Status.ANSWERED if all(sound) and not self.failure else Status.NEEDS_REVIEW
+from steering.runs.records.claims import ActionIntent, Claim
+from steering.runs.records.ledger import Ledger
 
 
 def compose(
@@ -105,11 +77,6 @@ def compose(
     return answer.model_copy(update={"text": plain(answer_blocks(answer))})
 
 
-def sources_of(claims: Sequence[Claim], ledger: Ledger) -> tuple[Entry, ...]:
-    labels = dict.fromkeys(label for claim in claims for label in claim.sources)
-    return tuple(entry for label in labels if (entry := ledger.get(label)))
-
-
 def _method_notices(method: Method, model: str | None, state: RunState | None) -> Iterator[Notice]:
     if method is Method.QUOTES:
         text = "Режим без языковой модели: " + (
@@ -154,7 +121,7 @@ def _procedure_notices(state: RunState | None) -> Iterator[Notice]:
 
 def _action_notices(intents: Sequence[ActionIntent]) -> Iterator[Notice]:
     if intents:
-        text = "Модель предложила действие; без вашего запроса оно не выполняется."
+        text = "Модель предложила действие; без вашего разрешения оно не выполняется."
         yield Notice(kind=NoticeKind.ACTION, text=text)
 
 

@@ -1,4 +1,4 @@
-"""From a question to a stored answer: search, abstention, procedure, gate, verifier."""
+"""From a question to a stored answer: inquire, abstain or quote, steer, conclude, compose."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -16,22 +16,26 @@ from steering.claims.verifier import Verifier
 from steering.consultation import abstaining
 from steering.consultation.answering import Answering
 from steering.consultation.checkpoint import HISTORY_TURNS, Checkpoint
-from steering.consultation.composing import Findings, compose
-from steering.consultation.findings import Examiner
+from steering.consultation.composing import compose
+from steering.consultation.concluding import Concluding
+from steering.consultation.findings import Findings
 from steering.consultation.inquiry import Inquiry, inquire
-from steering.consultation.steered import SteeredRun
+from steering.consultation.quoting import quote
+from steering.consultation.steered import BuiltinModelDownError, SteeredRun
 from steering.consultation.updates import RunStarted, Watcher
 from steering.engines.exchanges import listening
 from steering.executor.executor import Executor
 from steering.executor.reader import only_searches
 from steering.executor.state import RunState
+from steering.executor.task import Task
 from steering.procedures.catalog import Catalog
 from steering.runs.attempt import Attempt
 from steering.runs.audit_chain import RecordKind
 from steering.runs.model import RunStatus
 from steering.runs.records.answer import MAX_QUESTION_CHARS, Abstention, Answer, Method, Question
-from steering.runs.records.claims import GateFault
+from steering.runs.records.claims import GateFailure, GateFault
 from steering.runs.store import RunStore, require_resumable, require_text
+from steering.tools.bus import ToolBus
 
 
 class RunFailedError(UnavailableError):
@@ -52,6 +56,7 @@ class Consultant:
         catalog: Catalog,
         verifier: Verifier,
         runs: RunStore,
+        tools: ToolBus,
         settings: Mapping[str, BaseModel],
     ) -> None:
         # False shows the model all of `full`'s context at once, as it is shown the other modes'.
@@ -63,6 +68,7 @@ class Consultant:
         self._catalog = catalog
         self._verifier = verifier
         self._runs = runs
+        self._tools = tools
         self._settings = settings
 
     def ask(
@@ -134,55 +140,90 @@ class Consultant:
         try:
             with attempt, listening(partial(attempt.record, RecordKind.EXCHANGE)):
                 watch(RunStarted(run_id=run.run_id, conversation_id=run.conversation_id))
-                return attempt.finish(self._answer(attempt, shelf, watch))
+                answer = attempt.finish(self._answer(attempt, shelf, watch))
         except UnavailableError as error:
             raise RunFailedError(run.run_id, str(error)) from error
+        # Only now, since an action may be about this very answer.
+        self._tools.propose(answer.action_intents, run.run_id, run.owner)
+        return answer
 
     def _answer(self, attempt: Attempt, shelf: StoredShelf, watch: Watcher) -> Answer:
         question, checkpoint = attempt.run.question, Checkpoint.of(attempt.run)
         state, engine = checkpoint.state, self._executor.engine
         self._record_setup(attempt, shelf, state)
+        inquiry = suggested = None
         # A procedure that cites its own law needs no search, and reports what it lacks by itself.
-        brings_law = bool(question.procedure and state and state.procedure.citations)
-        inquiry = None if brings_law else self._inquire(attempt, checkpoint, shelf)
+        if not (question.procedure and state and state.procedure.citations):
+            subject = checkpoint.subject(shelf)
+            inquiry = inquire(attempt, subject, shelf, self._searcher, self._chooser)
+            suggested = self._catalog.suggest(question.text)
         found = inquiry.found if inquiry else None
-        suggested = None if brings_law else self._catalog.suggest(question.text)
         method = Method.MODEL if engine else Method.QUOTES
         follows = inquiry.follows if inquiry else None
         answer = partial(compose, attempt, shelf, method=method, follows=follows)
         if abstention := self._abstention(question, state, found, shelf):
             return answer(Findings(abstention=abstention), suggested=suggested)
-        examiner = Examiner(self._verifier, attempt.ledger, shelf)
+        quoted = quote(inquiry, self._verifier, attempt.ledger, shelf) if inquiry else Findings()
         if state is None:
-            assert inquiry is not None
-            return answer(examiner.quoted(inquiry), suggested=suggested)
-        answering = None
-        is_read = engine and self.reads_one_by_one and only_searches(state.procedure)
-        if is_read and inquiry and inquiry.found.mode is Mode.FULL:
-            calibration = self._chooser.calibration
-            answering = Answering(inquiry, examiner, self._verifier, attempt.ledger, calibration)
-        run = SteeredRun(attempt, shelf, state, inquiry, examiner, watch)
-        findings = run.to_its_end(self._executor, answering)
+            return answer(quoted, suggested=suggested)
+        findings, state = self._steer(attempt, shelf, state, inquiry, quoted, watch)
         is_down = findings.failure and findings.failure.fault is GateFault.NO_REPLY
         return answer(
             findings,
             model=engine.model.name if engine and not is_down else None,
-            state=run.state,
+            state=state,
             suggested=suggested if suggested and suggested.id != state.procedure.id else None,
         )
 
-    def _inquire(self, attempt: Attempt, checkpoint: Checkpoint, shelf: StoredShelf) -> Inquiry:
-        question = attempt.run.question
+    def _steer(
+        self,
+        attempt: Attempt,
+        shelf: StoredShelf,
+        state: RunState,
+        inquiry: Inquiry | None,
+        quoted: Findings,
+        watch: Watcher,
+    ) -> tuple[Findings, RunState]:
+        """The procedure, and then either the model's reading or the route's conclusions."""
+        question, ledger = attempt.run.question, attempt.ledger
+        is_read = self._is_read(state, inquiry)
+        # Readings are short, so a run that had failed makes them again.
+        start = RunState(procedure=state.procedure) if is_read else state
+        run = SteeredRun(self._executor, attempt, start, watch)
+        concluding = Concluding(self._verifier, ledger, shelf, inquiry, quoted.claims)
+        task = Task(
+            question.text,
+            shelf,
+            question.mode,
+            Checkpoint.of(attempt.run).history,
+            inquiry.found if inquiry else None,
+            tools=self._tools.offers(attempt.run.run_id),
+            with_answer=not is_read,
+            on_draft=lambda raw: run.tell(concluding.so_far(raw, run.state)),
+        )
+        try:
+            outcome = run.walk(task, quoted)
+            if inquiry and is_read:
+                with run.reader() as reader:
+                    findings = Answering(
+                        reader, self._verifier, ledger, shelf, inquiry, self._chooser.calibration
+                    ).findings(quoted)
+            else:
+                findings = concluding.of(outcome)
+        except BuiltinModelDownError as error:
+            why = GateFailure(
+                fault=GateFault.NO_REPLY, reason=f"{error} Приведены найденные нормы."
+            )
+            findings = concluding.interrupted(run.state, why)
+            if not findings.claims:
+                raise
+        run.tell(findings)
+        return findings, run.state
 
-        def search(query: str, mode: Mode | None) -> SearchResult:
-            found = self._searcher.search(query, shelf, mode)
-            hits = {hit.provision.key: hit.score for hit in found.hits}
-            details = {"query": query, "mode": found.mode, "hits": hits, "steps": found.steps}
-            attempt.record(RecordKind.SEARCH, details)
-            return found
-
-        subject = checkpoint.subject(shelf)
-        return inquire(question.text, question.mode, subject, shelf, search, self._chooser)
+    def _is_read(self, state: RunState, inquiry: Inquiry | None) -> bool:
+        """Whether the model reads the likeliest provisions one by one."""
+        is_plain = inquiry and inquiry.found.mode is Mode.FULL and only_searches(state.procedure)
+        return bool(self._executor.engine and self.reads_one_by_one and is_plain)
 
     def _abstention(
         self,

@@ -1,6 +1,5 @@
 """A question once it has been searched: what it continues, what was found, what likely answers."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from kg.law.provision import Provision
@@ -11,10 +10,11 @@ from retrieval.ranking.chooser import Chooser
 from retrieval.ranking.figures import lacks_what_is_asked
 from retrieval.ranking.subject import Subject
 from retrieval.result import SearchResult
+from retrieval.searcher import Searcher
+from steering.runs.attempt import Attempt
+from steering.runs.audit_chain import RecordKind
 from steering.runs.records.claims import Claim
 from steering.runs.records.ledger import Ledger
-
-Search = Callable[[str, Mode | None], SearchResult]
 
 _MOST_ARTICLES = 3
 # Another article is shown if it has this share of the first one's probability.
@@ -73,13 +73,20 @@ class Inquiry:
 
 
 def inquire(
-    text: str,
-    mode: Mode | None,
+    attempt: Attempt,
     subject: Subject | None,
     shelf: StoredShelf,
-    search: Search,
+    searcher: Searcher,
     chooser: Chooser,
 ) -> Inquiry:
+    def search(query: str, mode: Mode | None) -> SearchResult:
+        found = searcher.search(query, shelf, mode)
+        hits = {hit.provision.key: hit.score for hit in found.hits}
+        details = {"query": query, "mode": found.mode, "hits": hits, "steps": found.steps}
+        attempt.record(RecordKind.SEARCH, details)
+        return found
+
+    text, mode = attempt.run.question.text, attempt.run.question.mode
     found = search(text, mode)
     if found.mode is Mode.BLANK:
         return Inquiry(text, found)

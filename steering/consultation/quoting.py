@@ -1,4 +1,4 @@
-"""How much of the law to quote around a hit, so that no deadline or exception is left out."""
+"""The law's own words around what was found, with no deadline or exception left out."""
 
 from collections.abc import Iterable, Sequence
 from datetime import date
@@ -6,8 +6,14 @@ from datetime import date
 from kg.law.provision import Provision
 from kg.store.library import StoredShelf
 from retrieval.context import Passage, pack
+from steering.claims.verifier import Verifier
+from steering.consultation.abstaining import NOT_COVERED
 from steering.consultation.companions import exceptions_to, forbids, rules_behind
+from steering.consultation.findings import Findings, presented
+from steering.consultation.inquiry import Inquiry
 from steering.opinion.lapsed import apart
+from steering.runs.records.claims import ClaimType, DraftClaim
+from steering.runs.records.ledger import Entry, Ledger
 
 # The best hit's article is quoted whole up to this length: its rule, and the exceptions.
 _WHOLE_ARTICLE_CHARS = 1500
@@ -15,6 +21,25 @@ _WHOLE_ARTICLE_CHARS = 1500
 _WHOLE_LIST_CHARS = 2500
 # What was itself found is quoted whole up to this length.
 _WHOLE_HIT_CHARS = 12_000
+
+
+def quote(inquiry: Inquiry, verifier: Verifier, ledger: Ledger, shelf: StoredShelf) -> Findings:
+    """The whole answer where there is no model, and what a model's answer falls back on."""
+    passages = quoted_in_answer(
+        inquiry.closest, inquiry.found.query, shelf, is_answer=inquiry.is_sure
+    )
+    claims = verifier.verify(quotations_of(map(ledger.add_passage, passages)), ledger)
+    if not claims:
+        return Findings(abstention=NOT_COVERED)
+    return presented(claims, ledger, shelf, direct=inquiry.is_answered_by(claims[0], ledger))
+
+
+def quotations_of(entries: Iterable[Entry]) -> list[DraftClaim]:
+    texts = {entry.label: entry.text for entry in entries}
+    return [
+        DraftClaim(type=ClaimType.QUOTE, text=text, sources=(label,))
+        for label, text in texts.items()
+    ]
 
 
 def quoted_in_answer(

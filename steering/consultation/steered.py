@@ -1,90 +1,86 @@
-"""A run's way through its procedure, told to a watcher as it goes, and what it comes to."""
+"""A run's way through its procedure: stored step by step, and told to a watcher as it goes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NoReturn
 
 from kg.errors import BadInputError, UnavailableError
-from kg.store.library import StoredShelf
-from steering.consultation.answering import Answering
 from steering.consultation.checkpoint import Checkpoint
-from steering.consultation.composing import Findings, sources_of
-from steering.consultation.findings import Examiner
-from steering.consultation.inquiry import Inquiry
+from steering.consultation.findings import Findings, sources_of
 from steering.consultation.updates import ClaimChecked, ProvisionsFound, Watcher
-from steering.executor.executor import Executor
-from steering.executor.state import Failed, Outcome, Paused, RunState
+from steering.executor.executor import RUN_ERRORS, Executor, failure
+from steering.executor.reader import Reader
+from steering.executor.state import Failed, Finished, Paused, RunState
 from steering.executor.task import Task
 from steering.runs.attempt import Attempt, RunStoppedError
 from steering.runs.audit_chain import RecordKind
-from steering.runs.records.claims import GateFailure, GateFault
-from steering.runs.records.events import Event, ReasoningDelta, StepStarted
+from steering.runs.records.events import Event, ReasoningDelta, StepFinished, StepStarted
+
+
+class BuiltinModelDownError(UnavailableError):
+    """The user has no server to see to, so they are better served by the law than by an error."""
 
 
 class SteeredRun:
-    """`state` is how far it has come. A procedure that cites its own law has no inquiry."""
+    """`state` is how far it has come."""
 
     def __init__(
-        self,
-        attempt: Attempt,
-        shelf: StoredShelf,
-        state: RunState,
-        inquiry: Inquiry | None,
-        examiner: Examiner,
-        watch: Watcher,
+        self, executor: Executor, attempt: Attempt, state: RunState, watch: Watcher
     ) -> None:
         self.state = state
+        self._executor = executor
         self._attempt = attempt
         self._checkpoint = Checkpoint.of(attempt.run)
-        self._shelf = shelf
-        self._inquiry = inquiry
-        self._examiner = examiner
         self._watch = watch
         self._claims_told = 0
 
-    def to_its_end(self, executor: Executor, answering: Answering | None) -> Findings:
-        if executor.engine and self._inquiry:
-            law = tuple(self._examiner.quoted(self._inquiry).claims)
-            self._watch(ProvisionsFound(claims=law, sources=sources_of(law, self._attempt.ledger)))
-        outcome = self._run(executor, answering)
-        if isinstance(outcome, Failed):
-            findings = self._after(
-                outcome, is_built_in=bool(executor.engine and executor.engine.managed)
-            )
-        elif isinstance(outcome, Paused):
-            findings = self._examiner.paused(self.state)
-        elif answering:
-            findings = answering.findings
-        else:
-            findings = self._examiner.finished(outcome, self._inquiry)
-        self._tell(findings)
-        return findings
-
-    def _run(self, executor: Executor, answering: Answering | None) -> Outcome:
-        attempt, question = self._attempt, self._attempt.run.question
-        task = Task(
-            question.text,
-            self._shelf,
-            question.mode,
-            self._checkpoint.history,
-            self._inquiry.found if self._inquiry else None,
-            reading=answering,
-            on_draft=lambda raw: self._tell(self._examiner.so_far(raw, self._inquiry, self.state)),
+    def walk(self, task: Task, quoted: Findings) -> Finished | Paused:
+        """The watcher has the quotations to read while a model works."""
+        attempt = self._attempt
+        if self._executor.engine and task.found:
+            sources = sources_of(quoted.claims, attempt.ledger)
+            self._watch(ProvisionsFound(claims=tuple(quoted.claims), sources=sources))
+        outcome = self._executor.run(
+            task, self.state, attempt.ledger, self._log, attempt.stopped, self._save
         )
-        # Readings are short, so a run that had failed makes them again.
-        start = RunState(procedure=self.state.procedure) if answering else self.state
-        outcome = executor.run(task, start, attempt.ledger, self._log, attempt.stopped, self._save)
         self._save(outcome.state)
+        if isinstance(outcome, Failed):
+            self._stop(outcome)
         return outcome
 
-    def _after(self, failure: Failed, is_built_in: bool) -> Findings:
-        """The user has no server to see to if the built-in one died, so they get the law."""
-        if failure.cause == "cancelled":
+    @contextmanager
+    def reader(self) -> Iterator[Reader]:
+        """Its readings join the route, and its failures are the run's."""
+        attempt, procedure = self._attempt, self.state.procedure
+        try:
+            yield self._executor.reader(
+                procedure, attempt.ledger, self._log, self._record, attempt.stopped
+            )
+        except RUN_ERRORS as error:
+            self._stop(failure(self.state, error))
+
+    def tell(self, findings: Findings) -> None:
+        """The claims that the watcher has not had yet."""
+        for claim in findings.claims[self._claims_told :]:
+            self._claims_told += 1
+            sources = sources_of([claim], self._attempt.ledger)
+            self._watch(
+                ClaimChecked(claim=claim, nearest=claim.id in findings.nearest, sources=sources)
+            )
+
+    def _stop(self, failed: Failed) -> NoReturn:
+        if failed.cause == "cancelled":
             raise RunStoppedError(self._attempt.run.run_id)
-        if failure.cause == "too_long":
-            raise BadInputError(failure.reason)
-        if failure.cause == "unavailable" and is_built_in:
-            reason = f"{failure.reason} Приведены найденные нормы."
-            why = GateFailure(fault=GateFault.NO_REPLY, reason=reason)
-            if (findings := self._examiner.interrupted(self.state, self._inquiry, why)).claims:
-                return findings
-        raise UnavailableError(failure.reason)
+        if failed.cause == "too_long":
+            raise BadInputError(failed.reason)
+        engine = self._executor.engine
+        if failed.cause == "unavailable" and engine and engine.managed:
+            raise BuiltinModelDownError(failed.reason)
+        raise UnavailableError(failed.reason)
+
+    def _record(self, step: StepFinished) -> None:
+        self._log(step)
+        self._save(self.state.record(step))
 
     def _log(self, event: Event) -> None:
         # Stored before it is shown: what a client has seen is never lost.
@@ -95,11 +91,3 @@ class SteeredRun:
     def _save(self, state: RunState) -> None:
         self.state = state
         self._attempt.save(self._checkpoint.at(state))
-
-    def _tell(self, findings: Findings) -> None:
-        for claim in findings.claims[self._claims_told :]:
-            self._claims_told += 1
-            sources = sources_of([claim], self._attempt.ledger)
-            self._watch(
-                ClaimChecked(claim=claim, nearest=claim.id in findings.nearest, sources=sources)
-            )

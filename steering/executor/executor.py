@@ -11,14 +11,15 @@ from steering.executor.containers import Containers, Searcher
 from steering.executor.faults import SearchError, TooLongError
 from steering.executor.prompts import Prompts
 from steering.executor.reader import Reader
-from steering.executor.state import Failed, Finished, Outcome, RunState
+from steering.executor.state import Failed, Outcome, RunState
 from steering.executor.task import Task
 from steering.executor.thinker import Thinker
 from steering.executor.variants import reshaped
 from steering.executor.walk import Walk
 from steering.procedures.catalog import Catalog
+from steering.procedures.model import Procedure
 from steering.procedures.options import ProcedureOptions
-from steering.runs.records.events import OnEvent, ProcedureStarted, ignore
+from steering.runs.records.events import OnEvent, ProcedureStarted, StepFinished, ignore
 from steering.runs.records.ledger import Ledger
 
 
@@ -26,6 +27,17 @@ class _StoppedError(Exception):
     def __init__(self, cause: Literal["cancelled", "timeout"], reason: str) -> None:
         super().__init__(reason)
         self.cause = cause
+
+
+RUN_ERRORS = (_StoppedError, TooLongError, EngineError, SearchError)
+
+
+def failure(state: RunState, error: Exception) -> Failed:
+    if isinstance(error, _StoppedError):
+        return Failed(state, error.cause, str(error))
+    if isinstance(error, TooLongError):
+        return Failed(state, "too_long", str(error))
+    return Failed(state, "unavailable", str(error))
 
 
 class Executor:
@@ -71,20 +83,22 @@ class Executor:
                     model=engine.model.name if engine else None,
                 )
             )
-            dispatcher = Dispatcher(on_event, task.batched)
-            outcome = dispatcher.finish(walk.to_the_end(task.with_answer and not task.reading))
-            if not (engine and task.reading and isinstance(outcome, Finished)):
-                return outcome
-            stage = procedure.stages[-1].id
-            reader = Reader(engine, ledger, self._options, stage, on_event, walk.record)
-            dispatcher.finish(task.reading(reader))
-            return Finished(walk.state)
-        except _StoppedError as error:
-            return Failed(walk.state, error.cause, str(error))
-        except TooLongError as error:
-            return Failed(walk.state, "too_long", str(error))
-        except (EngineError, SearchError) as error:
-            return Failed(walk.state, "unavailable", str(error))
+            return Dispatcher(on_event, task.batched).finish(walk.to_the_end(task.with_answer))
+        except RUN_ERRORS as error:
+            return failure(walk.state, error)
+
+    def reader(
+        self,
+        procedure: Procedure,
+        ledger: Ledger,
+        on_event: OnEvent,
+        record: Callable[[StepFinished], None],
+        cancel: threading.Event,
+    ) -> Reader:
+        """The model, for narrow questions after the route. It raises any of `RUN_ERRORS`."""
+        assert self.engine
+        engine = self.engine.for_run(self._interrupt(cancel))
+        return Reader(engine, ledger, self._options, procedure.stages[-1].id, on_event, record)
 
     def _interrupt(self, cancel: threading.Event | None) -> Interrupt:
         limit = self._options.timeout

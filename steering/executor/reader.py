@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from steering.engines.engine import Engine, Message, Reply, Sampling
 from steering.engines.thinking import END_THINK, answering, inert
-from steering.executor.calls import Call, Work, reply_to
+from steering.executor.calls import Call, Dispatcher, reply_to
 from steering.executor.faults import TooLongError
 from steering.procedures.model import QUESTION, Knowledge, Procedure
 from steering.procedures.options import ProcedureOptions
@@ -51,33 +51,36 @@ class Reader:
         self._record = record
         self._steps = 0
 
-    def fits(self, question: Entry, passage: Entry) -> Work[float]:
+    def fits(self, question: Entry, passage: Entry) -> float:
         """The model's probability that the passage answers the question."""
-        return (yield from self._yes("Отвечает ли норма на вопрос", _FITS, question, passage))
+        return self._yes("Отвечает ли норма на вопрос", _FITS, question, passage)
 
-    def affirms(self, question: Entry, passage: Entry) -> Work[float]:
+    def affirms(self, question: Entry, passage: Entry) -> float:
         """The model's probability that the answer is yes."""
-        return (yield from self._yes("Да или нет", _STANCE, question, passage))
+        return self._yes("Да или нет", _STANCE, question, passage)
 
-    def finding(self, question: Entry, passage: Entry, directive: str) -> Work[Reply]:
+    def finding(self, question: Entry, passage: Entry, directive: str) -> Reply:
         """The directive is the first words of the finding itself, and the model goes on."""
         step = self._begin("Ответ своими словами", directive)
         words = math.ceil(_FINDING_WORDS * self._options.word_scale)
         tokens = math.ceil(words * self._options.tokens_per_word)
         prompt = self._prompt(question, passage, _WRITE, directive, tokens)
         sampling = Sampling(tokens, ("\n",), greedy=True)
-        reply = yield from reply_to(Call("step", step.step, self._engine, prompt, sampling, words))
+        reply = self._ask(Call("step", step.step, self._engine, prompt, sampling, words))
         self._end(step, passage, reply)
         return reply
 
-    def _yes(self, title: str, task: str, question: Entry, passage: Entry) -> Work[float]:
+    def _yes(self, title: str, task: str, question: Entry, passage: Entry) -> float:
         step = self._begin(f"{title}: {passage.heading}")
         prompt = self._prompt(question, passage, task, "", 1)
         call = Call("reading", step.step, self._engine, prompt, Sampling(1), labels=("Yes", "No"))
-        share = (yield from reply_to(call)).probabilities["Yes"]
+        share = self._ask(call).probabilities["Yes"]
         title = f"{title}: по оценке модели, да с вероятностью {share:.0%}"
         self._end(step.model_copy(update={"title": title}), passage, Reply(text=""))
         return share
+
+    def _ask(self, call: Call) -> Reply:
+        return Dispatcher(self._emit, batched=False).finish(reply_to(call))
 
     def _prompt(
         self, question: Entry, passage: Entry, task: str, opening: str, reserve: int

@@ -9,8 +9,6 @@ from retrieval.options import Mode
 from retrieval.result import SearchResult
 from steering.claims.gate import JsonSchema
 from steering.engines.engine import Message
-from steering.executor.calls import Work
-from steering.executor.reader import Reader
 
 
 class Variant(StrEnum):
@@ -35,10 +33,10 @@ class Task:
     history: tuple[Message, ...] = ()
     # The caller's own search for the question, used for the query `{question}`.
     found: SearchResult | None = None
-    # Tools that the answer may ask for, with their arguments' schemas.
+    # Tools that the answer may ask for, with their arguments' schemas, each with a `description`.
     tools: Mapping[str, JsonSchema] | None = None
-    # Takes the place of the model's own answer, if the caller would rather ask it piece by piece.
-    reading: Callable[[Reader], Work[None]] | None = None
+    # False ends the run with its route, for a caller that gets the answer in another way.
+    with_answer: bool = True
     # Told the answer's text so far, whenever a claim in it may have been closed.
     on_draft: Callable[[str], None] | None = None
 
@@ -48,4 +46,3 @@ class Task:
     unattended: bool = False
     # False sends parallel tracks' prompts one at a time.
     batched: bool = True
-    with_answer: bool = True

@@ -19,6 +19,10 @@ from steering.runs.records.ledger import Ledger
 
 _OWN_DIRECTIVE = "Ни один из вариантов процедуры не подходит. Одной фразой назову, что проверю:"
 _CLARIFICATION = "Для вывода не хватает факта. Задам пользователю один короткий вопрос:"
+_ACTIONS = (
+    "\nВ action_intents предложи действие, только если о нём просит сам вопрос; иначе оставь "
+    "список пустым. Действия: {}."
+)
 _SENTENCE_WORDS = 30
 # A step's closing tag and the next one's opening.
 _TAG_TOKENS = 24
@@ -84,13 +88,18 @@ class Thinker:
     def answer(self, container: Container, route: Route) -> Work[Reply]:
         tokens = self._capped(self._options.answer_tokens)
         container = container.within(self._options.answer_chars)
-        outline = Outline(container, route, instruction=gate.INSTRUCTION)
+        outline = Outline(container, route, instruction=gate.INSTRUCTION + self._actions())
         prompt = self._prompts.fit(self._engine, outline, tokens)
         # The model can cite only what this prompt shows it.
         schema = gate.answer_schema(Ledger(prompt.entries), tokens, self._task.tools)
         sampling = Sampling(tokens, json_schema=schema)
         call = Call("answer", "", self._engine, prompt.text, sampling, on_draft=self._task.on_draft)
         return (yield from reply_to(call))
+
+    def _actions(self) -> str:
+        tools = self._task.tools or {}
+        listed = "; ".join(f"{name} — {schema['description']}" for name, schema in tools.items())
+        return _ACTIONS.format(listed) if tools else ""
 
     def _sentence(self, purpose: Purpose, step: str, outline: Outline) -> Work[str]:
         words, tokens = self._budget(_SENTENCE_WORDS)

@@ -64,7 +64,7 @@ class Walk:
             self._skip(step, undecided=any(map(self._is_undecided, step.when)))
             return _Flow.ONWARD
         if self._thinker is None and self._only_thinks(step):
-            self.record(StepSkipped(step=step.id, title=step.label, reason="no_model"))
+            self._record(StepSkipped(step=step.id, title=step.label, reason="no_model"))
             return _Flow.ONWARD
         if not self.state.find(StepFinished, step.id):
             yield from self._perform(step, self.state.leading_to(step.id))
@@ -82,7 +82,7 @@ class Walk:
         dropped: tuple[str, ...] = ()
         if self._thinker and step.calls_model:
             reply, dropped = yield from self._thinker.think(step, container, route)
-        self.record(
+        self._record(
             StepFinished(
                 step=step.id,
                 title=step.label,
@@ -102,7 +102,7 @@ class Walk:
         decision = self.state.find(ForkTaken, fork.id) or self.state.find(ForkPaused, fork.id)
         if decision is None:
             decision = yield from self._decide(fork)
-            self.record(decision)
+            self._record(decision)
         if isinstance(decision, ForkPaused):
             return _Flow.PAUSED
         if decision.open_branch:
@@ -159,7 +159,7 @@ class Walk:
             raise errors[0]
         for track, ending in zip(tracks, endings, strict=True):
             if isinstance(ending, PravographError):
-                self.record(TrackFailed(step=track.id, title=track.label, reason=str(ending)))
+                self._record(TrackFailed(step=track.id, title=track.label, reason=str(ending)))
         return _Flow.PAUSED if _Flow.PAUSED in endings else _Flow.ONWARD
 
     def _only_thinks(self, step: Step) -> bool:
@@ -184,7 +184,7 @@ class Walk:
         )
 
     def _skip(self, step: Step, undecided: bool) -> None:
-        self.record(
+        self._record(
             StepSkipped(
                 step=step.id,
                 title=step.label,
@@ -192,7 +192,7 @@ class Walk:
             )
         )
 
-    def record(self, event: TraceEvent) -> None:
+    def _record(self, event: TraceEvent) -> None:
         if event not in self.state.trace:
             self.state = self.state.record(event)
             # In this order a killed process may log a step twice, but never leaves one unlogged.

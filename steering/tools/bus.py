@@ -1,16 +1,17 @@
 """The one way to call a tool. An irreversible one runs only under a grant, and only once."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import sqlalchemy as sql
 from pydantic import BaseModel, JsonValue
 
-from kg.errors import ConflictError, NotFoundError, PravographError, UnavailableError
+from kg.errors import BadInputError, ConflictError, NotFoundError, PravographError, UnavailableError
 from steering.runs import audit_chain, tables
 from steering.runs.audit_chain import RecordKind
 from steering.runs.database import RunDatabase
+from steering.runs.records.claims import ActionIntent
 from steering.runs.roles import Role, User
 from steering.runs.store import is_id, new_id, require_conversation_id
 from steering.runs.tool_calls import TOOLS_CONVERSATION, record_call
@@ -29,6 +30,7 @@ from steering.tools.tool import (
 )
 
 _STALE = "Предмет запроса изменился после подачи: подайте запрос заново."
+_TAKEN_UP = "Пользователь подал этот запрос сам."
 
 
 class ToolResult(BaseModel):
@@ -43,8 +45,11 @@ class ToolResult(BaseModel):
 
 
 class ToolBus:
-    def __init__(self, tools: Iterable[Tool[Any]], database: RunDatabase) -> None:
+    def __init__(
+        self, tools: Iterable[Tool[Any]], database: RunDatabase, offered: Sequence[str] = ()
+    ) -> None:
         self._tools = {tool.name: tool for tool in tools}
+        self._offered = offered
         self._database = database
 
     def specs(self) -> list[ToolSpec]:
@@ -88,11 +93,27 @@ class ToolBus:
             raise ConflictError(grant.error or f"Запрос {grant.id}: {grant.status.title_ru}.")
         return grant
 
-    def queue(self) -> list[Grant]:
-        """What waits for a person, oldest first."""
+    def offers(self, run_id: str) -> dict[str, dict[str, Any]]:
+        """The tools that this run's model may propose, with their arguments' schemas."""
+        schemas = {name: self._irreversible(name, None).offer(run_id) for name in self._offered}
+        return {name: schema for name, schema in schemas.items() if schema}
+
+    def propose(self, intents: Iterable[ActionIntent], run_id: str, owner: str) -> None:
+        """Ask the run's owner for a grant for each action that was on offer. Nothing runs.
+
+        An intent that the tool would refuse gets no grant: it stays in the answer alone.
+        """
+        for intent in intents:
+            if intent.tool in self.offers(run_id):
+                with suppress(BadInputError):
+                    self._ask_owner(intent, run_id, owner)
+
+    def queue(self, caller: User) -> list[Grant]:
+        """What waits for this reviewer, oldest first."""
         unsettled = tables.grants.c.status.in_([*AWAITING_REVIEW, GrantStatus.RUNNING])
         with self._database.reading() as connection:
-            return [g for g in grants.select(connection, unsettled) if g.status in AWAITING_REVIEW]
+            found = grants.select(connection, unsettled)
+        return [g for g in found if g.status in AWAITING_REVIEW and _may_see(caller, g)]
 
     def grant(self, grant_id: str, caller: User) -> Grant:
         with self._database.reading() as connection:
@@ -122,12 +143,22 @@ class ToolBus:
             decision = {"decided_by": caller.name, "by_policy": False, "comment": comment}
             return grants.save(connection, grant, status=GrantStatus.REJECTED, **decision)
 
+    def _ask_owner(self, intent: ActionIntent, run_id: str, owner: str) -> None:
+        tool = self._irreversible(intent.tool, None)
+        arguments = tool.parse(intent.arguments)
+        exact, proposal = arguments.model_dump(mode="json"), tool.propose(arguments, owner)
+        if proposal.run_id not in (None, run_id):
+            return
+        grant = _new_grant(tool, exact, proposal, owner)
+        with self._database.writing() as connection:
+            earlier = grants.select(connection, *_same_call(tool, exact, owner))
+            if not (earlier and _standing(connection, tool, earlier[-1], proposal)):
+                summary = f"Предложено моделью. {grant.summary}"
+                grants.save(connection, grant, by_model=True, run_id=run_id, summary=summary)
+
     def _request(self, tool: IrreversibleTool[Any], arguments: Arguments, owner: str) -> Grant:
         exact = arguments.model_dump(mode="json")
-        same_call = (
-            tables.grants.c.binding == grants.binding_of(tool.name, tool.version, exact),
-            tables.grants.c.owner == owner,
-        )
+        same_call = _same_call(tool, exact, owner)
         try:
             proposal = tool.propose(arguments, owner)
         except NotFoundError:
@@ -140,6 +171,9 @@ class ToolBus:
         with self._database.writing() as connection:
             earlier = grants.select(connection, *same_call)
             grant = _standing(connection, tool, earlier[-1], proposal) if earlier else None
+            if grant and grant.by_model and grant.status is GrantStatus.PENDING:
+                grants.save(connection, grant, status=GrantStatus.VOID, error=_TAKEN_UP)
+                grant = None
             if grant is None:
                 grant = grants.save(connection, _new_grant(tool, exact, proposal, owner))
                 if not proposal.allowed_by_policy:
@@ -193,12 +227,21 @@ class ToolBus:
         return tool
 
 
+def _same_call(
+    tool: Tool[Any], arguments: JsonValue, owner: str
+) -> tuple[sql.ColumnElement[bool], ...]:
+    binding = grants.binding_of(tool.name, tool.version, arguments)
+    return tables.grants.c.binding == binding, tables.grants.c.owner == owner
+
+
 def _standing(
     connection: sql.Connection, tool: IrreversibleTool[Any], last: Grant, proposal: Proposal
 ) -> Grant | None:
     """The last grant for this same call, if it still speaks for it."""
     if last.status in (GrantStatus.PENDING, GrantStatus.FAILED) and last.target != proposal.target:
         grants.save(connection, last, status=GrantStatus.VOID, error=_STALE)
+        return None
+    if last.by_model and last.status is GrantStatus.REJECTED:
         return None
     is_over = tool.repeatable and last.status in (GrantStatus.DONE, GrantStatus.REJECTED)
     return None if is_over or last.status is GrantStatus.VOID else last
@@ -232,9 +275,15 @@ def _new_grant(
 
 def _find(connection: sql.Connection, grant_id: str, caller: User) -> Grant:
     found = grants.select(connection, tables.grants.c.id == grant_id) if is_id(grant_id) else []
-    if found and (found[0].owner == caller.name or caller.role.includes(Role.REVIEWER)):
+    if found and _may_see(caller, found[0]):
         return found[0]
     raise NotFoundError("Разрешение не найдено: см. pravograph grants list.")
+
+
+def _may_see(caller: User, grant: Grant) -> bool:
+    """A model cannot show a reviewer what its user has not chosen to."""
+    is_reviewer = caller.role.includes(Role.REVIEWER) and not grant.by_model
+    return is_reviewer or grant.owner == caller.name
 
 
 def _require(caller: User, role: Role) -> None:

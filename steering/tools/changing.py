@@ -28,6 +28,7 @@ class RemoveAct(IrreversibleTool[RemoveArguments]):
 
     name, arguments, output = "remove_act", RemoveArguments, Removed
     granted_by = Role.ADMIN
+    purpose_ru = "удалить акт из библиотеки"
 
     def __init__(self, library: Library) -> None:
         self._library = library
@@ -60,6 +61,7 @@ class PublishProcedure(IrreversibleTool[PublishArguments]):
     """Approve a draft procedure, in the name of whoever grants this, and let it run."""
 
     name, arguments, output = "publish_procedure", PublishArguments, Published
+    purpose_ru = "опубликовать черновик процедуры"
 
     def __init__(self, library: Library, catalog: Catalog) -> None:
         self._library = library

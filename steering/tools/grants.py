@@ -71,6 +71,8 @@ class Grant(BaseModel):
     status: GrantStatus
     created_at: datetime
     updated_at: datetime
+    # A model proposed it. Only the run's owner sees it, and policy never grants it.
+    by_model: bool = False
     by_policy: bool = False
     decided_by: str | None = None
     comment: str = ""

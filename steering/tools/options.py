@@ -1,5 +1,7 @@
 """The [tools] section of the settings."""
 
+from typing import Literal
+
 from pydantic import BaseModel, ConfigDict, Field, HttpUrl, SecretStr
 
 
@@ -17,6 +19,11 @@ class ToolsOptions(BaseModel):
     )
     webhook_timeout: float = Field(
         default=10, gt=0, le=120, description="Seconds to wait for the webhook."
+    )
+    offered: tuple[Literal["release_opinion", "publish_procedure", "remove_act"], ...] = Field(
+        default=("release_opinion",),
+        description="The tools that a model may propose at the end of a procedure. A proposal "
+        "runs only when the run's owner approves it. `[]` offers none.",
     )
     release_verified: bool = Field(
         default=False,

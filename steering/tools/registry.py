@@ -36,4 +36,4 @@ def tool_bus(
         RemoveAct(library),
         PublishProcedure(library, catalog),
     ]
-    return ToolBus(tools, runs.database)
+    return ToolBus(tools, runs.database, options.offered)

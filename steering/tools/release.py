@@ -2,7 +2,7 @@
 
 import hashlib
 import hmac
-from typing import Literal
+from typing import Any, Literal
 
 import httpx
 from pydantic import BaseModel, Field
@@ -53,11 +53,16 @@ class ReleaseOpinion(IrreversibleTool[ReleaseArguments]):
 
     name, arguments, output = "release_opinion", ReleaseArguments, Delivery
     repeatable = False
+    purpose_ru = "отправить это заключение получателю"
 
     def __init__(self, runs: RunStore, library: Library, options: ToolsOptions) -> None:
         self._library = library
         self._runs = runs
         self._options = options
+
+    def offer(self, run_id: str) -> dict[str, Any] | None:
+        schema = super().offer(run_id) if self._options.webhook_url else None
+        return schema and schema | {"properties": {"run_id": {"const": run_id}}}
 
     def propose(self, arguments: ReleaseArguments, owner: str) -> Proposal:
         url = self._options.webhook_url

@@ -115,6 +115,12 @@ class IrreversibleTool(Tool[A], ABC):
     granted_by: ClassVar[Role] = Role.REVIEWER
     # Whether the same call can be due again: a removed act may be loaded anew.
     repeatable: ClassVar[bool] = True
+    # What a model is told that it does.
+    purpose_ru: ClassVar[str]
+
+    def offer(self, run_id: str) -> dict[str, Any] | None:
+        """The schema of the arguments that this run's model may give; None if it cannot be used."""
+        return self.arguments.model_json_schema() | {"description": self.purpose_ru}
 
     @abstractmethod
     def propose(self, arguments: A, owner: str) -> Proposal:

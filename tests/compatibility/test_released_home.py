@@ -59,7 +59,7 @@ def test_its_runs_keys_grants_and_procedure_outlast_a_rebuild(app, released):
 
     works = {name: bool(app.keys.find(secret)) for name, secret in released.keys.items()}
     assert works == {"local": True, "reviewer": True, "reader": True, "former": False}
-    assert [grant.tool for grant in app.tools.queue()] == ["release_opinion", "remove_act"]
+    assert [grant.tool for grant in app.tools.queue(LOCAL)] == ["release_opinion", "remove_act"]
     assert app.procedures.get("umbrella").status == "approved"
     paused, second, first = app.runs.recent(LOCAL.name)
     assert first.answer.conversation_id == second.answer.conversation_id

@@ -106,7 +106,7 @@ def test_policy_releases_a_verified_opinion_once_however_many_retry(store, webho
 def test_an_unverified_claim_waits_for_a_reviewer_who_sees_only_it(store, webhook, doubtful):
     bus = bus_for(store, webhook.url, release_verified=True)
     grant = bus.call("release_opinion", opinion(store, "supported", doubtful), ANNA).grant
-    assert (grant.status, webhook.got, bus.queue()) == ("pending", [], [grant])
+    assert (grant.status, webhook.got, bus.queue(VERA)) == ("pending", [], [grant])
     shown = grant.model_dump_json()
     assert f"Тезис {doubtful}" in shown and f"Источник {doubtful}" in shown
     assert "supported" not in shown and "Тайна" not in shown
@@ -117,7 +117,7 @@ def test_an_unverified_claim_waits_for_a_reviewer_who_sees_only_it(store, webhoo
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda _: bus.approve(grant.id, VERA), range(4)))
     assert [json.loads(body)["approved_by"] for _, body in webhook.got] == ["vera"]
-    assert bus.queue() == []
+    assert bus.queue(VERA) == []
     erasure.erase_conversation(store.database, "c", "anna", by="owner")
     assert "Тезис" not in str(everything(store.database)) and audit_log.verify(store.database).ok
 
@@ -151,7 +151,7 @@ def test_a_retry_posts_again_only_if_the_first_surely_did_nothing(
     bus = bus_for(store, webhook.url, release_verified=True)
     arguments, webhook.status = opinion(store, "supported"), reply
     grant = bus.call("release_opinion", arguments, ANNA).grant
-    assert grant.status == status and bus.queue() == [grant]
+    assert grant.status == status and bus.queue(VERA) == [grant]
     webhook.status = 200
     bus.call("release_opinion", arguments, ANNA)
     assert len(webhook.got) == posts
