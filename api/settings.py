@@ -10,6 +10,7 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 
 from api.access.options import AccessOptions
 from ingest.options import IngestOptions
+from ingest.portal.options import PortalOptions
 from kg.options import CypherOptions, Neo4jOptions
 from retrieval.options import EmbeddingOptions, RetrievalOptions
 from steering.claims.options import VerifierOptions
@@ -41,6 +42,7 @@ class Settings(BaseSettings):
     neo4j: Neo4jOptions = Neo4jOptions()
     cypher: CypherOptions = CypherOptions()
     ingest: IngestOptions = IngestOptions()
+    portal: PortalOptions = PortalOptions()
     embedding: EmbeddingOptions = EmbeddingOptions()
     retrieval: RetrievalOptions = RetrievalOptions()
     llm: EngineOptions = EngineOptions()

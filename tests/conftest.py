@@ -30,6 +30,8 @@ silence_libraries()
 for name in list(os.environ):
     if name.startswith("PRAVOGRAPH_") and not name.startswith("PRAVOGRAPH_TEST_"):
         del os.environ[name]
+# No test may reach the real portal, the fuzzed routes least of all.
+os.environ["PRAVOGRAPH_PORTAL_ENABLED"] = "false"
 # The tests' Neo4j servers live too briefly to repay Java's optimising compiler.
 os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
 
