@@ -6,6 +6,8 @@ from datetime import date
 
 _MONTHS = "января февраля марта апреля мая июня июля августа сентября октября ноября декабря"
 _MONTH_NUMBERS = {name: number for number, name in enumerate(_MONTHS.split(), 1)}
+# Each month in any case.
+MONTH = "|".join("ма[йяе]\\b" if name == "мая" else name[:-1] for name in _MONTH_NUMBERS)
 DATE = (
     r"(?<![\d.])(?:\d\d?\.\d\d\.(?:\d{4}|\d\d(?= ?(?:г|[N№])))"
     rf"|[\"«]?\d\d?[\"»]? (?:{_MONTHS.replace(' ', '|')}) \d{{4}})(?!\d)"

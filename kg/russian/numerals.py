@@ -7,17 +7,9 @@ from fractions import Fraction
 from functools import cache
 
 from kg.russian.morphology import analyzer
+from kg.russian.number_words import CARDINALS, ORDINALS
 from kg.russian.words import Word
 
-_VALUES = (*range(1, 21), *range(30, 100, 10), *range(100, 1000, 100))
-_CARDINALS = """один два три четыре пять шесть семь восемь девять десять одиннадцать двенадцать
-    тринадцать четырнадцать пятнадцать шестнадцать семнадцать восемнадцать девятнадцать двадцать
-    тридцать сорок пятьдесят шестьдесят семьдесят восемьдесят девяносто сто двести триста четыреста
-    пятьсот шестьсот семьсот восемьсот девятьсот"""
-_ORDINALS = """первый второй третий четвертый пятый шестой седьмой восьмой девятый десятый
-    одиннадцатый двенадцатый тринадцатый четырнадцатый пятнадцатый шестнадцатый семнадцатый
-    восемнадцатый девятнадцатый двадцатый тридцатый сороковой пятидесятый шестидесятый семидесятый
-    восьмидесятый девяностый сотый двухсотый трехсотый"""
 _COLLECTIVES = {"двое": 2, "трое": 3, "четверо": 4, "пятеро": 5, "шестеро": 6, "семеро": 7}
 _SCALES = {"тысяча": 10**3, "тыс": 10**3, "миллион": 10**6, "млн": 10**6, "миллиард": 10**9}
 _SHARES = {"половина": Fraction(1, 2), "треть": Fraction(1, 3), "четверть": Fraction(1, 4)}
@@ -124,14 +116,13 @@ def _scaled(words: Sequence[Word], number: Numeral) -> Numeral:
 
 @cache
 def _cardinal_forms() -> dict[str, Fraction]:
-    values = dict(zip(_CARDINALS.split(), map(Fraction, _VALUES), strict=True))
-    values |= {word: Fraction(value) for word, value in _COLLECTIVES.items()}
+    values = {word: Fraction(value) for word, value in (CARDINALS | _COLLECTIVES).items()}
     return _declined({**values, "полтора": Fraction(3, 2), "пара": Fraction(2)})
 
 
 @cache
 def _ordinal_forms() -> dict[str, Fraction]:
-    return _declined(dict(zip(_ORDINALS.split(), map(Fraction, _VALUES), strict=False)))
+    return _declined({word: Fraction(value) for word, value in ORDINALS.items()})
 
 
 def _declined(values: dict[str, Fraction]) -> dict[str, Fraction]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from kg.russian.bounds import Bound, bound_before
+from kg.russian.dates import MONTH
 from kg.russian.numerals import numeral_at, prefix_value
 from kg.russian.unit_numbers import reference_places
 from kg.russian.words import Phrase, marker
@@ -50,7 +51,7 @@ _TIME = {
     "год": (12, "месяц"),
     "немедленно": (0, "минута"),
 }
-_MONTHS = re.compile(r"январ|феврал|март|апрел|ма[йяе]$|ию[нл]|август|сентябр|октябр|ноябр|декабр")
+_MONTHS = re.compile(MONTH)
 _UNITS = {
     **{unit: unit for unit in _TIME},
     **dict.fromkeys(("рубль", "руб", "₽"), "рубль"),

@@ -4,7 +4,9 @@ import re
 from functools import lru_cache
 from itertools import pairwise, takewhile
 
-import Stemmer
+from kg.russian.morphology import snowball
+from kg.russian.number_words import ORDINAL as ORDINAL
+from kg.russian.number_words import in_digits
 
 _UPPER = "АБВГДЕЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯDFGIJLNQRSUVWZ"
 _FOLDED = str.maketrans(
@@ -19,19 +21,6 @@ _WORD = re.compile(r"[^\W_]+")
 _FLEETING = re.compile(r"(?<=..)[ое](?=(?:к|ц|нь)$)")
 JURISDICTION = r"(?:рф|российской\s+федерации|россии|рсфср)\b"
 _JURISDICTION = re.compile(rf"\b(?:в\s+)?{JURISDICTION}")
-
-_ONES = ("перв", "втор", "трет", "четверт", "пят", "шест", "седьм", "восьм", "девят")
-_TEENS = ("один", "две", "три", "четыр", "пят", "шест", "сем", "восем", "девят")
-_TENS = ("двадцать", "тридцать", "сорок", "пятьдесят", "шестьдесят", "семьдесят", "восемьдесят")
-_ROUND = ("двадцат", "тридцат", "сороков", "пятидесят", "шестидесят", "семидесят", "восьмидесят")
-_ORDINALS = (
-    {stem: value for value, stem in enumerate((*_ONES, "десят"), 1)}
-    | {stem + "надцат": value for value, stem in enumerate(_TEENS, 11)}
-    | {stem: value * 10 for value, stem in enumerate(_ROUND, 2)}
-)
-_ENDING = r"(?:ый|ой|ий|ая|ое|ого|ому|ым|ом|ую|ь(?:я|е|ей|его|ему|им|ем|ю))"
-ORDINAL = rf"(?:(?:{'|'.join(_TENS)})\s+)?(?:{'|'.join(_ORDINALS)}){_ENDING}(?![а-я])"
-_ORDINAL = re.compile(rf"(?:({'|'.join(_TENS)})\s+)?({'|'.join(_ORDINALS)}){_ENDING}(?![а-я])")
 
 _ROMAN = {"i": 1, "v": 5, "х": 10, "l": 50}
 
@@ -53,9 +42,9 @@ def stem(word: str) -> str:
     # Abbreviations do not decline, and stemming would turn ООО into ОО.
     if len(word) <= 3:
         return word
-    # A stemmer is not thread-safe, and is cheap to make. The vowel of «закупок» is gone in
-    # «закупках», and one pass leaves «уст» of «устав» but «устав» of «устава».
-    shorter = Stemmer.Stemmer("russian").stemWord(_FLEETING.sub("", word))
+    # The vowel of «закупок» is gone in «закупках», and one pass leaves «уст» of «устав» but «устав»
+    # of «устава».
+    shorter = snowball(_FLEETING.sub("", word))
     return word if shorter == word else stem(shorter)
 
 
@@ -71,10 +60,10 @@ def is_amending(title: str) -> bool:
 
 def plain_number(folded: str) -> str:
     """12.1 for 12¹, 12_1 and 12(1); 4 for «четвертой»; б for «"б"»."""
-    if ordinal := _ORDINAL.match(folded):
-        tens = (_TENS.index(ordinal[1]) + 2) * 10 if ordinal[1] else 0
-        folded = f"{tens + _ORDINALS[ordinal[2]]}{folded[ordinal.end() :]}"
-    number = _INDEX.sub(lambda index: "." + index[0].strip("_()").translate(_LOWERED), folded)
+    folded = in_digits(folded)
+    number = _INDEX.sub(
+        lambda index: "." + index[0].strip("_()").translate(_LOWERED), in_digits(folded)
+    )
     return number.strip('") ')
 
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
 
-import Stemmer
 import yaml
 
-from kg.russian.morphology import lemma, lemmas
+from kg.russian.morphology import lemma, lemmas, snowball
 
 Phrase = tuple[str, ...]
 
+LONGEST_PHRASE = 4
 _SUFFIX = re.compile(
     r"(?:[иа]?тельн|ительств|ельств|ирован|ирова|ован|ова|[иы]ван|[иы]ва|[еа]нн?|ост|ческ|ск|нут|ьн|н|[ая])$"
 )
@@ -31,6 +31,8 @@ class Thesaurus:
     persons: frozenset[str]
     synonyms: dict[Phrase, frozenset[str]]
     contrasts: tuple[tuple[frozenset[str], ...], ...]
+    # An everyday phrase to the terms that statutes use for it.
+    terms: dict[Phrase, list[str]]
 
 
 @cache
@@ -40,6 +42,10 @@ def thesaurus() -> Thesaurus:
     for place, group in enumerate(lists["synonyms"]):
         for phrase in _phrases(group):
             synonyms[phrase if len(phrase) > 1 else (root(phrase[0]),)].add(f"={place}")
+    terms: dict[Phrase, list[str]] = {}
+    for term, wordings in lists["terms"].items():
+        for wording in wordings:
+            terms.setdefault(tuple(lemmas(wording)), []).append(term)
     return Thesaurus(
         parties={
             phrase: _name(group)
@@ -53,14 +59,21 @@ def thesaurus() -> Thesaurus:
             tuple(frozenset(map(lemma, re.findall(r"\w+", side))) for side in line.split("|"))
             for line in lists["contrasts"]
         ),
+        terms=terms,
     )
+
+
+def legal_terms(text: str) -> list[str]:
+    """What statutes call the things that the text names in everyday words, in any form."""
+    said, terms = tuple(lemmas(text)), thesaurus().terms
+    runs = (said[at : at + size + 1] for at in range(len(said)) for size in range(LONGEST_PHRASE))
+    return list(dict.fromkeys(term for run in runs for term in terms.get(run, ())))
 
 
 @lru_cache(maxsize=50_000)
 def root(dictionary_form: str) -> str:
     """What a verb, its noun and its adjective share: уведомить, уведомление."""
-    # A stemmer holds state, so threads cannot share one.
-    stem: str = Stemmer.Stemmer("russian", 0).stemWord(dictionary_form)
+    stem = snowball(dictionary_form)
     for _ in range(2):
         if len(shorter := _SUFFIX.sub("", stem)) >= _SHORTEST_ROOT:
             stem = shorter

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
-from kg.russian.morphology import analyzer, lemma
-from kg.russian.thesaurus import root, thesaurus
+from kg.russian.morphology import lemma, parses, plain
+from kg.russian.thesaurus import LONGEST_PHRASE, root, thesaurus
 
 SYNONYM, SAME_ROOT = 1, 2
 
@@ -17,7 +17,6 @@ _LOOKALIKES = str.maketrans("aeopcxykmthb", "аеорсхукмтнв")
 _MARKS = str.maketrans("ё–—‒−‑«»„“”", 'е-----"""""')
 _FUNCTION_PARTS = frozenset({"PREP", "CONJ", "PRCL", "INTJ", "NPRO", "PRED", "NUMR", "COMP"})
 _PREDICATIVES = frozenset({"невозможно", "возможно", "необходимо", "достаточно", "неизвестно"})
-_LONGEST_PHRASE = 4
 # Words that say nothing about which rule is meant.
 _EMPTY = frozenset(
     lemma(word)
@@ -130,7 +129,7 @@ def clean(text: str) -> str:
 def read_words(text: str, entry: str = "", offset: int = 0) -> list[Word]:
     words = [_word(m[0], m.start() + offset, entry) for m in _TOKEN.finditer(text)]
     known = thesaurus()
-    for size in range(2, _LONGEST_PHRASE + 1):
+    for size in range(2, LONGEST_PHRASE + 1):
         for start in range(len(words) - size + 1):
             run = words[start : start + size]
             phrase = tuple(word.lemma for word in run)
@@ -173,18 +172,15 @@ def _word(raw: str, start: int, entry: str) -> Word:
 
 @lru_cache(maxsize=50_000)
 def _looked_up(text: str) -> tuple[str, tuple[frozenset[str], ...], frozenset[str], str]:
-    parses = analyzer().parse(text)
-    readings = tuple(frozenset(p.tag.grammemes) for p in parses if p.score >= parses[0].score / 50)
-    # «данные» is likelier a participle everywhere but in a statute.
-    form, known = "данные" if text in ("данные", "данным", "данными") else lemma(text), thesaurus()
-    if form == "данные":
-        readings = tuple(frozenset(p.tag.grammemes) for p in parses if p.normal_form == form)
+    form, known = lemma(text), thesaurus()
+    found = [p for p in parses(text) if form != "данные" or p.normal_form == form]
+    readings = tuple(frozenset(p.tag.grammemes) for p in found if p.score >= found[0].score / 50)
     if party := known.parties.get((form,), ""):
         return form, readings, frozenset({party}), party
     is_empty = readings[0] & _FUNCTION_PARTS or readings[0] & {"Apro", "Anum"} or form in _EMPTY
     if is_empty or len(text) < 2:
         return form, readings, frozenset(), ""
-    likely = (p.normal_form.replace("ё", "е") for p in parses if p.score >= parses[0].score / 2)
-    roots = {root(form)} if form == "данные" else {root(form), *map(root, likely)}
+    likely = (plain(p.normal_form) for p in found if p.score >= found[0].score / 2)
+    roots = {root(form), *map(root, likely)}
     groups = (group for stem in roots for group in known.synonyms.get((stem,), ()))
     return form, readings, frozenset({*roots, *groups}), ""
