@@ -22,15 +22,13 @@ from kg.citations.parsed_shelf import ParsedShelf
 from kg.citations.references import Reference, references_in
 from kg.law.provision import Provision
 from kg.law.shelf import Shelf
+from kg.russian.number_words import ORDINAL
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _HEADING = re.compile(r"Статья (\d[\d.-]*?)\.? ")
 _DIVISION = re.compile(r"(?:Глава|Раздел|Подраздел|§)\s", re.IGNORECASE)
 _MARKER = re.compile(r"([\d.-]*\d|[а-я])[.)] ")
-_BY_NUMBER = re.compile(
-    r'\d|"[а-я]"|\b(?:перв|втор|трет|четверт|пят|шест|седьм|восьм|девят|десят|\w+дцат)'
-    r"(?:ый|ой|ий|ая|ого|ому|ым|ом|ую|ь[а-я]+)\b"
-)
+_BY_NUMBER = re.compile(rf'\d|"[а-я]"|\b{ORDINAL}')
 
 
 @dataclass(frozen=True)

@@ -29,10 +29,13 @@ def states_period(text: str) -> bool:
 @lru_cache(maxsize=10_000)
 def states_sum(text: str) -> bool:
     """Roubles, a percentage, a multiple or a share."""
-    return any(
-        found.unit in ("рубль", "процент", "крат") or (not found.unit and found.value < 1)
-        for _, found in _around(_SUM_WORD, text)
-    )
+    return any(_is_sum(found) for _, found in _around(_SUM_WORD, text))
+
+
+def _is_sum(found: Quantity) -> bool:
+    # «половины месячной ставки» is read as half a month.
+    is_share = found.value < 1 and (not found.unit or (found.adjectival and len(found.place) > 1))
+    return is_share or found.unit in ("рубль", "процент", "крат")
 
 
 def _is_period(phrase: Phrase, found: Quantity) -> bool:

@@ -61,9 +61,7 @@ def is_amending(title: str) -> bool:
 def plain_number(folded: str) -> str:
     """12.1 for 12¹, 12_1 and 12(1); 4 for «четвертой»; б for «"б"»."""
     folded = in_digits(folded)
-    number = _INDEX.sub(
-        lambda index: "." + index[0].strip("_()").translate(_LOWERED), in_digits(folded)
-    )
+    number = _INDEX.sub(lambda index: "." + index[0].strip("_()").translate(_LOWERED), folded)
     return number.strip('") ')
 
 

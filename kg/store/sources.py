@@ -34,9 +34,9 @@ class Derived(StrEnum):
 # its editions again when it is next opened.
 VERSIONS = {
     Derived.TREE: 2,
-    Derived.STEMS: 1,
-    Derived.TRIPLETS: 1,
-    Derived.REFERENCES: 1,
+    Derived.STEMS: 2,
+    Derived.TRIPLETS: 2,
+    Derived.REFERENCES: 2,
     Derived.VECTORS: 1,
 }
 # In `Source.files`: the edition came from a file of which nothing is known.

@@ -15,9 +15,9 @@ from tests.support.released import unpack
 # A kind's version, and the fingerprint of what it derives from the acts below.
 RECORDED = {
     Derived.TREE: (2, "7f4fab1b2295"),
-    Derived.STEMS: (1, "7d0ca07631f5"),
-    Derived.TRIPLETS: (1, "e82383f9c248"),
-    Derived.REFERENCES: (1, "d4812d22e031"),
+    Derived.STEMS: (2, "7d0ca07631f5"),
+    Derived.TRIPLETS: (2, "e82383f9c248"),
+    Derived.REFERENCES: (2, "d4812d22e031"),
     Derived.VECTORS: (1, "394a6fd272ec"),
 }
 
