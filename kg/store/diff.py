@@ -10,12 +10,20 @@ from kg.citations.act_names import select_editions
 from kg.errors import AmbiguousError, BadInputError
 from kg.law.act import Edition
 from kg.law.provision import Provision
+from kg.russian.wording import wording
 from kg.store.library import Library, TooEarlyError, applying, histories
+from kg.store.pairing import paired
 
-# Two counted units that share less than this are a removal and an addition, not one rewording.
-_SAME_UNIT = 0.5
+# Past this many words, exact alignment would take the square of it.
+_LONG_TEXT = 1500
+_CHANGES = {
+    "added": "добавлено",
+    "removed": "исключено",
+    "repealed": "утратило силу",
+    "changed": "изменено",
+    "renumbered": "сменило номер",
+}
 
-Pair = tuple[Provision | None, Provision | None]
 ChangeKind = Literal["added", "removed", "repealed", "changed", "renumbered"]
 
 
@@ -30,8 +38,9 @@ class Change:
     kind: ChangeKind
     id: str
     citation: str
-    # Differs from `citation` where a counted unit has moved.
+    # Differs from `citation` where the provision has moved.
     old_citation: str | None
+    old_id: str | None
     words: list[Run]
 
 
@@ -46,7 +55,9 @@ def compare(
     library: Library, act: str, since: date | None = None, until: date | None = None
 ) -> Comparison:
     """The editions that applied on two days: by default the latest and the one before it."""
-    found = histories(select_editions(act, library.editions())).values()
+    found = list(histories(select_editions(act, library.editions())).values())
+    # Excerpts are compared only where the act has nothing else.
+    found = [history for history in found if not history[0].excerpt] or found
     comparable = [history for history in found if len(history) > 1]
     if not comparable:
         raise BadInputError(f"Загружена только одна редакция «{act}»: загрузите ещё одну.")
@@ -60,49 +71,18 @@ def compare(
 
 def changes(old: Sequence[Provision], new: Sequence[Provision]) -> Iterator[Change]:
     """Between two lists of siblings, and all that they contain."""
-    for before, after in _aligned(old, new):
-        if change := _change(before, after):
-            yield change
-        yield from changes(before.children if before else (), after.children if after else ())
+    return filter(None, (_change(before, after) for before, after in paired(old, new)))
+
+
+def change_heading(kind: ChangeKind, citation: str, old_citation: str | None) -> str:
+    was = "" if old_citation in (None, citation) else f" (было: {old_citation})"
+    return f"{citation}{was}: {_CHANGES[kind]}"
 
 
 def _applying(history: Sequence[Edition], day: date) -> Edition:
     if edition := applying(history, day):
         return edition
     raise TooEarlyError(day, history[:1])
-
-
-def _aligned(old: Sequence[Provision], new: Sequence[Provision]) -> Iterator[Pair]:
-    """A numbered unit is known by its number, and a counted one by its text."""
-
-    def identity(provision: Provision) -> str:
-        return f" {provision.text}" if provision.positional else provision.id.rpartition("/")[2]
-
-    matcher = SequenceMatcher(None, [*map(identity, old)], [*map(identity, new)], autojunk=False)
-    for op, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-        befores, afters = old[old_start:old_end], new[new_start:new_end]
-        yield from zip(befores, afters, strict=True) if op == "equal" else _paired(befores, afters)
-
-
-def _paired(old: Sequence[Provision], new: Sequence[Provision]) -> Iterator[Pair]:
-    unmatched = list(old)
-    for after in new:
-        likeness = {p: _likeness(p, after) for p in unmatched if p.positional and after.positional}
-        before = max(likeness, key=likeness.__getitem__, default=None)
-        if before is None or likeness[before] < _SAME_UNIT:
-            yield None, after
-        else:
-            unmatched.remove(before)
-            yield before, after
-    for before in unmatched:
-        yield before, None
-
-
-def _likeness(before: Provision, after: Provision) -> float:
-    # A repealed unit has no text left, but keeps its place.
-    if after.repealed and before.number == after.number:
-        return _SAME_UNIT
-    return SequenceMatcher(None, before.text.split(), after.text.split(), autojunk=False).ratio()
 
 
 def _change(before: Provision | None, after: Provision | None) -> Change | None:
@@ -112,16 +92,16 @@ def _change(before: Provision | None, after: Provision | None) -> Change | None:
         kind = "added" if after else "removed"
     elif after.repealed and not before.repealed:
         kind = "repealed"
-    elif old_words != new_words:
+    elif wording("".join(old_words)) != wording("".join(new_words)):
         kind = "changed"
-    elif before.number != after.number:
+    elif before.id != after.id and before.citation != after.citation:
         kind = "renumbered"
     else:
         return None
     shown = after or before
     assert shown
-    old_citation = before.citation if before else None
-    return Change(kind, shown.id, shown.citation, old_citation, list(_runs(old_words, new_words)))
+    was = (before.citation, before.id) if before else (None, None)
+    return Change(kind, shown.id, shown.citation, *was, list(_runs(old_words, new_words)))
 
 
 def _words(provision: Provision | None) -> list[str]:
@@ -129,7 +109,9 @@ def _words(provision: Provision | None) -> list[str]:
 
 
 def _runs(old: list[str], new: list[str]) -> Iterator[Run]:
-    matcher = SequenceMatcher(None, old, new, autojunk=False)
+    matcher = SequenceMatcher(
+        None, [*map(wording, old)], [*map(wording, new)], len(new) > _LONG_TEXT
+    )
     for op, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         if old_end > old_start:
             yield Run("equal" if op == "equal" else "delete", " ".join(old[old_start:old_end]))
