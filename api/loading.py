@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from api.schemas import EditionOut
 from api.wiring import Application
-from ingest.convert import SUFFIXES, convert
+from ingest.convert import SUFFIXES, convert_apart
 from ingest.loader import Origin, Outcome
 from ingest.readers import formats
 from ingest.report import Report
@@ -80,8 +80,14 @@ def load_file(
     try:
         with formats.naming(path):
             data = formats.read(path) if data is None else data
-        acts = convert(
-            path, act=act, edition=edition, effective=effective, data=data, progress=progress
+        acts = convert_apart(
+            path,
+            app.settings.ingest,
+            act=act,
+            edition=edition,
+            effective=effective,
+            data=data,
+            progress=progress,
         )
         file = hashlib.sha256(data + f"{act!r} {edition} {effective}".encode()).hexdigest()[:32]
         for place, found in enumerate(acts, 1):

@@ -45,7 +45,9 @@ class Source:
     pages: int | None = None
     ocr_pages: list[int] = field(default_factory=list)
     bookmarks: list[str] = field(default_factory=list)
-    # Running headers and footers, one example of each.
+    # Running headers and footers, one example of each, and text that the file hides.
     furniture: list[str] = field(default_factory=list)
+    # Each passage that is struck out, or deleted under tracked changes. None is among the blocks.
+    struck: list[str] = field(default_factory=list)
     # What the reader could not read or had to guess.
     doubts: list[str] = field(default_factory=list)

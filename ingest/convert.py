@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from ingest.blocks import Source
 from ingest.markdown.parsing import is_ours, parse_markdown
 from ingest.markdown.writing import write_markdown
+from ingest.options import IngestOptions
 from ingest.publishers.cleaning import separate
 from ingest.readers import formats
 from ingest.readers.formats import SUFFIXES
 from ingest.readers.limits import MAX_BYTES
+from ingest.readers.spelling import visible
+from ingest.readers.worker import apart
 from ingest.report import ProblemKind, Report
 from ingest.structure.cautions import label_typed_notes
 from ingest.structure.checks import check, check_bookmarks
@@ -19,7 +23,7 @@ from kg.citations.act_names import parse_act
 from kg.law.tree import Statute
 from kg.progress import Progress, silent
 
-__all__ = ["MAX_BYTES", "SUFFIXES", "Conversion", "convert"]
+__all__ = ["MAX_BYTES", "SUFFIXES", "Conversion", "convert", "convert_apart"]
 
 
 @dataclass(frozen=True)
@@ -42,12 +46,33 @@ def convert(
     """One conversion for each act in the file. `act` and `edition` override its title block."""
     stated = Stated(act, edition, effective)
     with formats.naming(path):
-        content = formats.load(path, data)
-        if isinstance(content, str) and is_ours(content):
-            built = _from_markdown(content, stated)
-        else:
-            built = _from_source(formats.parse(content, path, progress), stated)
-        return [_conversion(statute, report) for statute, report in built]
+        return _convert(formats.read(path) if data is None else data, path, stated, progress)
+
+
+def convert_apart(
+    path: Path,
+    limits: IngestOptions,
+    *,
+    act: str | None = None,
+    edition: date | None = None,
+    effective: date | None = None,
+    data: bytes | None = None,
+    progress: Progress = silent,
+) -> list[Conversion]:
+    """`convert` in a worker process, which is how a user's file is read."""
+    stated = Stated(act, edition, effective)
+    with formats.naming(path):
+        data = formats.read(path) if data is None else data
+        return apart(partial(_convert, data, path, stated), limits, progress)
+
+
+def _convert(data: bytes, path: Path, stated: Stated, progress: Progress) -> list[Conversion]:
+    text = formats.plain_text(data, path)
+    if text is not None and is_ours(text := visible(text)):
+        built = _from_markdown(text, stated)
+    else:
+        built = _from_source(formats.parse(data, path, progress), stated)
+    return [_conversion(statute, report) for statute, report in built]
 
 
 def _from_source(source: Source, stated: Stated) -> list[tuple[Statute, Report]]:

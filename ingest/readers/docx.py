@@ -1,233 +1,223 @@
-"""DOCX: paragraphs, tables, raised numbers and Word's automatic numbering."""
+"""DOCX, Transitional and Strict: paragraphs, tables, notes and tracked changes."""
 
-import io
 import re
 import zipfile
-import zlib
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
-from lxml import etree
-
-from ingest.blocks import Block, Role, Source
-from ingest.readers.colours import is_link
-from ingest.readers.flowing import from_paragraphs
-from ingest.readers.limits import MAX_UNPACKED_BYTES
-from ingest.readers.pictures import Pictures
-from ingest.readers.spelling import raised
+from ingest.blocks import Block, Source
+from ingest.readers import odt
+from ingest.readers.docx_lists import Lists, W, value
+from ingest.readers.flowing import without_long_gaps
+from ingest.readers.format import Format
+from ingest.readers.packages import Element, children, opened, points, tree
+from ingest.readers.runs import Document, Look, Run, footnote
+from ingest.readers.spelling import symbol
 from ingest.readers.tables import table_blocks
-from ingest.structure.numbers import list_label
 from kg.errors import BadInputError
+from kg.progress import Progress
 
-_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_VAL = _W + "val"
-_SPACES = {_W + "tab": " ", _W + "br": "\v", _W + "cr": "\v", _W + "noBreakHyphen": "-"}
-# Deleted under tracked changes, or a second copy of a text box for old programs.
-_UNSEEN = (
-    _W + "del",
-    _W + "moveFrom",
-    "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",
-)
-_PICTURES = ("{*}blip", "{*}imagedata", "{*}oMath")
-
-Element = etree._Element
+_STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
+_SPACES = {"tab": " ", "ptab": " ", "br": "\v", "cr": "\v", "noBreakHyphen": "-"}
+_DELETED = ("del", "moveFrom")
+# Properties, a field's code, and a second copy of a text box for old programs.
+_UNSEEN = {"pPr", "rPr", "sdtPr", "instrText", "delInstrText", "Fallback"}
+_PICTURES = {"blip", "imagedata", "oMath"}
+_OFF = ("0", "false", "off")
 
 
 @dataclass(frozen=True)
-class _Format:
-    bold: bool = False
-    raised: bool = False
-    hidden: bool = False
-    colour: int = 0
-    shaded: bool = False
+class _Style:
+    look: Look = field(default_factory=Look)
+    # Word has two switches for this, and either strikes the text out.
+    strikes: frozenset[str] = frozenset()
     displayed: bool = False
     list_id: str = "0"
     list_level: int = 0
 
-    def changed(self, properties: Element | None) -> "_Format":
+    def changed(self, properties: Element | None) -> "_Style":
         result = self
         for item in () if properties is None else properties:
-            result = result._with(str(item.tag).removeprefix(_W), item)
+            result = result._with(_name(item), item)
         return result
 
-    def _with(self, name: str, item: Element) -> "_Format":
-        value = item.get(_VAL, "")
+    def _with(self, name: str, item: Element) -> "_Style":
+        given = item.get(W + "val", "")
         match name:
-            case "b":
-                return replace(self, bold=value not in ("0", "false"))
-            case "vanish":
-                return replace(self, hidden=value not in ("0", "false"))
-            case "vertAlign":
-                return replace(self, raised=value == "superscript")
-            case "position":
-                return replace(self, raised=value.isdecimal() and int(value) > 2)
-            case "color":
-                return replace(self, colour=int(value, 16) if len(value) == 6 else 0)
-            case "shd":
-                return replace(self, shaded=item.get(_W + "fill", "auto") not in ("auto", "FFFFFF"))
+            case "strike" | "dstrike":
+                strikes = self.strikes - {name} if given in _OFF else self.strikes | {name}
+                return replace(self, strikes=strikes, look=replace(self.look, struck=bool(strikes)))
             case "jc":
-                return replace(self, displayed=value in ("center", "right", "end"))
+                return replace(self, displayed=given in ("center", "right", "end"))
             case "numPr":
                 return self.changed(item)
             case "numId":
-                return replace(self, list_id=value)
+                return replace(self, list_id=given)
             case "ilvl":
-                return replace(self, list_level=int(value))
-        return self
+                return replace(self, list_level=int(given))
+        look = _look(self.look, name, given, item)
+        return self if look is self.look else replace(self, look=look)
 
 
-def read_docx(data: bytes) -> Source:
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if "word/document.xml" not in archive.namelist():
-                raise BadInputError("это архив, а не документ DOCX: распакуйте или пересохраните")
-            reader = _Reader(
-                *(_part(archive, name) for name in ("styles", "numbering", "footnotes"))
-            )
-            document = _part(archive, "document")
-            source = from_paragraphs(list(reader.blocks(document)))
-            source.doubts += _pictures(document)
-            return source
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        etree.XMLSyntaxError,
-        RuntimeError,
-        ValueError,
-    ) as error:
-        raise BadInputError("DOCX повреждён: откройте его в Word и сохраните заново") from error
+def _look(look: Look, name: str, given: str, item: Element) -> Look:
+    match name:
+        case "b":
+            return replace(look, bold=given not in _OFF)
+        case "vanish":
+            return replace(look, hidden=given not in _OFF)
+        case "vertAlign":
+            return replace(look, superscript=given == "superscript")
+        case "position":
+            return replace(look, lift=points(given, unit=0.5))
+        case "sz":
+            return replace(look, size=points(given, unit=0.5))
+        case "color":
+            return replace(look, colour=int(given, 16) if len(given) == 6 else 0)
+        case "shd":
+            return replace(look, shaded=item.get(W + "fill", "auto") not in ("auto", "FFFFFF"))
+    return look
 
 
-def _pictures(document: Element) -> list[str]:
-    pictures = Pictures()
-    for item in document.iter(_W + "t", *_PICTURES):
-        if item.tag == _W + "t":
-            pictures.text(item.text or "")
-        else:
-            pictures.picture()
-    return pictures.doubts
+def read_docx(data: bytes, progress: Progress) -> Source:
+    with opened(data, "DOCX") as archive:
+        parts = [
+            found[1]
+            for name in archive.namelist()
+            if (found := re.fullmatch(r"word/(\w+)\.xml", name))
+        ]
+        # Word for the web writes document2.xml.
+        main = next((part for part in parts if re.fullmatch(r"document\d*", part)), None)
+        if main is None:
+            raise BadInputError("это архив, а не документ DOCX: распакуйте или пересохраните")
+        reader = _Reader(archive)
+        body = children(_part(archive, main), W + "body", W + "p")
+        blocks = without_long_gaps(reader.blocks(body))
+        for part in parts:
+            if part.startswith(("header", "footer")):
+                margin = _Reader(archive).blocks(tree(_part(archive, part)))
+                reader.document.set_aside(list(margin))
+        return reader.document.source(blocks)
 
 
-def _part(archive: zipfile.ZipFile, name: str) -> Element:
+def _part(archive: zipfile.ZipFile, name: str) -> bytes:
+    """Strict differs from Transitional in its namespace and in the units of lengths."""
     path = f"word/{name}.xml"
-    if path not in archive.namelist():
-        return etree.Element("absent")
-    # zipfile never unpacks more than the stated size.
-    if sum(entry.file_size for entry in archive.infolist()) > 3 * MAX_UNPACKED_BYTES or (
-        archive.getinfo(path).file_size > MAX_UNPACKED_BYTES
-    ):
-        raise BadInputError(
-            f"DOCX после распаковки больше предела в {MAX_UNPACKED_BYTES >> 20} МБ: "
-            "разделите его на части"
-        )
-    root = etree.fromstring(archive.read(path), etree.XMLParser(resolve_entities=False))
-    etree.strip_elements(root, *_UNSEEN)
-    return root
+    xml = archive.read(path) if path in archive.namelist() else b""
+    return xml.replace(_STRICT, W.strip("{}").encode())
 
 
 class _Reader:
-    def __init__(self, styles: Element, numbering: Element, footnotes: Element) -> None:
-        self._styles = {style.get(_W + "styleId"): style for style in styles.iter(_W + "style")}
-        self._formats: dict[tuple[_Format, str], _Format] = {}
-        self._lists = _Lists(numbering)
-        self._footnotes = {note.get(_W + "id"): note for note in footnotes}
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self.document = Document()
+        styles = tree(_part(archive, "styles")).iter(W + "style")
+        self._styles = {style.get(W + "styleId"): style for style in styles}
+        self._styled: dict[tuple[_Style, str], _Style] = {}
+        self._lists = Lists(tree(_part(archive, "numbering")))
+        self._notes = {
+            (f"{kind}Reference", note.get(W + "id")): note
+            for kind in ("footnote", "endnote")
+            for note in tree(_part(archive, f"{kind}s"))
+        }
 
-    def blocks(self, parent: Element) -> Iterator[Block]:
-        for child in parent:
-            if child.tag == _W + "p":
-                yield from self._paragraph(child)
-            elif child.tag == _W + "tbl":
-                yield from table_blocks(
-                    [
-                        [list(self.blocks(cell)) for cell in row.iterchildren(_W + "tc")]
-                        for row in child.iterchildren(_W + "tr")
-                    ]
+    def blocks(self, elements: Iterable[Element]) -> Iterator[Block]:
+        runs: list[Run] = []
+        asides: list[Block] = []
+        for element in _unwrapped(elements, ("p", "tbl", "altChunk")):
+            if element.tag == W + "altChunk":
+                raise BadInputError(
+                    "в DOCX вставлен другой файл, который Word переносит в текст только при "
+                    "открытии: откройте его в Word и сохраните заново"
                 )
+            if element.tag == W + "tbl":
+                yield from self._table(element)
+            elif not len(element) and not runs:
+                yield Block("")
             else:
-                yield from self.blocks(child)
+                properties = element.find(W + "pPr")
+                style = self._style(_Style(), properties, "pStyle")
+                self._gather(element, style, runs, asides, deleted=False)
+                # A paragraph whose end was deleted runs on into the next, and takes no number.
+                if not _is_end_deleted(properties):
+                    label = self._lists.label(style.list_id, style.list_level)
+                    yield self.document.paragraph(runs, label=label, displayed=style.displayed)
+                    yield from asides
+                    runs, asides = [], []
+        if runs:
+            yield from (self.document.paragraph(runs), *asides)
 
-    def _paragraph(self, paragraph: Element) -> Iterator[Block]:
-        base = self._format(_Format(), paragraph.find(_W + "pPr"), "pStyle")
-        pieces, inked = [self._lists.label(base)], []
-        for run in paragraph.iter(_W + "r"):
-            style = self._format(base, run.find(_W + "rPr"), "rStyle")
-            text = "".join(
-                item.text or "" if item.tag == _W + "t" else _SPACES.get(item.tag, "")
-                for item in run
-            )
-            if not style.hidden:
-                pieces.append(raised(text) if style.raised else text)
-                inked += [style] if text.strip() else []
-        plain = [style for style in inked if not is_link(style.colour)] or inked
-        yield Block(
-            "".join(pieces),
-            bold=bool(plain) and all(style.bold for style in plain),
-            displayed=base.displayed,
-            tinted=bool(plain) and all(s.shaded or (s.colour and not s.bold) for s in plain),
+    def _table(self, table: Element) -> list[Block]:
+        return table_blocks(
+            [
+                [list(self.blocks(cell)) for cell in _unwrapped(row, ("tc",))]
+                for row in _unwrapped(table, ("tr",))
+            ]
         )
-        for reference in paragraph.iter(_W + "footnoteReference"):
-            if (note := self._footnotes.pop(reference.get(_W + "id"), None)) is not None:
-                yield Block(" ".join(b.text for b in self.blocks(note)), role=Role.NOTE_ON_PREVIOUS)
 
-    def _format(self, base: _Format, properties: Element | None, style_tag: str) -> _Format:
+    def _gather(
+        self, parent: Element, style: _Style, runs: list[Run], asides: list[Block], *, deleted: bool
+    ) -> None:
+        for item in parent:
+            name = _name(item)
+            if name in _UNSEEN:
+                continue
+            if name in _PICTURES:
+                self.document.pictures.picture()
+            elif text := _text(name, item):
+                runs.append((text, replace(style.look, struck=True) if deleted else style.look))
+                self.document.pictures.text(text)
+            elif name == "txbxContent":
+                asides += () if deleted else self.blocks(item)
+            elif name.endswith("noteReference"):
+                note = self._notes.pop((name, item.get(W + "id")), None)
+                if note is not None and not (deleted or style.look.struck):
+                    asides.append(footnote(list(self.blocks(note))))
+            else:
+                inner = self._style(style, item.find(W + "rPr"), "rStyle") if name == "r" else style
+                self._gather(item, inner, runs, asides, deleted=deleted or name in _DELETED)
+
+    def _style(self, base: _Style, properties: Element | None, tag: str) -> _Style:
         if properties is None:
             return base
-        if (style := properties.find(_W + style_tag)) is not None:
-            base = self._styled(base, style.get(_VAL, ""))
-        return base.changed(properties)
+        return self._named(base, value(properties, tag)).changed(properties)
 
-    def _styled(self, base: _Format, name: str) -> _Format:
-        if (base, name) not in self._formats:
-            self._formats[base, name] = result = base
-            if (style := self._styles.get(name)) is not None:
-                if (parent := style.find(_W + "basedOn")) is not None:
-                    result = self._styled(base, parent.get(_VAL, ""))
-                result = result.changed(style.find(_W + "pPr")).changed(style.find(_W + "rPr"))
-            self._formats[base, name] = result
-        return self._formats[base, name]
-
-
-class _Lists:
-    """Word stores no automatic number: it counts them when it draws the page."""
-
-    def __init__(self, numbering: Element) -> None:
-        self._kinds = {
-            kind.get(_W + "abstractNumId", ""): kind for kind in numbering.iter(_W + "abstractNum")
-        }
-        self._lists = {item.get(_W + "numId"): item for item in numbering.iter(_W + "num")}
-        self._counts: dict[str, dict[int, int]] = {}
-        self._begun: set[tuple[str, int]] = set()
-
-    def label(self, style: _Format) -> str:
-        item = self._lists.get(style.list_id)
-        if item is None or (kind := _value(item, "abstractNumId", "")) not in self._kinds:
-            return ""
-        levels = {
-            int(level.get(_W + "ilvl", 0)): level
-            for level in (*self._kinds[kind].iter(_W + "lvl"), *item.iter(_W + "lvl"))
-        }
-        depth = style.list_level
-        if depth not in levels or _value(levels[depth], "numFmt", "") in ("bullet", "none"):
-            return ""
-        starts = {n: int(_value(level, "start", "1")) for n, level in levels.items()}
-        counts = {n: count for n, count in self._counts.get(kind, {}).items() if n <= depth}
-        counts[depth] = counts.get(depth, starts[depth] - 1) + 1
-        restart = item.find(f"{_W}lvlOverride[@{_W}ilvl='{depth}']/{_W}startOverride")
-        if restart is not None and (style.list_id, depth) not in self._begun:
-            counts[depth] = int(restart.get(_VAL, 1))
-        self._begun.add((style.list_id, depth))
-        self._counts[kind] = counts
-
-        def printed(place: re.Match[str]) -> str:
-            level = int(place[1]) - 1
-            lettered = level in levels and _value(levels[level], "numFmt", "").endswith(
-                ("Letter", "russianLower")
-            )
-            return list_label(counts.get(level, starts.get(level, 1)), lettered=lettered)
-
-        return re.sub(r"%(\d)", printed, _value(levels[depth], "lvlText", "")) + " "
+    def _named(self, base: _Style, name: str) -> _Style:
+        if (style := self._styles.get(name)) is None:
+            return base
+        if (base, name) not in self._styled:
+            # Styles may be based on each other in a circle.
+            self._styled[base, name] = base
+            parent = self._named(base, value(style, "basedOn"))
+            own = parent.changed(style.find(W + "pPr")).changed(style.find(W + "rPr"))
+            self._styled[base, name] = own
+        return self._styled[base, name]
 
 
-def _value(parent: Element, name: str, default: str) -> str:
-    child = parent.find(_W + name)
-    return default if child is None else child.get(_VAL, default)
+def _unwrapped(elements: Iterable[Element], names: tuple[str, ...]) -> Iterator[Element]:
+    """A content control or custom XML may stand round a paragraph, a row or a cell."""
+    for element in elements:
+        if (name := _name(element)) in names:
+            yield element
+        elif name not in _UNSEEN:
+            yield from _unwrapped(element, names)
+
+
+def _is_end_deleted(properties: Element | None) -> bool:
+    mark = None if properties is None else properties.find(W + "rPr")
+    return mark is not None and any(_name(item) in _DELETED for item in mark)
+
+
+def _text(name: str, item: Element) -> str:
+    if name in ("t", "delText"):
+        return item.text or ""
+    return symbol(int(item.get(W + "char", "20"), 16)) if name == "sym" else _SPACES.get(name, "")
+
+
+def _name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def _is_docx(data: bytes) -> bool:
+    return data.startswith(b"PK\x03\x04") and not odt.is_odt(data)
+
+
+FORMAT = Format((".docx",), read_docx, _is_docx)

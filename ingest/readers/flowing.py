@@ -1,5 +1,6 @@
-"""What DOCX, RTF and HTML share: paragraphs that need not be the law's paragraphs."""
+"""What DOCX, ODT, RTF and HTML share: paragraphs that need not be the law's paragraphs."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ingest.blocks import Block, Source
@@ -40,3 +41,14 @@ def _split_at_breaks(block: Block) -> list[Block]:
         else:
             parts[-1] += " " + line
     return [replace(block, text=part) for part in parts]
+
+
+def without_long_gaps(blocks: Iterable[Block]) -> list[Block]:
+    """Two empty paragraphs say as much as a million."""
+    kept: list[Block] = []
+    gap = 0
+    for block in blocks:
+        gap = 0 if block.text else gap + 1
+        if gap <= 2:
+            kept.append(block)
+    return kept

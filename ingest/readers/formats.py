@@ -1,26 +1,30 @@
-"""Which reader a file needs. Its first bytes decide: people rename files."""
+"""Which reader a file needs, and what is done to the text of every one."""
 
+import importlib
+import pkgutil
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ingest import readers
 from ingest.blocks import Source
-from ingest.readers.docx import read_docx
-from ingest.readers.html import read_html
+from ingest.readers import marked, text
+from ingest.readers.format import Format
 from ingest.readers.limits import MAX_BYTES, MAX_CHARACTERS
-from ingest.readers.marked import read_markdown
-from ingest.readers.pdf import read_pdf
-from ingest.readers.rtf import read_rtf
 from ingest.readers.spelling import respell
-from ingest.readers.text import decode, read_text
 from kg.errors import BadInputError
 from kg.progress import Progress
+from kg.russian.morphology import analyzer
 
-_MARKDOWN = (".md", ".markdown")
-SUFFIXES = frozenset({".pdf", ".docx", ".rtf", ".html", ".htm", ".txt", *_MARKDOWN})
-_RTF = re.compile(rb"\s*\{\\rtf")
-_HTML = re.compile(r"\s*<(?:!doctype|\?xml|!--|html|head|body|meta|div|p|pre|h\d)\b", re.IGNORECASE)
+_MODULES = (
+    importlib.import_module(f"{readers.__name__}.{module.name}")
+    for module in pkgutil.iter_modules(readers.__path__)
+)
+_FORMATS: list[Format] = [module.FORMAT for module in _MODULES if hasattr(module, "FORMAT")]
+_BY_SUFFIX = {suffix: format_ for format_ in _FORMATS for suffix in format_.suffixes}
+SUFFIXES = frozenset(_BY_SUFFIX)
+_WORD = re.compile(r"[^\W\d_]{4,}")
 
 
 @contextmanager
@@ -30,51 +34,6 @@ def naming(path: Path) -> Iterator[None]:
         yield
     except BadInputError as error:
         raise BadInputError(f"{path.name or path}: {str(error).rstrip('.')}.") from error
-
-
-def load(path: Path, data: bytes | None = None) -> bytes | str:
-    """A PDF, DOCX or RTF file's bytes, or any other's text. With `data`, the path only names it."""
-    data = read(path) if data is None else data
-    if not data.strip():
-        raise BadInputError("файл пуст: скачайте или сохраните его заново")
-    if data.startswith(b"PK\x03\x04") or _RTF.match(data) or b"%PDF-" in data[:1024]:
-        return data
-    suffix = path.suffix.lower()
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise BadInputError(
-            "это старый формат Word (DOC) или документ, зашифрованный паролем: "
-            "сохраните его как DOCX без пароля"
-        )
-    # A reference system's «DOC» or «RTF» may be a web page.
-    if not _HTML.match(data[:200].decode("latin-1")):
-        if suffix in (".pdf", ".docx", ".rtf"):
-            raise BadInputError(
-                f"файл повреждён или это не {suffix[1:].upper()}: скачайте его заново"
-            )
-        if suffix and suffix not in SUFFIXES:
-            raise BadInputError(
-                f"формат {suffix} не поддерживается: нужен PDF, DOCX, RTF, HTML, TXT или Markdown"
-            )
-    text = decode(data)
-    _check_length(len(text))
-    return text
-
-
-def parse(content: bytes | str, path: Path, progress: Progress) -> Source:
-    suffix = path.suffix.lower()
-    if isinstance(content, bytes):
-        source = _read_binary(content, progress)
-    elif suffix in _MARKDOWN:
-        source = read_markdown(content)
-    elif suffix in (".html", ".htm") or _HTML.match(content):
-        source = read_html(content)
-    else:
-        source = read_text(content)
-    _check_length(sum(len(block.text) for block in source.blocks))
-    for block in source.blocks:
-        block.text = respell(block.text)
-    source.blocks = [block for block in source.blocks if block.text]
-    return source
 
 
 def read(path: Path) -> bytes:
@@ -96,14 +55,51 @@ def read(path: Path) -> bytes:
     return data
 
 
-def _read_binary(data: bytes, progress: Progress) -> Source:
-    if data.startswith(b"PK"):
-        return read_docx(data)
-    return read_rtf(data) if _RTF.match(data) else read_pdf(data, progress)
+def plain_text(data: bytes, path: Path) -> str | None:
+    """The text of a TXT or Markdown file."""
+    return text.decode(data) if _format_of(data, path) in (text.FORMAT, marked.FORMAT) else None
 
 
-def _check_length(characters: int) -> None:
-    if characters > MAX_CHARACTERS:
+def parse(data: bytes, path: Path, progress: Progress) -> Source:
+    """The path only names the file."""
+    source = _format_of(data, path).read(data, progress)
+    if sum(len(block.text) for block in source.blocks) > MAX_CHARACTERS:
+        raise text.too_long()
+    for block in source.blocks:
+        block.text = respell(block.text)
+        block.cells = tuple(map(respell, block.cells))
+    source.blocks = [block for block in source.blocks if block.text]
+    _require_words(source)
+    return source
+
+
+def _format_of(data: bytes, path: Path) -> Format:
+    if not data.removeprefix(b"\xef\xbb\xbf").strip():
+        raise BadInputError("файл пуст: скачайте или сохраните его заново")
+    suffix = path.suffix.lower()
+    named = _BY_SUFFIX.get(suffix or ".txt")
+    recognised = [each for each in _FORMATS if each.recognises and each.recognises(data)]
+    # Markdown may begin with a comment or a tag.
+    if named is marked.FORMAT and all(each.lenient for each in recognised):
+        return named
+    if recognised:
+        return named if named and named in recognised else recognised[0]
+    if named is None:
         raise BadInputError(
-            f"в тексте больше {MAX_CHARACTERS // 10**6} млн знаков, это предел: разделите его"
+            f"формат {suffix} не поддерживается: нужен один из {', '.join(sorted(SUFFIXES))}"
+        )
+    if named.recognises and not named.lenient:
+        raise BadInputError(f"файл повреждён или это не {suffix[1:].upper()}: скачайте его заново")
+    return named
+
+
+def _require_words(source: Source) -> None:
+    """Text that was once opened in the wrong encoding and saved is garbage in any."""
+    step = len(source.blocks) // 100 + 1
+    sample = " ".join(block.text[:300] for block in source.blocks[::step])
+    words = [word.lower() for word in _WORD.findall(sample) if not word.isascii()][:500]
+    if len(words) > 5 and sum(map(analyzer().word_is_known, words)) < len(words) / 4:
+        raise BadInputError(
+            f"вместо русского текста в файле «{' '.join(words[:3])}…»: у него испорчена кодировка "
+            "или он оборван; скачайте его заново или сохраните в UTF-8"
         )

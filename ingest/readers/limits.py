@@ -4,6 +4,6 @@ MAX_BYTES = 100 * 2**20
 MAX_PAGES = 3000
 # Recognition takes seconds a page.
 MAX_OCR_PAGES = 500
-# The XML of one part of a DOCX, unpacked. That of the Code of Administrative Offences is 20 MB.
+# One part of a DOCX or ODT, unpacked. The Code of Administrative Offences has 20 MB of XML.
 MAX_UNPACKED_BYTES = 100 * 2**20
 MAX_CHARACTERS = 20_000_000

@@ -6,17 +6,20 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from ingest.blocks import Source
+from ingest.readers.format import Format
 from ingest.readers.html import read_html
-from ingest.readers.text import is_wrapped
+from ingest.readers.spelling import visible
+from ingest.readers.text import decode, is_wrapped
+from kg.progress import Progress
 
 _FRONT_MATTER = re.compile(r"\A---\n(?>[\w-]+:.*\n|[ -].*\n)+---\n")
 
 
-def read_markdown(text: str) -> Source:
-    text = _FRONT_MATTER.sub("", text)
+def _read(data: bytes, progress: Progress) -> Source:
+    text = _FRONT_MATTER.sub("", visible(decode(data)))
     # A line is a paragraph, as in a text file, unless lines are wrapped.
-    parser = MarkdownIt("commonmark", {"breaks": not is_wrapped(text.split("\n"))}).enable("table")
-    parser.disable("code")
+    parser = MarkdownIt("commonmark", {"breaks": not is_wrapped(text.split("\n"))})
+    parser.enable(["table", "strikethrough"]).disable("code")
     tokens = parser.parse(text)
     _keep_printed_numbers(tokens)
     return read_html(parser.renderer.render(tokens, parser.options, {}))
@@ -33,3 +36,6 @@ def _keep_printed_numbers(tokens: list[Token]) -> None:
         elif token.children is not None and number:
             token.children.insert(0, Token("text", "", 0, content=number))
             number = ""
+
+
+FORMAT = Format((".md", ".markdown"), _read)

@@ -9,6 +9,7 @@ import pymupdf
 from ingest.blocks import Source
 from ingest.readers import ocr
 from ingest.readers.colours import is_link
+from ingest.readers.format import Format, cut_short
 from ingest.readers.furniture import by_first_letters, by_words_and_height, strip_furniture
 from ingest.readers.layout import Layout, Line
 from ingest.readers.limits import MAX_PAGES
@@ -34,11 +35,14 @@ class _Page:
     width: int
 
 
-def read_pdf(data: bytes, progress: Progress) -> Source:
+def _read_pdf(data: bytes, progress: Progress) -> Source:
     # MuPDF would print what it repairs to stdout, among the Markdown.
     pymupdf.TOOLS.mupdf_display_errors(False)
     try:
         with pymupdf.open(stream=data, filetype="pdf") as document:
+            # MuPDF would give the pages that are left.
+            if document.is_repaired and b"%%EOF" not in data.rstrip(b"\0")[-2048:]:
+                raise cut_short("PDF повреждён, у него нет конца")
             _check(document)
             return _read(document, progress)
     except (pymupdf.FileDataError, pymupdf.mupdf.FzErrorBase) as error:
@@ -188,3 +192,6 @@ def _margin(page: _Page) -> float | None:
         and not (line.bold or line.cells)
     )
     return wrapped[len(wrapped) // 3] if len(wrapped) > 3 else None
+
+
+FORMAT = Format((".pdf",), _read_pdf, re.compile(rb"(?!PK).{0,1024}?%PDF-\d", re.DOTALL).match)

@@ -7,13 +7,16 @@ from charset_normalizer import from_bytes
 
 from ingest.blocks import Block, Source
 from ingest.publishers.labels import STAMP
+from ingest.readers.format import Format
 from ingest.readers.furniture import by_words, strip_furniture
 from ingest.readers.layout import Layout, Line
+from ingest.readers.limits import MAX_CHARACTERS
 from ingest.readers.lines import paragraphs
 from ingest.report import excerpt
 from ingest.structure.markers import marker
 from kg.errors import BadInputError
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1251", "koi8_r", "cp866"]
 # A letter is one unit wide.
 _SIZE = 2.0
 _WIDEST = 200
@@ -23,10 +26,18 @@ _LOST_DASH = re.compile(r"(?<=\(далее) (?![-–—]|также|по тек�
 
 
 def decode(data: bytes) -> str:
-    found = from_bytes(data, cp_isolation=["utf_8", "cp1251", "utf_16"], threshold=1.0).best()
+    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
     if found is None:
-        raise BadInputError("это не текст в UTF-8 или Windows-1251: сохраните его в UTF-8")
-    return re.sub("\r\n?|[\v\x85\u2028\u2029]", "\n", str(found))
+        raise BadInputError("это не текст в известной кодировке: сохраните его в UTF-8")
+    if len(text := str(found)) > MAX_CHARACTERS:
+        raise too_long()
+    return re.sub("\r\n?|[\v\x85\u2028\u2029]", "\n", text)
+
+
+def too_long() -> BadInputError:
+    return BadInputError(
+        f"в тексте больше {MAX_CHARACTERS // 10**6} млн знаков, это предел: разделите его"
+    )
 
 
 def read_text(text: str) -> Source:
@@ -57,7 +68,9 @@ def is_wrapped(lines: list[str]) -> bool:
         a.removesuffix("-")[-1:].isalpha() and len(a) < _WIDEST and b[0].islower() and not marker(b)
         for a, b in pairwise(texts)
     )
-    return run_on > max(len(texts) / 10, 1)
+    # A title and a signature run on too, and may be most of a short letter's lines.
+    unwrapped = sum(len(text) for text in texts if len(text) > _WIDEST)
+    return run_on > max(len(texts) / 10, 1) and unwrapped < sum(map(len, texts)) / 2
 
 
 def _lines(text: str, page: int | None) -> list[Line]:
@@ -116,3 +129,6 @@ def _unglued(lines: list[Line], layout: Layout, source: Source) -> list[Line]:
                 f"на стыке склеенных строк {outcome} тире: {excerpt(line.text[start:])}"
             )
     return lines
+
+
+FORMAT = Format((".txt",), lambda data, progress: read_text(decode(data)))
