@@ -20,14 +20,14 @@ def test_fitting_finds_the_weights_that_made_the_examples():
     assert fit(examples, 0.1) == pytest.approx(true, abs=0.15)
 
 
-def test_the_shipped_weights_are_those_of_todays_signs(laws):
+def test_the_shipped_weights_are_those_of_todays_signs(own_laws):
     """A sign that is added or renamed would otherwise count for nothing, in silence."""
-    shelf = laws.library.shelf()
-    opener = {"question": "Можно ли отозвать согласие на обработку?", "gold": "ст. 9 152-ФЗ"}
-    more = {"question": "Кто его доказывает?", "gold": "ст. 9 152-ФЗ", "follows": True}
+    shelf = own_laws.library.shelf()
+    opener = {"question": "Можно ли вернуть входной билет?", "gold": "ст. 4 8001-ФЗ"}
+    more = {"question": "В какой срок?", "gold": "ст. 4 8001-ФЗ", "follows": True}
     rows = [Dialogue(id="1", turns=[opener]), Dialogue(id="2", turns=[opener, more])]
     fitting = Fitting(
-        lambda q: laws.searcher.search(q, shelf, Mode.FULL), Chooser(laws.reranker), shelf
+        lambda q: own_laws.searcher.search(q, shelf, Mode.FULL), Chooser(own_laws.reranker), shelf
     )
     fitted = fitting.calibration(rows, None)
     for name in ("answer", "part", "follow_up", "same_subject"):

@@ -5,19 +5,20 @@ import json
 import pytest
 
 from steering.opinion.formats import Format, export
-from tests.runs.questions import BREACH, NOTICE, ask
+from tests.runs.questions import ask
 from tests.support.applications import client_of, run
+from tests.support.own_laws import LOSS, NOTICE
 
-LEAK = "В какой срок нужно сообщить об утечке персональных данных?"
-NO_SUM = "Каков размер платы за отзыв согласия субъектом персональных данных?"
+REPORT = "В какой срок нужно сообщить о гибели редкого растения?"
+NO_SUM = "Каков размер платы за возврат неиспользованного входного билета посетителем?"
 
 
 @pytest.mark.parametrize(
     ("question", "citation"),
     [
-        (LEAK, NOTICE),
-        ("Что такое персональные данные?", "п. 1 ст. 3 152-ФЗ"),
-        ("Что требует ч. 2 ст. 18.1 152-ФЗ?", "ч. 2 ст. 18.1 152-ФЗ"),
+        (REPORT, NOTICE),
+        ("Что такое редкое растение?", "ч. 1 ст. 2 8001-ФЗ"),
+        ("Что требует ч. 2 ст. 3 8001-ФЗ?", "ч. 2 ст. 3 8001-ФЗ"),
     ],
 )
 def test_a_direct_answer_leads_with_the_provision_asked_for(app_with, question, citation):
@@ -44,8 +45,8 @@ def test_text_without_the_figure_asked_for_is_no_answer_on_any_route(app_with):
 @pytest.mark.parametrize(
     ("question", "missing"),
     [
-        ("Какой штраф за утечку персональных данных?", ("КоАП РФ",)),
-        ("Что грозит за разглашение персональных данных?", ("КоАП РФ", "УК РФ")),
+        ("Какой штраф за гибель редкого растения?", ("КоАП РФ",)),
+        ("Что грозит за срывание цветов?", ("КоАП РФ", "УК РФ")),
     ],
 )
 def test_a_question_on_a_penalty_names_the_code_that_is_missing(app_with, question, missing):
@@ -54,32 +55,32 @@ def test_a_question_on_a_penalty_names_the_code_that_is_missing(app_with, questi
 
 
 def test_a_changed_provision_is_no_answer_and_leaves_its_neighbours_alone(app_with):
-    changed = ask(app_with(), "Что требует ч. 5 ст. 18 152-ФЗ?")
+    changed = ask(app_with(), "Что требует ч. 3 ст. 8 8001-ФЗ?")
     assert (changed.direct, changed.status) == (False, "needs_review")
     assert changed.claims[0].verdict == "outdated" and "Не действует" in changed.text
-    neighbour = ask(app_with(), "Что требует ч. 2 ст. 18 152-ФЗ?")
+    neighbour = ask(app_with(), "Что требует ч. 1 ст. 8 8001-ФЗ?")
     assert (neighbour.direct, neighbour.status) == (True, "answered")
 
 
 def test_follow_ups_stay_on_the_article_until_the_subject_changes(app_with):
-    ask(app_with(), LEAK, "c")
+    ask(app_with(), REPORT, "c")
     for question in ("С какого момента считается этот срок?", "Есть ли исключения?"):
         more = ask(app_with(), question, "c")
-        assert (more.follows, more.claims[0].citations) == (LEAK, (NOTICE,))
-    other = ask(app_with(), "А кто такой провайдер хостинга?", "c")
-    assert other.follows is None and "149-ФЗ" in other.claims[0].citations[0]
-    assert ask(app_with(), "А что в ст. 7 152-ФЗ?", "c").follows is None
+        assert (more.follows, more.claims[0].citations) == (REPORT, (NOTICE,))
+    other = ask(app_with(), "А кто такой маячник?", "c")
+    assert other.follows is None and "8002-ФЗ" in other.claims[0].citations[0]
+    assert ask(app_with(), "А что в ст. 7 8001-ФЗ?", "c").follows is None
 
 
-def test_the_benchmark_counts_a_confident_answer_from_another_article_as_wrong(laws, tmp_path):
+def test_the_benchmark_counts_a_confident_answer_from_another_article_as_wrong(own_laws, tmp_path):
     turns = [
-        {"question": BREACH, "gold": "ст. 21 152-ФЗ"},
-        {"question": "Есть ли исключения?", "gold": "ст. 21 152-ФЗ", "follows": True},
+        {"question": LOSS, "gold": "ст. 9 8001-ФЗ"},
+        {"question": "Есть ли исключения?", "gold": "ст. 9 8001-ФЗ", "follows": True},
     ]
     (tmp_path / "talks.jsonl").write_text(json.dumps({"turns": turns}), "utf-8")
-    (tmp_path / "wrong.csv").write_text(f"question,act,article\n{LEAK},152-ФЗ,5\n", "utf-8")
+    (tmp_path / "wrong.csv").write_text(f"question,act,article\n{REPORT},8001-ФЗ,5\n", "utf-8")
     files = tmp_path / "talks.jsonl", tmp_path / "wrong.csv"
-    done = run(laws, "bench", "direct", *files, "--out", tmp_path, "--json")
+    done = run(own_laws, "bench", "direct", *files, "--out", tmp_path, "--json")
     assert done.returncode == 0, done.stderr
     rows = json.loads(done.stdout)["tables"][0]["rows"]
     assert (rows["talks"]["precision"]["value"], rows["wrong"]["precision"]["value"]) == (1, 0)

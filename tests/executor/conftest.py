@@ -57,10 +57,11 @@ class Session:
 
 @pytest.fixture
 def session(catalog, written, shelf):
-    """Of a procedure's body or a shipped procedure's id."""
+    """Of a procedure's body or a known procedure's id."""
 
     def session(body, engine, question="Когда вернуть лодку?", options=None, app=None, **task):
-        procedure = catalog.link(written(body)) if "\n" in body else catalog.get(body)
+        known = app.procedures if app else catalog
+        procedure = catalog.link(written(body)) if "\n" in body else known.get(body)
         searcher = app.searcher if app else None
         executor = Executor(engine, searcher, catalog, ProcedureOptions(**options or {}))
         task = Task(question, **{"shelf": app.library.shelf() if app else shelf} | task)

@@ -1,12 +1,12 @@
-"""Containers and the two basic procedures on the real statutes."""
+"""Containers on a stored library, and `data-breach` on the real statute."""
 
 import pytest
 
 from retrieval.options import Mode
 from steering.executor.state import Finished
 from tests.executor.scripted import ScriptedEngine
+from tests.support.own_laws import LOSS
 
-QUESTION = "В какой срок оператор уведомляет о неправомерной передаче персональных данных?"
 NOTICES = ["п. 1 ч. 3.1 ст. 21 152-ФЗ", "п. 2 ч. 3.1 ст. 21 152-ФЗ"]
 
 
@@ -40,27 +40,30 @@ def test_every_route_of_data_breach_concludes_from_the_statute(
 
 
 @pytest.mark.parametrize("mode", [Mode.CHUNKS, Mode.TRIPLETS])
-def test_a_consultation_is_shown_what_the_retriever_finds(laws, session, mode):
+def test_a_consultation_is_shown_what_the_retriever_finds(own_laws, session, mode):
     engine = ScriptedEngine()
-    run = session("consultation", engine, QUESTION, app=laws, mode=mode)
+    run = session("consultation", engine, LOSS, app=own_laws, mode=mode)
     assert isinstance(run.run(), Finished)
-    found = laws.searcher.search(QUESTION, laws.library.shelf(), mode)
+    found = own_laws.searcher.search(LOSS, own_laws.library.shelf(), mode)
     for prompt in engine.prompts:
         assert found.context.passages[0].text in prompt
     assert (" → " in engine.prompts[0]) == (mode is Mode.TRIPLETS)
 
 
-def test_a_query_keeps_to_its_acts_and_names_those_that_are_not_loaded(laws, session):
+def test_a_query_keeps_to_its_acts_and_names_those_that_are_not_loaded(own_laws, session):
     body = """
         stages:
           - id: search
             directive: Поищу.
-            knowledge: {query: обработка персональных данных, acts: [149-ФЗ, НК РФ]}
+            knowledge: {query: уход за оранжереей, acts: [8002-ФЗ, НК РФ]}
           - id: repealed
             directive: Проверю.
-            knowledge: {cite: п. 3 ч. 2 ст. 1 152-ФЗ}
+            knowledge: {cite: п. 3 ч. 2 ст. 1 8001-ФЗ}
     """
-    search, repealed = session(body, None, app=laws, mode=Mode.CHUNKS).run().state.steps
-    assert {citation.split()[-1] for citation in search.citations} == {"149-ФЗ"}
+    search, repealed = session(body, None, app=own_laws, mode=Mode.CHUNKS).run().state.steps
+    assert {citation.split()[-1] for citation in search.citations} == {"8002-ФЗ"}
     assert search.missing == ("НК РФ",)
-    assert (repealed.entries, repealed.missing) == ((), ("п. 3 ч. 2 ст. 1 152-ФЗ (утратило силу)",))
+    assert (repealed.entries, repealed.missing) == (
+        (),
+        ("п. 3 ч. 2 ст. 1 8001-ФЗ (утратило силу)",),
+    )

@@ -19,10 +19,8 @@ from steering.executor.state import Finished, Paused
 from steering.runs.records.claims import Draft
 from steering.runs.records.events import ForkTaken, ModelReplied, ReasoningDelta
 from tests.support.builtin import started
+from tests.support.own_laws import LOSS, PROCEDURE
 
-QUESTION = (
-    "В какой срок оператор должен уведомить уполномоченный орган о неправомерной передаче данных?"
-)
 SMALL = {"word_scale": 0.1, "knowledge_chars": 500, "answer_chars": 500, "answer_tokens": 200}
 
 
@@ -96,10 +94,10 @@ def test_llama_index_gets_json_or_is_told_of_a_cut(engine):
     assert llm.complete("Count to ten.", max_tokens=1).additional_kwargs == {"cut_off": True}
 
 
-def test_the_notice_period_is_steered_through_data_breach(engine, laws, session):
-    run = session("data-breach", engine, QUESTION, SMALL | {"min_confidence": 1}, app=laws)
+def test_the_notice_period_is_steered_through_a_procedure(engine, own_laws, session):
+    run = session(PROCEDURE, engine, LOSS, SMALL | {"min_confidence": 1}, app=own_laws)
     # A tiny model chooses at random, so it is never trusted and the user sets the route.
-    for option in ("breach", "cause-unknown"):
+    for option in ("dead", "other-cause"):
         assert isinstance(run.run(), Paused)
         run.state = run.state.choose(option)
     outcome = run.run()

@@ -34,17 +34,17 @@ from tests.support.applications import client_of
         "MATCH (c:Codex) CALL db.create.setNodeVectorProperty(c, 'v', [1.0]) RETURN 1",
     ],
 )
-def test_anything_but_reading_is_refused(laws, query):
+def test_anything_but_reading_is_refused(own_laws, query):
     with pytest.raises(BadInputError, match="только читает"):
-        run_query(laws.database.endpoint, query, {}, CypherOptions())
+        run_query(own_laws.database.endpoint, query, {}, CypherOptions())
 
 
 @pytest.mark.parametrize(
     "query", ["PROFILE RETURN 1", "USE system SHOW USERS", "RETURN 1; CREATE (:Note)", "RETRUN 1"]
 )
-def test_what_cannot_be_planned_is_an_error(laws, query):
+def test_what_cannot_be_planned_is_an_error(own_laws, query):
     with pytest.raises(BadInputError):
-        run_query(laws.database.endpoint, query, {}, CypherOptions())
+        run_query(own_laws.database.endpoint, query, {}, CypherOptions())
 
 
 @pytest.mark.parametrize(
@@ -52,45 +52,51 @@ def test_what_cannot_be_planned_is_an_error(laws, query):
     [
         ("RETURN 'DELETE';", [["DELETE"]]),
         ("RETURN 'LOAD CSV' // CREATE", [["LOAD CSV"]]),
-        ("CYPHER 25 MATCH (c:Codex) FILTER c.name = $act RETURN c.edition", [["2024-08-08"]]),
+        (
+            "CYPHER 25 MATCH (c:Codex) FILTER c.name = $act AND c.latest RETURN c.edition",
+            [["2024-08-08"]],
+        ),
         ("CALL db.labels() YIELD label WHERE label = 'Codex' RETURN label", [["Codex"]]),
         ("RETURN date('2024-03-01'), 0.0 / 0.0, true", [["2024-03-01", "nan", True]]),
     ],
 )
-def test_reading_works(laws, query, rows):
-    assert run_query(laws.database.endpoint, query, {"act": "152-ФЗ"}, CypherOptions()).rows == rows
+def test_reading_works(own_laws, query, rows):
+    assert (
+        run_query(own_laws.database.endpoint, query, {"act": "8001-ФЗ"}, CypherOptions()).rows
+        == rows
+    )
 
 
-def test_the_route_gives_nodes_without_their_vectors_and_refuses_with_400(laws):
-    client = client_of(laws)
-    query = "MATCH (a:Article {act: '152-ФЗ', number: $n}) RETURN a"
-    reply = client.post("/v1/cypher", json={"query": query, "parameters": {"n": "21"}}).json()
+def test_the_route_gives_nodes_without_their_vectors_and_refuses_with_400(own_laws):
+    client = client_of(own_laws)
+    query = "MATCH (a:Article {act: '8001-ФЗ', number: $n, latest: true}) RETURN a"
+    reply = client.post("/v1/cypher", json={"query": query, "parameters": {"n": "9"}}).json()
     ((node,),) = reply["rows"]
     assert (reply["columns"], reply["truncated"]) == (["a"], False)
-    assert node["citation"] == "ст. 21 152-ФЗ"
+    assert node["citation"] == "ст. 9 8001-ФЗ"
     assert "embedding" not in node
     assert client.post("/v1/cypher", json={"query": "CREATE ()"}).status_code == 400
 
 
 @pytest.mark.parametrize(("limit", "kept"), [({"rows": 5}, 5), ({"bytes": 9}, 3)])
-def test_a_long_result_is_cut(laws, limit, kept):
-    console = Console(laws.database, CypherOptions(**limit))
+def test_a_long_result_is_cut(own_laws, limit, kept):
+    console = Console(own_laws.database, CypherOptions(**limit))
     result = console.run("UNWIND range(1, 1000000000) AS i RETURN i")
     assert (len(result.rows), result.truncated) == (kept, True)
 
 
-def test_one_enormous_row_is_refused(laws, monkeypatch):
+def test_one_enormous_row_is_refused(own_laws, monkeypatch):
     monkeypatch.setattr("kg.console.running._WORKER_MEMORY", 200 * 2**20)
-    console = Console(laws.database, CypherOptions(timeout=60))
+    console = Console(own_laws.database, CypherOptions(timeout=60))
     assert console.run("RETURN 1").rows == [[1]]
     with pytest.raises(BadInputError, match="велика"):
         console.run("RETURN [i IN range(1, 1000) | $text]", {"text": "a" * 100_000})
 
 
-def test_a_query_that_cannot_be_interrupted_keeps_its_slot_and_nothing_else(laws):
-    console = Console(laws.database, CypherOptions(timeout=0.5, slots=1))
+def test_a_query_that_cannot_be_interrupted_keeps_its_slot_and_nothing_else(own_laws):
+    console = Console(own_laws.database, CypherOptions(timeout=0.5, slots=1))
     with pytest.raises(BadInputError, match="не уложился"):
         console.run("RETURN reduce(s = 0, i IN range(1, $n) | s + i % 7)", {"n": 200_000_000})
     with pytest.raises(OverloadedError):
         console.run("RETURN 1")
-    assert laws.library.look_up("ст. 21 152-ФЗ")[0].number == "21"
+    assert own_laws.library.look_up("ст. 9 8001-ФЗ")[0].number == "9"

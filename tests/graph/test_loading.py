@@ -14,29 +14,29 @@ def values(app, cypher):
     return [record[0] for record in app.database.read(cypher)]
 
 
-def test_the_hierarchy_has_its_edges_ids_and_vectors(laws):
-    articles = laws.database.read(
-        """MATCH (c:Codex)-[:CONTAINS]->(a:Article {kind: 'статья'})
+def test_the_hierarchy_has_its_edges_ids_and_vectors(own_laws):
+    articles = own_laws.database.read(
+        """MATCH (c:Codex {latest: true})-[:CONTAINS]->(a:Article {kind: 'статья'})
            RETURN c.name, count(a) ORDER BY c.name"""
     )
-    assert [tuple(record) for record in articles] == [("149-ФЗ", 48), ("152-ФЗ", 29)]
-    (first, second, dimensions), *others = laws.database.read(
-        """MATCH (:Codex {name: '152-ФЗ'})-[:CONTAINS]->(:Article {number: '21'})
+    assert [tuple(record) for record in articles] == [("8001-ФЗ", 11), ("8002-ФЗ", 5)]
+    (first, second, dimensions), *others = own_laws.database.read(
+        """MATCH (:Codex {name: '8001-ФЗ', latest: true})-[:CONTAINS]->(:Article {number: '9'})
                  -[:CONTAINS]->(:Paragraph {number: '3.1'})
                  -[:CONTAINS]->(a:Subparagraph)-[:NEXT]->(b:Subparagraph)
            RETURN a.id, b.citation, size(a.embedding)"""
     )
-    assert (first, second) == ("fz-2006-07-27-152/st21/3.1/1", "п. 2 ч. 3.1 ст. 21 152-ФЗ")
+    assert (first, second) == ("fz-2016-04-12-8001/st9/3.1/1", "п. 2 ч. 3.1 ст. 9 8001-ФЗ")
     assert (dimensions, others) == (384, [])
 
 
-def test_every_triplet_names_a_stored_provision(laws):
+def test_every_triplet_names_a_stored_provision(own_laws):
     tied = values(
-        laws,
+        own_laws,
         """MATCH ()-[r:RELATES]->()
            RETURN EXISTS { (p:Provision {key: r.provision_key}) WHERE p.id = r.provision }""",
     )
-    assert len(tied) > 100
+    assert len(tied) > 10
     assert all(tied)
 
 

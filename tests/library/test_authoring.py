@@ -16,6 +16,7 @@ from steering.procedures.model import Procedure
 from steering.runs.answers import stored_answers
 from steering.runs.records.answer import Question
 from tests.support.applications import client_of, run, variant_of
+from tests.support.own_laws import with_procedure
 from tests.support.statutes import lease
 
 BOAT = """\
@@ -132,8 +133,8 @@ def test_a_cot_guide_keeps_its_shape_budgets_and_knowledge(tmp_path):
         import_graph(path, "oar", "Oar")
 
 
-def test_a_draft_runs_only_after_a_named_approval(laws, tmp_path):
-    app = variant_of(laws, home=tmp_path)
+def test_a_draft_runs_only_after_a_named_approval(own_laws, tmp_path):
+    app = variant_of(own_laws, home=tmp_path)
     client, asked = client_of(app), {"question": "Весло", "procedure": "oar"}
     (tmp_path / "oar.json").write_text(json.dumps(GUIDE))
     assert run(app, "procedure", "import", "oar.json").returncode == 0
@@ -146,15 +147,15 @@ def test_a_draft_runs_only_after_a_named_approval(laws, tmp_path):
     assert client.post("/v1/ask", json=asked).status_code == 200
 
 
-def test_coverage_counts_the_open_branch(laws, tmp_path):
-    app = variant_of(laws, home=tmp_path)
+def test_coverage_counts_the_open_branch(own_laws, tmp_path):
+    app = variant_of(own_laws, home=with_procedure(tmp_path))
     runs = [
-        app.consultant.ask(Question(text="Удалить ли?", procedure="takedown"), "local").run_id
+        app.consultant.ask(Question(text="Сообщать ли?", procedure="plant-loss"), "local").run_id
         for _ in range(3)
     ]
-    app.consultant.resume(runs[0], "local", option="ground:other")
-    app.consultant.resume(runs[1], "local", option="register")
+    app.consultant.resume(runs[0], "local", option="incident:other")
+    app.consultant.resume(runs[1], "local", option="ill")
     (fork,) = coverage(stored_answers(app.runs.database))
-    assert (fork.fork, fork.reached, fork.open_branch, fork.paused) == ("ground", 3, 1, 1)
-    assert (fork.branches["register"], fork.branches["prosecutor"]) == (1, 0)
+    assert (fork.fork, fork.reached, fork.open_branch, fork.paused) == ("incident", 3, 1, 1)
+    assert (fork.branches["ill"], fork.branches["dead"]) == (1, 0)
     assert list(fork.open_runs) == runs[:1]

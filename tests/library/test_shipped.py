@@ -77,8 +77,8 @@ def test_a_user_with_no_model_can_take_each_cases_route(laws, case):
         (["own-purpose", "immovable", "taxed"], "признаётся объектом налога"),
     ],
 )
-def test_without_its_acts_a_run_goes_on_and_says_what_it_lacked(laws, route, conclusion):
-    client = client_of(laws)
+def test_without_its_acts_a_run_goes_on_and_says_what_it_lacked(own_laws, route, conclusion):
+    client = client_of(own_laws)
     asked = {"question": "Облагается ли объект налогом?", "procedure": "property-tax"}
     answer = client.post("/v1/ask", json=asked).json()
     for branch in route:

@@ -6,9 +6,14 @@ import pytest
 from evaluation.journal import Journal
 from evaluation.procedures import Case, Tried, measure_procedures, route_matches
 from kg.progress import silent
+from steering.engines.exchanges import listening
+from steering.executor import routing
 from steering.executor.task import Variant
 from steering.procedures.drafting import draft
 from steering.procedures.loading import dump, parse
+from tests.executor.scripted import ScriptedEngine
+from tests.support.applications import variant_of
+from tests.support.own_laws import PROCEDURE
 
 SMALL = "Если сумма не превышает 100 рублей, возврат оформляет кассир."
 LARGE = "Если сумма превышает 100 рублей, возврат согласует директор."
@@ -48,12 +53,14 @@ def test_an_evaluative_term_is_never_a_branch():
     assert (question.term, drafted.acts) == ("существенном нарушении", ("ГК РФ",))
 
 
-def test_whatever_the_real_model_replies_nothing_is_invented_or_lost(steered):
-    drafted = draft([SMALL, GRAVE], "refund", "Возврат", steered.llm, max_tokens=60)
-    steps = list(parse(dump(drafted)).written.walk())
-    assert {SMALL, GRAVE} <= {step.conclusion for step in steps}
-    assert all(step.source == SMALL for step in steps if step.choices)
-    assert GRAVE in [question.source for question in drafted.expert_questions]
+def test_a_real_model_is_asked_for_the_branches_in_the_schemas_form(own_steered):
+    heard = []
+    with listening(heard.append):
+        drafted = draft([SMALL, GRAVE], "refund", "Возврат", own_steered.llm, max_tokens=60)
+    (exchange,) = heard
+    assert [SMALL in exchange.prompts[0], GRAVE in exchange.prompts[1]] == [True, True]
+    assert [reply.text[:13] for reply in exchange.replies] == ['{"question": '] * 2
+    assert {SMALL, GRAVE} <= {step.conclusion for step in parse(dump(drafted)).written.walk()}
 
 
 @pytest.mark.parametrize(
@@ -70,28 +77,48 @@ def test_route_matches(taken, matched):
     assert {kind for kind, holds in route_matches(taken, "ab").items() if holds} == matched
 
 
-def test_the_benchmark_scores_a_real_run_and_its_ablation(steered, tmp_path):
+def measured(app, folder):
     case = Case(
-        id="fence",
-        procedure="property-tax",
-        question="Облагается ли асфальт?",
-        route="part-of-land",
+        id="palm",
+        procedure=PROCEDURE,
+        question="Пальма желтеет. Сообщать ли совету?",
+        route="ill",
         outcome="Нет",
         outcomes="Да; Нет",
     )
-    report = measure_procedures(
-        [case],
-        [Variant.DIRECT, Variant.BOTH],
-        steered.executor,
-        steered.llm,
-        steered.library.shelf(),
-        Journal(tmp_path, "procedures", None, Tried),
-        silent,
-    )
+    variants, journal = [Variant.DIRECT, Variant.BOTH], Journal(folder, "procedures", None, Tried)
+    shelf = app.library.shelf()
+    return measure_procedures([case], variants, app.executor, app.llm, shelf, journal, silent)
+
+
+@pytest.mark.parametrize(
+    ("fork", "said", "route", "scores"),
+    [
+        ("B", "2", ("ill",), (1, 1)),
+        ("B", "1", ("ill",), (1, 0)),
+        ("C", "2", ("no-incident",), (0, 1)),
+    ],
+)
+def test_the_benchmark_scores_the_route_and_the_outcome_apart(
+    own_laws, tmp_path, fork, said, route, scores
+):
+    app = variant_of(own_laws)
+    app.engine = ScriptedEngine(fork=fork, answer=said)
+    report = measured(app, tmp_path)
     direct, both = report.details
-    assert {direct["outcome"], both["outcome"]} <= {"Да", "Нет"}
-    assert (direct["route"], direct["calls"]) == (None, 1)
-    assert both["route"][0] in ("part-of-land", "part-of-building", "own-purpose", "purpose:other")
+    assert (direct["route"], direct["calls"], both["route"]) == (None, 1, route)
     figures = report.tables[0].rows
     assert figures["direct"]["strict"] is None
-    assert figures["both"]["strict"].value == (both["route"] == ("part-of-land",))
+    assert (figures["both"]["strict"].value, figures["both"]["outcome"].value) == scores
+
+
+def test_the_benchmark_reports_what_a_real_model_chose(own_steered, tmp_path, monkeypatch):
+    heard, shares, decide = [], [], routing.decide
+    monkeypatch.setattr(routing, "decide", lambda *a: shares.append(a[1]) or decide(*a))
+    with listening(heard.append):
+        direct, both = measured(own_steered, tmp_path).details
+    said = [{"1": "Да", "2": "Нет"}[exchange.replies[0].text.strip()] for exchange in heard]
+    assert [direct["outcome"], both["outcome"]] == said
+    branches = dict(zip("ABCD", ("dead", "ill", "no-incident", "incident:other"), strict=True))
+    assert both["route"][0] == branches[max(branches, key=shares[0].get)]
+    assert len(set(shares[0].values())) > 1

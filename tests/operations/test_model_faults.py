@@ -21,7 +21,7 @@ format: 1
 id: two-steps
 title: Два шага
 stages:
-  - {id: first, directive: "One, two, three,", words: 4, knowledge: {cite: [п. 3 ст. 3 152-ФЗ]}}
+  - {id: first, directive: "One, two, three,", words: 4, knowledge: {cite: [п. 3 ст. 2 8001-ФЗ]}}
   - {id: second, directive: "1, 2, 3, 4, 5,", words: 20}
 """
 
@@ -53,13 +53,13 @@ def relay(vllm_url):
         server.shutdown()
 
 
-def test_a_run_cut_off_mid_thought_is_kept_and_resumed(laws, relay, tmp_path):
+def test_a_run_cut_off_mid_thought_is_kept_and_resumed(own_laws, relay, tmp_path):
     def process(timeout):
         relay.fault = None
         llm = {"url": f"http://127.0.0.1:{relay.server_address[1]}", "temperature": 0}
         llm["timeout"] = timeout
         budgets = {"answer_chars": 300, "answer_tokens": 60}
-        return variant_of(laws, home=tmp_path, llm=llm, procedures=budgets)
+        return variant_of(own_laws, home=tmp_path, llm=llm, procedures=budgets)
 
     def in_the_second_step(fault):
         def on_event(event):
@@ -71,7 +71,7 @@ def test_a_run_cut_off_mid_thought_is_kept_and_resumed(laws, relay, tmp_path):
     app = process(timeout=300)
     app.procedures_folder.mkdir()
     (app.procedures_folder / "two-steps.yaml").write_text(PROCEDURE, "utf-8")
-    question = Question(text="Что такое обработка?", procedure="two-steps")
+    question = Question(text="Кто такой посетитель?", procedure="two-steps")
     with pytest.raises(RunFailedError, match="недоступен") as failure:
         app.consultant.ask(question, "anna", on_event=in_the_second_step("dies"))
     run_id = failure.value.run_id

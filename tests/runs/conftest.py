@@ -17,6 +17,7 @@ from steering.runs.options import RunsOptions
 from steering.runs.store import RunStore
 from tests.executor.scripted import ScriptedEngine
 from tests.support.applications import variant_of
+from tests.support.own_laws import with_procedure
 
 
 @pytest.fixture(scope="session")
@@ -90,9 +91,9 @@ def store(database):
 
 
 @pytest.fixture(scope="session")
-def remembered(laws):
+def remembered(own_laws):
     """The real searcher, which makes each search only once: reranking is most of a test's time."""
-    searcher = variant_of(laws).searcher
+    searcher = variant_of(own_laws).searcher
     search, found = searcher.search, {}
 
     def once(query, shelf, mode=None, k=None, budget=None):
@@ -106,12 +107,12 @@ def remembered(laws):
 
 
 @pytest.fixture
-def app_with(laws, remembered, tmp_path):
+def app_with(own_laws, remembered, tmp_path):
     """Makes applications that share one new run store, as processes of one installation do."""
 
     def make(script=None, **sections):
-        app = variant_of(laws, home=tmp_path, **sections)
-        app.library, app.searcher = laws.library, remembered
+        app = variant_of(own_laws, home=with_procedure(tmp_path), **sections)
+        app.library, app.searcher = own_laws.library, remembered
         if script is not None:
             app.engine = ScriptedEngine(**script)
         return app

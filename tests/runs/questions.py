@@ -4,19 +4,15 @@ import json
 import re
 
 from steering.runs.records.answer import Question
-
-BREACH = (
-    "В какой срок оператор должен уведомить уполномоченный орган о неправомерной передаче данных?"
-)
-NOTICE = "ч. 3.1 ст. 21 152-ФЗ"
+from tests.support.own_laws import LOSS, NOTICE
 
 
-def ask(app, text=BREACH, conversation=None, on_event=None, **fields):
+def ask(app, text=LOSS, conversation=None, on_event=None, **fields):
     return app.consultant.ask(Question(text=text, **fields), "anna", conversation, on_event)
 
 
 def saying(*claims, questions=()):
-    """A scripted model's answer: (type, text) pairs that cite the prompt's ч. 3.1 ст. 21."""
+    """A scripted model's answer: (type, text) pairs that cite the prompt's ч. 3.1 ст. 9."""
 
     def reply(prompt):
         labels = re.findall(rf"\[(L\d+)\] [^\n]*{NOTICE}", prompt)[:1]

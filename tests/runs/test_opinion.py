@@ -14,7 +14,8 @@ from steering.consultation import notices
 from steering.consultation.quoting import passages_for
 from steering.opinion.formats import Format, export
 from steering.runs.records.answer import Question
-from tests.runs.questions import BREACH, NOTICE, ask, saying
+from tests.runs.questions import ask, saying
+from tests.support.own_laws import LOSS, NOTICE
 
 HOSTILE = "# <script>x</script> [a](http://127.0.0.1/) ![b](c) **жирно** `код` &amp; \\"
 CIVIL = Edition(parse_act("ГК РФ", first_article="1"), date(2024, 8, 8))
@@ -37,13 +38,13 @@ def words_of(answer, form):
 @pytest.mark.parametrize("form", Format)
 def test_an_export_has_the_route_verdicts_and_editions_and_words_stay_words(app_with, form):
     app = app_with({"answer": saying(("Quote", HOSTILE)), "thought": " ДОМЫСЕЛ."})
-    answer = ask(app, f"{BREACH}\x07\n1. {HOSTILE}", procedure="data-breach")
+    answer = ask(app, f"{LOSS}\x07\n1. {HOSTILE}", procedure="plant-loss")
     words = words_of(answer, form)
     assert f"\n1. {HOSTILE}\n" in words and f"\n{HOSTILE}\n" in words
     assert answer.claims[0].verdict.title_ru.upper() in words
     for expected in (
         NOTICE,
-        "Что произошло с данными? →",
+        "Что произошло с растением? →",
         "08.08.2024",
         answer.procedure.digest[:12],
     ):
@@ -54,7 +55,7 @@ def test_an_export_has_the_route_verdicts_and_editions_and_words_stay_words(app_
 @pytest.mark.parametrize("form", Format)
 def test_a_warning_reaches_the_export(app, form):
     assert "Внимание: Загруженный текст устарел" in words_of(
-        ask(app, "Что требует ч. 5 ст. 18 152-ФЗ?"), form
+        ask(app, "Что требует ч. 3 ст. 8 8001-ФЗ?"), form
     )
 
 
@@ -62,20 +63,20 @@ def test_a_warning_reaches_the_export(app, form):
     ("hits", "citations", "kept"),
     [
         # An item brings the other deadline, and a list is quoted once.
-        (["п. 2 ч. 3.1 ст. 21"], ["ч. 3.1 ст. 21"], ["двадцати четырех", "семидесяти двух"]),
-        (["п. 1 ч. 3.1 ст. 21", "ч. 3.1 ст. 21"], ["ч. 3.1 ст. 21"], ["семидесяти двух"]),
+        (["п. 2 ч. 3.1 ст. 9"], ["ч. 3.1 ст. 9"], ["двадцати четырех", "семидесяти двух"]),
+        (["п. 1 ч. 3.1 ст. 9", "ч. 3.1 ст. 9"], ["ч. 3.1 ст. 9"], ["семидесяти двух"]),
         # Of a long list, the item under its own citation, after the lead-in.
         (["п. 5 ч. 1 ст. 6"], ["п. 5 ч. 1 ст. 6"], ["в следующих случаях", "исполнения договора"]),
         (["п. 1 ч. 1 ст. 6", "п. 5 ч. 1 ст. 6"], ["ч. 1 ст. 6"], ["с согласия", "[…]", "договора"]),
         (["ч. 1 ст. 6"], ["ч. 1 ст. 6"], ["с согласия", "исполнения договора"]),
     ],
 )
-def test_a_quote_is_never_a_fragment(laws, hits, citations, kept):
-    shelf = laws.library.shelf()
+def test_a_quote_is_never_a_fragment(own_laws, hits, citations, kept):
+    shelf = own_laws.library.shelf()
     passages = passages_for(
-        [p for hit in hits for p in look_up(f"{hit} 152-ФЗ", shelf)], "", date(2025, 1, 10)
+        [p for hit in hits for p in look_up(f"{hit} 8001-ФЗ", shelf)], "", date(2025, 1, 10)
     )
-    assert [p.provision.citation for p in passages] == [f"{c} 152-ФЗ" for c in citations]
+    assert [p.provision.citation for p in passages] == [f"{c} 8001-ФЗ" for c in citations]
     assert all(words in passages[0].text for words in kept)
 
 

@@ -3,8 +3,9 @@ import json
 from kg.server.process import free_port
 from steering.engines.engine import EngineError
 from steering.runs.roles import Role
-from tests.runs.questions import BREACH, NOTICE, saying
+from tests.runs.questions import saying
 from tests.support.applications import client_of
+from tests.support.own_laws import LOSS, NOTICE
 
 
 def events_of(response):
@@ -14,7 +15,7 @@ def events_of(response):
 
 def test_ask_resume_and_read_back_follow_the_contract(app):
     client = client_of(app)
-    body = {"question": BREACH, "procedure": "data-breach", "conversation_id": "mine"}
+    body = {"question": LOSS, "procedure": "plant-loss", "conversation_id": "mine"}
     answer = client.post("/v1/ask", json=body).json()
     assert {"run_id", "status", "text", "claims", "open_questions", "trace"} <= answer.keys()
     run = f"/v1/runs/{answer['run_id']}"
@@ -43,14 +44,11 @@ def test_not_even_an_administrator_reaches_another_users_run(app):
         for name in ("anna", "boris")
     )
     client = client_of(app)
-    body = {"question": BREACH, "procedure": "data-breach", "conversation_id": "c"}
+    body = {"question": LOSS, "procedure": "plant-loss", "conversation_id": "c"}
     run = f"/v1/runs/{client.post('/v1/ask', json=body, headers=anna).json()['run_id']}"
     for method, path, sent in [
         *(("GET", f"{run}{tail}", None) for tail in ("", "/audit", "/export")),
-        *(
-            ("POST", f"{run}/{verb}", {"option": "breach"})
-            for verb in ("resume", "rerun", "cancel")
-        ),
+        *(("POST", f"{run}/{verb}", {"option": "dead"}) for verb in ("resume", "rerun", "cancel")),
         *((verb, "/v1/conversations/c", None) for verb in ("GET", "DELETE")),
     ]:
         assert client.request(method, path, json=sent, headers=boris).status_code == 404, path
@@ -62,7 +60,7 @@ def test_not_even_an_administrator_reaches_another_users_run(app):
 
 def test_a_stream_gives_the_steps_and_no_claim_before_its_verdict(app_with):
     client = client_of(app_with({"answer": saying(("Quote", "срок равен году"))}))
-    body = {"question": BREACH, "procedure": "data-breach", "stream": True}
+    body = {"question": LOSS, "procedure": "plant-loss", "stream": True}
     *steps, (last, answer) = events_of(client.post("/v1/ask", json=body))
     assert (steps[0][0], last) == ("run_started", "answer")
     assert {"reasoning_delta", "fork_taken", "step_finished"} <= {name for name, _ in steps}
@@ -78,14 +76,14 @@ def test_a_stream_ends_with_the_error_that_stopped_it(app_with):
     def die(prompt):
         raise EngineError("Сервер модели не отвечает.")
 
-    body = {"question": BREACH, "procedure": "data-breach", "stream": True}
+    body = {"question": LOSS, "procedure": "plant-loss", "stream": True}
     events = events_of(client_of(app_with({"thought": die})).post("/v1/ask", json=body))
     assert events[-1][0] == "error" and events[0][1]["run_id"] in events[-1][1]["detail"]
 
 
 def test_a_model_server_that_is_down_is_a_503_with_a_run_to_resume(app_with):
     down = app_with(llm={"url": f"http://127.0.0.1:{free_port()}", "retries": 0})
-    failed = client_of(down).post("/v1/ask", json={"question": BREACH})
+    failed = client_of(down).post("/v1/ask", json={"question": LOSS})
     assert failed.status_code == 503
     client, run = (
         client_of(app_with({"answer": saying(("Quote", "двадцати четырех часов"))})),

@@ -96,8 +96,8 @@ def test_the_first_releases_store_keeps_its_chain_and_can_erase_its_call(tmp_pat
     assert (before.ok, after.ok, after.erased) == (True, True, before.erased + 1)
 
 
-def test_a_call_is_found_and_erased_over_http(laws, tmp_path):
-    app = variant_of(laws, home=tmp_path)
+def test_a_call_is_found_and_erased_over_http(own_laws, tmp_path):
+    app = variant_of(own_laws, home=tmp_path)
     client = client_of(app)
     body = {"arguments": {"query": "RETURN 'Иванов'"}, "conversation_id": "дело"}
     assert client.post("/v1/tools/cypher", json=body).json()["conversation_id"] == "дело"

@@ -19,16 +19,16 @@ from steering.tools.changing import RemoveAct
 from steering.tools.options import ToolsOptions
 from steering.tools.release import ReleaseOpinion
 from steering.tools.tool import ToolError
-from tests.runs.questions import NOTICE
 from tests.runs.stored import everything, stored_run
 from tests.support.applications import client_of
+from tests.support.own_laws import NOTICE
 
 ANNA, VERA, ADMIN = User("anna", Role.READER), User("vera", Role.REVIEWER), User("olga", Role.ADMIN)
 DRAFT = """
 format: 1
 id: mine
 title: {}
-stages: [{{id: one, conclusion: Вывод., knowledge: {{cite: ст. 7 152-ФЗ}}}}]
+stages: [{{id: one, conclusion: Вывод., knowledge: {{cite: ст. 7 8001-ФЗ}}}}]
 """
 
 
@@ -163,7 +163,7 @@ def test_reading_tools_keep_to_their_published_schemas(app):
     client = client_of(app)
     specs = {spec["name"]: spec for spec in client.get("/v1/tools").json()}
     for name, arguments, expected in [
-        ("search", {"query": "согласие", "mode": "chunks", "k": 1}, "152-ФЗ"),
+        ("search", {"query": "оранжерея", "mode": "chunks", "k": 1}, "8001-ФЗ"),
         ("look_up", {"citation": NOTICE, "as_of": "2025-01-01"}, "семидесяти двух"),
         ("cypher", {"query": "RETURN $x + 1", "parameters": {"x": 41}}, "[[42]]"),
     ]:
@@ -183,7 +183,7 @@ def test_nothing_is_coerced_and_every_refusal_is_structured(app):
     for name, body, code in [
         ("search_matters", {"arguments": {}}, "unknown_tool"),
         ("search", {"arguments": {"query": "срок"}, "version": 2}, "unsupported_version"),
-        ("look_up", {"arguments": {"citation": "ст. 999 152-ФЗ"}}, "not_found"),
+        ("look_up", {"arguments": {"citation": "ст. 999 8001-ФЗ"}}, "not_found"),
         ("release_opinion", {"arguments": {"run_id": "x"}}, "refused"),
     ]:
         assert client.post(f"/v1/tools/{name}", json=body).json()["code"] == code
@@ -193,12 +193,12 @@ def test_removing_an_act_takes_an_administrator(app, monkeypatch):
     removed = []
     monkeypatch.setattr("kg.store.writer.remove", lambda _, editions: removed.extend(editions))
     bus = ToolBus([RemoveAct(app.library)], app.runs.database)
-    grant = bus.call("remove_act", {"act": "149-ФЗ"}, ANNA).grant
+    grant = bus.call("remove_act", {"act": "8002-ФЗ"}, ANNA).grant
     with pytest.raises(ToolError, match="admin"):
         bus.approve(grant.id, VERA)
     assert removed == []
     bus.approve(grant.id, ADMIN), bus.approve(grant.id, ADMIN)
-    assert [edition.act.name for edition in removed] == ["149-ФЗ"]
+    assert [edition.act.name for edition in removed] == ["8002-ФЗ"]
 
 
 def test_only_the_draft_that_was_asked_about_is_published(app):

@@ -5,12 +5,14 @@ from api.app import create_app
 from steering.runs.roles import Role
 from tests.support.applications import client_of, run, variant_of
 
-QUESTION = {"question": "Что такое персональные данные?"}
+QUESTION = {"question": "Что такое редкое растение?"}
 
 
 @pytest.fixture
-def office(laws, tmp_path):
-    return variant_of(laws, home=tmp_path, access={"requests_per_minute": 8, "body_bytes": 2000})
+def office(own_laws, tmp_path):
+    return variant_of(
+        own_laws, home=tmp_path, access={"requests_per_minute": 8, "body_bytes": 2000}
+    )
 
 
 def bearer(app, name, role=Role.READER):

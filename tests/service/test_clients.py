@@ -12,11 +12,8 @@ import openai
 import pytest
 
 from tests.support.applications import command, environment_of
+from tests.support.own_laws import LOSS
 from tests.support.serving import serving
-
-QUESTION = (
-    "В какой срок оператор должен уведомить уполномоченный орган о неправомерной передаче данных?"
-)
 
 
 @pytest.fixture(scope="module")
@@ -25,9 +22,9 @@ def log(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def url(laws, log):
+def url(own_laws, log):
     # A key in the environment must change nothing: LlamaIndex would take it as leave to call out.
-    environment = environment_of(laws) | {
+    environment = environment_of(own_laws) | {
         "OPENAI_API_KEY": "sk-unused",
         "OPENAI_BASE_URL": "http://127.0.0.1:9",
         "PRAVOGRAPH_ACCESS_AT_ONCE": "20",
@@ -42,21 +39,21 @@ def chat(url):
 
 
 def test_the_deadline_is_answered_from_its_provision_with_no_model(url):
-    answer = httpx.post(f"{url}/v1/ask", json={"question": QUESTION}, timeout=120).json()
+    answer = httpx.post(f"{url}/v1/ask", json={"question": LOSS}, timeout=120).json()
     first = answer["claims"][0]
     assert (answer["status"], first["verdict"]) == ("answered", "supported")
-    assert first["citations"][0].endswith("ч. 3.1 ст. 21 152-ФЗ")
+    assert first["citations"][0].endswith("ч. 3.1 ст. 9 8001-ФЗ")
     assert "двадцати четырех часов" in first["text"]
     assert "08.08.2024" in answer["text"]
     assert httpx.get(f"{url}/v1/runs/{answer['run_id']}").json()["ledger"]
 
 
 def test_the_openai_client_gets_the_checked_answer_whole_or_streamed(chat):
-    request = {"model": "pravograph", "messages": [{"role": "user", "content": QUESTION}]}
+    request = {"model": "pravograph", "messages": [{"role": "user", "content": LOSS}]}
     whole = chat.chat.completions.create(**request, temperature=0).choices[0].message.content
     chunks = list(chat.chat.completions.create(**request, stream=True))
     streamed = "".join(chunk.choices[0].delta.content or "" for chunk in chunks)
-    assert "ч. 3.1 ст. 21 152-ФЗ" in whole
+    assert "ч. 3.1 ст. 9 8001-ФЗ" in whole
     assert streamed.partition("Запуск:")[0] == whole.partition("Запуск:")[0]
     assert chunks[-1].choices[0].finish_reason == "stop"
     with pytest.raises(openai.NotFoundError):
@@ -64,9 +61,9 @@ def test_the_openai_client_gets_the_checked_answer_whole_or_streamed(chat):
 
 
 def test_an_openai_client_takes_a_procedures_fork(chat):
-    model = "pravograph/data-breach"
+    model = "pravograph/plant-loss"
     assert model in [each.id for each in chat.models.list()]
-    messages = [{"role": "user", "content": QUESTION}]
+    messages = [{"role": "user", "content": LOSS}]
     paused = chat.chat.completions.create(model=model, messages=messages)
     assert paused.pravograph["status"] == "needs_input"
     messages += [paused.choices[0].message.model_dump(), {"role": "user", "content": "1"}]
@@ -80,32 +77,32 @@ def test_the_mcp_client_uses_each_tool(url):
         async with mcp.Client(f"{url}/mcp") as client:
             names = {tool.name for tool in (await client.list_tools()).tools}
             assert names == {"search", "provision", "verify", "ask"}
-            found = await client.call_tool("search", {"query": QUESTION})
-            assert found.structured_content["hits"][0]["article"] == "21"
+            found = await client.call_tool("search", {"query": LOSS})
+            assert found.structured_content["hits"][0]["article"] == "9"
             claim = {
-                "claim": "Оператор обязан уведомить уполномоченный орган в течение 48 часов.",
-                "citations": ["п. 1 ч. 3.1 ст. 21 152-ФЗ"],
+                "claim": "Смотритель обязан уведомить ботанический совет в течение 48 часов.",
+                "citations": ["п. 1 ч. 3.1 ст. 9 8001-ФЗ"],
             }
             checked = await client.call_tool("verify", claim)
             assert checked.structured_content["verdict"] == "contradicted"
-            answer = await client.call_tool("ask", {"question": QUESTION})
+            answer = await client.call_tool("ask", {"question": LOSS})
             assert answer.structured_content["status"] == "answered"
-            missing = await client.call_tool("provision", {"citation": "ст. 999 152-ФЗ"})
+            missing = await client.call_tool("provision", {"citation": "ст. 999 8001-ФЗ"})
             assert missing.is_error
             assert "999" in missing.content[0].text
 
     asyncio.run(use())
 
 
-def test_mcp_over_standard_input(laws):
+def test_mcp_over_standard_input(own_laws):
     async def use():
         launch = mcp.StdioServerParameters(
-            command=sys.executable, args=command("mcp")[1:], env=dict(environment_of(laws))
+            command=sys.executable, args=command("mcp")[1:], env=dict(environment_of(own_laws))
         )
         async with mcp.Client(launch) as client:
-            return await client.call_tool("provision", {"citation": "ст. 21 152-ФЗ"})
+            return await client.call_tool("provision", {"citation": "ст. 9 8001-ФЗ"})
 
-    assert asyncio.run(use()).structured_content["citation"] == "ст. 21 152-ФЗ"
+    assert asyncio.run(use()).structured_content["citation"] == "ст. 9 8001-ФЗ"
 
 
 def searches(url, queries):
@@ -117,7 +114,7 @@ def searches(url, queries):
 
 
 def test_sixteen_clients_get_what_one_gets(url):
-    queries = ["согласие на обработку", "блокировка сайта", "утечка данных", "срок хранения"]
+    queries = ["пересадка растения", "туманный сигнал", "возврат билета", "огонь маяка"]
     alone = [searches(url, [query])[0].json() for query in queries]
     assert all(result["hits"] for result in alone)
     assert [reply.json() for reply in searches(url, queries * 4)] == alone * 4
@@ -147,5 +144,5 @@ def test_logs_and_metrics_name_the_route_and_not_the_question(url, log):
     assert {"/v1/provisions", "/v1/runs/{run_id}"} <= {line["route"] for line in lines}
     assert 'route="/v1/provisions"' in metrics
     labels = "".join(line.rpartition(" ")[0] for line in metrics.splitlines())
-    for word in ("31337", "секрет", "оператор", "%D0"):
+    for word in ("31337", "секрет", "смотритель", "%D0"):
         assert word not in logged + labels

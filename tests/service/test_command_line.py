@@ -28,36 +28,40 @@ def test_help_imports_no_model_library():
     assert not {"torch", "transformers", "sentence_transformers", "llama_index"} & set(imported)
 
 
-def test_show_prints_an_item_under_its_lead_in(laws):
-    shown = run(laws, "show", "п. 1 ч. 3.1 ст. 21 152-ФЗ").stdout
-    assert shown.index("оператор обязан") < shown.index("двадцати четырех часов")
+def test_show_prints_an_item_under_its_lead_in(own_laws):
+    shown = run(own_laws, "show", "п. 1 ч. 3.1 ст. 9 8001-ФЗ").stdout
+    assert shown.index("смотритель обязан") < shown.index("двадцати четырех часов")
     assert "ред. от 08.08.2024" in shown
-    part = json.loads(run(laws, "show", "ч. 3.1 ст. 21 152-ФЗ", "--json").stdout)
-    assert (part["act"], part["article"], part["edition"]) == ("152-ФЗ", "21", "2024-08-08")
+    part = json.loads(run(own_laws, "show", "ч. 3.1 ст. 9 8001-ФЗ", "--json").stdout)
+    assert (part["act"], part["article"], part["edition"]) == ("8001-ФЗ", "9", "2024-08-08")
     assert [child["number"] for child in part["children"]] == ["1", "2"]
 
 
-def test_acts_lists_the_loaded_and_the_missing(laws):
-    held = json.loads(run(laws, "acts", "--json").stdout)
-    assert [(a["act"], a["articles"]) for a in held["acts"]] == [("149-ФЗ", 48), ("152-ФЗ", 29)]
+def test_acts_lists_the_loaded_and_the_missing(own_laws):
+    held = json.loads(run(own_laws, "acts", "--json").stdout)
+    assert [(a["act"], a["articles"]) for a in held["acts"]] == [
+        ("8001-ФЗ", 11),
+        ("8001-ФЗ", 11),
+        ("8002-ФЗ", 5),
+    ]
     assert held["missing_acts"][0]["references"] > 1
 
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["show", "ст. 999 152-ФЗ"], "999"),
-        (["show", "ст. 21 152-ФЗ", "--as-of", "01.01.2020"], "08.08.2024"),
-        (["show", "ст. 21 152-ФЗ", "--as-of", "вчера"], "вчера"),
+        (["show", "ст. 999 8001-ФЗ"], "999"),
+        (["show", "ст. 9 8001-ФЗ", "--as-of", "01.01.2020"], "14.07.2022"),
+        (["show", "ст. 9 8001-ФЗ", "--as-of", "вчера"], "вчера"),
         (["cypher", "MATCH (n) DELETE n"], "только читает"),
-        (["diff", "152-ФЗ"], "одна редакция"),
+        (["diff", "8002-ФЗ"], "одна редакция"),
         (["remove", "ТК РФ"], "ТК РФ"),
         (["ingest", "absent.pdf"], "absent.pdf"),
         (["show"], "CITATION"),
     ],
 )
-def test_bad_input_is_one_line(laws, arguments, cause):
-    assert_one_line(run(laws, *arguments), cause)
+def test_bad_input_is_one_line(own_laws, arguments, cause):
+    assert_one_line(run(own_laws, *arguments), cause)
 
 
 def test_a_server_that_is_down_is_one_line(bare):

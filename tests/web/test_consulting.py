@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from kg.errors import UnavailableError
 from tests.executor.scripted import ScriptedEngine
 from tests.support.applications import variant_of
+from tests.support.own_laws import with_procedure
 from tests.web.browsing import ask, assert_usable, clipboard, go
 from tests.web.fiction import CAUTION, MARKUP
 
@@ -46,33 +47,33 @@ def test_a_conversation_persists_and_keeps_its_date(visit, fictional):
     expect(page.get_by_text("Бесед пока нет")).to_be_visible()
 
 
-def test_the_user_takes_the_forks_and_the_route_is_lit(visit, laws, tmp_path):
-    page = visit(variant_of(laws, home=tmp_path), "#/procedures/data-breach")
-    page.get_by_role("button", name="Уведомление об инциденте").click()
-    expect(page.locator(".procedure .card")).to_contain_text("п. 1 ч. 3.1 ст. 21 152-ФЗ")
+def test_the_user_takes_the_forks_and_the_route_is_lit(visit, own_laws, tmp_path):
+    page = visit(variant_of(own_laws, home=with_procedure(tmp_path)), "#/procedures/plant-loss")
+    page.get_by_role("button", name="Уведомление о гибели").click()
+    expect(page.locator(".procedure .card")).to_contain_text("п. 1 ч. 3.1 ст. 9 8001-ФЗ")
     assert_usable(page)
     page.get_by_role("link", name="Начать разбор").click()
-    expect(page.get_by_label("Процедура")).to_have_value("data-breach")
-    ask(page, "Утекла база клиентов, что делать?")
+    expect(page.get_by_label("Процедура")).to_have_value("plant-loss")
+    ask(page, "Засохла пальма, что делать?")
 
     def steps(state):
         return page.locator(f'.exchange:last-child .step[data-state="{state}"] > span')
 
-    expect(steps("paused")).to_have_text(["Есть ли инцидент"])
-    page.get_by_role("button", name="неправомерно или случайно переданы").press("Enter")
-    expect(steps("paused")).to_have_text(["Компьютерный инцидент"])
-    expect(steps("done")).to_contain_text(["Инцидент есть", "Уведомление об инциденте"])
-    expect(steps("passed")).to_contain_text(["Инцидента нет"])
+    expect(steps("paused")).to_have_text(["Есть ли гибель"])
+    page.get_by_role("button", name="засохло или замёрзло").press("Enter")
+    expect(steps("paused")).to_have_text(["Вредители"])
+    expect(steps("done")).to_contain_text(["Растение погибло", "Уведомление о гибели"])
+    expect(steps("passed")).to_contain_text(["Гибели нет"])
     assert_usable(page)
-    page.get_by_role("button", name="потеряны бумажные документы").click()
+    page.get_by_role("button", name="отключили отопление").click()
     conclusion = page.locator(".claim", has_text="В течение двадцати четырех часов с момента")
     expect(conclusion.locator(".badge")).to_have_text("~Предположение, не проверено")
 
     page.get_by_text("Маршрут: ").click()
     page.get_by_text("Пройти с другим выбором").first.click()
-    page.get_by_role("button", name="Сведения не персональные").click()
-    expect(page.locator(".exchange").nth(1)).to_contain_text("Признаков инцидента")
-    expect(steps("skipped")).to_contain_text(["Компьютерный инцидент"])
+    page.get_by_role("button", name="Растение не редкое").click()
+    expect(page.locator(".exchange").nth(1)).to_contain_text("Признаков гибели")
+    expect(steps("skipped")).to_contain_text(["Вредители"])
 
 
 def test_reasoning_and_false_claims_never_look_verified(visit, fictional):
@@ -146,11 +147,13 @@ def test_true_text_that_is_no_answer_is_not_green(visit, fictional):
     assert_usable(page)
 
 
-def test_a_real_model_streams_and_can_be_stopped(visit, steered, tmp_path):
-    page = visit(variant_of(steered, home=tmp_path), "#/ask?procedure=data-breach")
-    expect(page.get_by_label("Процедура")).to_have_value("data-breach")
-    ask(page, "Утекла база клиентов, что делать?")
-    expect(page.locator('.step[data-state="running"]')).to_contain_text("Есть ли инцидент")
+def test_a_real_model_streams_and_can_be_stopped(visit, own_steered, tmp_path):
+    page = visit(
+        variant_of(own_steered, home=with_procedure(tmp_path)), "#/ask?procedure=plant-loss"
+    )
+    expect(page.get_by_label("Процедура")).to_have_value("plant-loss")
+    ask(page, "Засохла пальма, что делать?")
+    expect(page.locator('.step[data-state="running"]')).to_contain_text("Есть ли гибель")
     expect(page.locator(".thought").first).to_contain_text(re.compile(r"видно, что\s+\S"))
     page.get_by_role("button", name="Остановить").click()
     expect(page.locator(".turn-status")).to_have_text("Отменён")

@@ -7,6 +7,7 @@ from api.web.spreadsheet import as_csv
 from kg.console.examples import EXAMPLES
 from kg.console.running import QueryResult
 from tests.support.applications import client_of
+from tests.support.statutes import law
 from tests.web.fiction import ACT, NEW, OLD, WARNING
 
 
@@ -43,24 +44,26 @@ def test_a_cut_result_says_so_in_the_file():
     assert "обрезан" in cells("x", truncated=True)[-1]
 
 
-def test_every_example_finds_something_in_real_laws(laws):
+def test_every_example_finds_something(own_laws):
     assert len(EXAMPLES) == 10
-    assert [e.title for e in EXAMPLES if not laws.console.run(e.query).rows] == []
+    assert [e.title for e in EXAMPLES if not own_laws.console.run(e.query).rows] == []
 
 
-def test_a_real_article_has_its_links_terms_and_amendments(laws):
-    client = client_of(laws)
-    page = client.get("/v1/reader/article", params={"cite": "ч. 3.1 ст. 21 152-ФЗ"}).json()
+def test_an_article_has_its_links_terms_and_amendments(own_laws):
+    client = client_of(own_laws)
+    page = client.get("/v1/reader/article", params={"cite": "ч. 3.1 ст. 9 8001-ФЗ"}).json()
     linked = {
         (span["kind"], unit["text"][span["start"] : span["end"]]): span["provisions"][0]["citation"]
         for unit in units(page["article"])
         for span in unit["spans"]
         if span["provisions"]
     }
-    assert linked["term", "обработки персональных данных"] == "п. 3 ст. 3 152-ФЗ"
-    assert "ч. 3 ст. 21 152-ФЗ" in linked.values()
+    assert linked["term", "редкого растения"] == "п. 1 ст. 2 8001-ФЗ"
+    assert "ч. 2 ст. 9 8001-ФЗ" in linked.values()
     amendments = client.get("/v1/reader/amendments", params={"key": page["edition"]["key"]}).json()
-    [amendment] = [a for a in amendments if (a["adopted"], a["number"]) == ("2022-07-14", "266-ФЗ")]
+    [amendment] = [
+        a for a in amendments if (a["adopted"], a["number"]) == ("2022-07-14", "8266-ФЗ")
+    ]
     assert page["targets"][0] in [provision["key"] for provision in amendment["provisions"]]
 
 
@@ -100,16 +103,16 @@ def test_a_wrong_address_is_refused(fictional, path, status):
     assert client_of(fictional).get(path).status_code == status
 
 
-def test_a_node_gives_its_links_a_page_at_a_time(laws):
-    client = client_of(laws)
-    [key] = [edition.key for edition in laws.library.editions() if edition.act.name == "152-ФЗ"]
+def test_a_node_gives_its_links_a_page_at_a_time(scratch):
+    scratch.loader.load(law(901, *([f"Весло {n} красят."] for n in range(29))))
+    client, [key] = client_of(scratch), [edition.key for edition in scratch.library.editions()]
     pages = [
         client.get("/v1/graph/node", params={"id": key, "offset": offset}).json()["groups"][0]
         for offset in (0, 20)
     ]
     names = [link["target"]["name"] for page in pages for link in page["links"]]
     assert len(set(names)) == pages[0]["total"] == 29
-    assert names[:2] == ["ст. 1 152-ФЗ", "ст. 2 152-ФЗ"]
+    assert names[:2] == ["ст. 1 901-ФЗ", "ст. 2 901-ФЗ"]
 
 
 def test_an_entity_shows_only_the_latest_edition(fictional):
