@@ -1,22 +1,14 @@
 """From settings to an engine."""
 
 from collections.abc import Callable
+from importlib import import_module
 
 from pydantic import SecretStr
 
 from steering.engines.engine import Engine
-from steering.engines.llama_cpp import LlamaCppEngine
-from steering.engines.ollama import OllamaEngine
-from steering.engines.options import EngineKind, EngineOptions, addresses
+from steering.engines.options import ADAPTERS, EngineOptions, addresses
 from steering.engines.served import ServedEngine
 from steering.engines.transport import Transport
-from steering.engines.vllm import VllmEngine
-
-ADAPTERS: dict[EngineKind, type[ServedEngine]] = {
-    "vllm": VllmEngine,
-    "llama.cpp": LlamaCppEngine,
-    "ollama": OllamaEngine,
-}
 
 
 def connect(
@@ -34,8 +26,13 @@ def connect(
 
 
 def adapter(
-    url: str, kind: EngineKind, name: str | None, key: SecretStr | None, options: EngineOptions
+    url: str, kind: str, name: str | None, key: SecretStr | None, options: EngineOptions
 ) -> ServedEngine:
     secret = key.get_secret_value().strip() if key else ""
     transport = Transport.to(addresses(url), secret, options.timeout, options.retries)
-    return ADAPTERS[kind](transport, name, options)
+    return engine_class(kind)(transport, name, options)
+
+
+def engine_class(kind: str) -> type[ServedEngine]:
+    found: type[ServedEngine] = import_module(ADAPTERS[kind]).ENGINE
+    return found

@@ -1,11 +1,18 @@
 """The [llm] section of the settings."""
 
+import pkgutil
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, HttpUrl, SecretStr, field_validator
 
-EngineKind = Literal["vllm", "llama.cpp", "ollama"]
+from steering.engines import adapters
+
+# Each protocol's module, found without importing it.
+ADAPTERS = {
+    found.name.replace("_", "."): f"{adapters.__name__}.{found.name}"
+    for found in pkgutil.iter_modules(adapters.__path__)
+}
 RuntimeName = Literal["vllm", "llama.cpp", "ollama", "onnx"]
 
 
@@ -18,15 +25,13 @@ class EngineOptions(BaseModel):
         "separated by commas. Without it the built-in model answers while it is started, and "
         "otherwise answers are quoted provisions.",
     )
-    kind: EngineKind = Field(
-        "vllm", description="The server's protocol: `vllm`, `llama.cpp` or `ollama`."
-    )
+    kind: str = Field("vllm", description="The server's protocol: `vllm`, `llama.cpp` or `ollama`.")
     model: str | None = Field(None, description="The model's name. By default, the server's first.")
     api_key: SecretStr | None = Field(None, description="Sent to the server as a bearer token.")
     router_url: str | None = Field(
         None, description="A server with a small model that takes the forks instead."
     )
-    router_kind: EngineKind | None = Field(
+    router_kind: str | None = Field(
         None, description="The router's protocol, if it is not the main server's."
     )
     router_model: str | None = Field(
@@ -63,6 +68,13 @@ class EngineOptions(BaseModel):
         None,
         description="Where the built-in model's weights are kept; the user's cache by default.",
     )
+
+    @field_validator("kind", "router_kind")
+    @classmethod
+    def _check_kind(cls, value: str | None) -> str | None:
+        if value is not None and value not in ADAPTERS:
+            raise ValueError(f"возможные значения: {', '.join(ADAPTERS)}")
+        return value
 
     @field_validator("url", "router_url")
     @classmethod

@@ -93,5 +93,5 @@ def test_an_offered_removal_removes_nothing_and_is_erased_with_its_run(proposing
     (grant,) = app.tools.queue(ANNA_AS_ADMIN)
     assert grant.summary.startswith("Предложено моделью. Удалить: 8002-ФЗ")
     assert "8002-ФЗ" in [edition.act.name for edition in app.library.editions()]
-    erasure.erase_conversation(app.runs.database, answer.conversation_id, ANNA.name)
+    erasure.erase_conversation(app.runs.database, answer.conversation_id, ANNA.name, "owner")
     assert app.tools.queue(ANNA_AS_ADMIN) == []

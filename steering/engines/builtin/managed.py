@@ -9,7 +9,7 @@ from pydantic import SecretStr
 
 from steering.engines.builtin.process import ModelProcess, Record
 from steering.engines.builtin.runtimes import RUNTIMES
-from steering.engines.connect import ADAPTERS, adapter
+from steering.engines.connect import adapter, engine_class
 from steering.engines.engine import (
     Batch,
     Engine,
@@ -35,7 +35,7 @@ class ManagedEngine(Engine):
     managed = True
 
     def __init__(self, process: ModelProcess, runtime: RuntimeName, options: EngineOptions) -> None:
-        self.counts_cached = ADAPTERS[RUNTIMES[runtime].kind].counts_cached
+        self.counts_cached = engine_class(RUNTIMES[runtime].kind).counts_cached
         self._process = process
         # A dead server's port may be anyone's by the second attempt.
         self._options = options.model_copy(update={"retries": 0})

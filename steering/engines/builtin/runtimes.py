@@ -12,7 +12,7 @@ from kg.progress import Progress
 from steering.engines.builtin import ollama_store
 from steering.engines.builtin.resources import GIGABYTE, require_memory, require_video_memory
 from steering.engines.builtin.sources import Source
-from steering.engines.options import EngineKind, RuntimeName
+from steering.engines.options import RuntimeName
 
 # The process itself, and keys and values for a full window.
 _BESIDE_WEIGHTS = int(2.2 * GIGABYTE)
@@ -30,7 +30,7 @@ class Launch:
 
 
 class Runtime(ABC):
-    kind: EngineKind
+    kind: str
     # Names the installed weights' folder, and so changes with their layout.
     format: str
     health = "/health"

@@ -164,3 +164,6 @@ def _usage(last: Json) -> Usage:
     return Usage(
         prompt_tokens=last.get("prompt_eval_count", 0), completion_tokens=last.get("eval_count", 0)
     )
+
+
+ENGINE = OllamaEngine

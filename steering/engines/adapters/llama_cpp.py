@@ -100,3 +100,6 @@ def _usage(result: Json) -> Usage:
         cached_tokens=result["timings"]["cache_n"],
         completion_tokens=result["tokens_predicted"],
     )
+
+
+ENGINE = LlamaCppEngine

@@ -104,3 +104,6 @@ def _usage(usage: Json) -> Usage:
         cached_tokens=(usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0,
         completion_tokens=usage["completion_tokens"],
     )
+
+
+ENGINE = VllmEngine
