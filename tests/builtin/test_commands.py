@@ -22,7 +22,11 @@ def test_serve_answers_with_the_model_and_stops_it_on_exit(tmp_path):
     with serving(environment, "--sample", "--model", log=tmp_path / "log") as url:
         status = json.loads(run(app, "model", "status", "--json", **variables).stdout)
         answer = httpx.post(f"{url}/v1/ask", json={"question": sample.QUESTION}, timeout=300).json()
+        log = httpx.get(f"{url}/v1/runs/{answer['run_id']}/audit").json()
         assert app.engine.managed
+    # The quotations would be the same with no model at all.
+    replied = [r["content"] for r in log if r["kind"] == "event" and "replies" in r["content"]]
+    assert replied[-1]["usage"]["completion_tokens"] > 0
     assert (status["state"], status["runtime"]) == ("running", "onnx")
     assert answer["model"] == status["model"] == "SmolLM2-135M-Instruct"
     assert app.builtin_model.status().state == "stopped"

@@ -32,7 +32,9 @@ def test_a_yes_or_no_that_only_the_model_says_is_not_shown(app_with):
     def doubts_the_yes(prompt):
         return 0.1 if "is the answer" in prompt else 0.9
 
-    answer = ask(app_with(thought=f"Нет,{PUBLISHES}", yes=doubts_the_yes), RULES)
+    app = app_with(thought=f"Нет,{PUBLISHES}", yes=doubts_the_yes)
+    answer = ask(app, RULES)
+    assert any("is the answer" in prompt for prompt in app.engine.prompts)
     assert not answer.claims[0].text.startswith(("Да", "Нет"))
 
 

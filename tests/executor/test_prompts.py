@@ -147,10 +147,11 @@ def test_a_run_goes_on_without_a_law_and_says_so(session):
     ]
 
 
-def test_the_blank_mode_shows_no_law(session):
+@pytest.mark.parametrize(("mode", "with_law"), [(Mode.BLANK, 0), (Mode.FULL, 4)])
+def test_the_blank_mode_shows_no_law(session, mode, with_law):
     engine = ScriptedEngine()
-    session(TWO_STEPS, engine, mode=Mode.BLANK).run()
-    assert not any("Арендатор" in prompt for prompt in engine.prompts)
+    session(TWO_STEPS, engine, mode=mode).run()
+    assert (len(engine.prompts), sum("Арендатор" in p for p in engine.prompts)) == (4, with_law)
 
 
 @pytest.mark.parametrize(

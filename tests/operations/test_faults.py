@@ -37,7 +37,7 @@ def test_a_reader_during_reloads_sees_one_text_or_the_other(scratch):
         target=lambda: [scratch.loader.load(s, replace=True) for s in (statutes[::-1] * 3)]
     )
     reloads.start()
-    seen = set()
+    seen, found = set(), 0
     while reloads.is_alive():
         # A new library has nothing cached, like another process.
         shelf = Library(scratch.database).shelf()
@@ -46,4 +46,5 @@ def test_a_reader_during_reloads_sees_one_text_or_the_other(scratch):
         seen.add((len(parts), *set(parts)))
         hits = scratch.searcher.search("срок", shelf, Mode.CHUNKS).hits
         assert {hit.provision.text for hit in hits} <= {*parts, ""}
-    assert seen == {(100, text) for text in texts}
+        found += len(hits)
+    assert found and seen == {(100, text) for text in texts}

@@ -1,8 +1,10 @@
-"""The manual, tried. A `bash` block is run; an `sh` one needs what a test lacks, and is parsed."""
+"""The manual, tried. A `bash` block is run; an `sh` one needs what a test lacks, and is parsed.
+
+A line `# → WORDS` under a command says what it prints.
+"""
 
 import re
 import shlex
-from pathlib import Path
 
 import pytest
 import typer.main
@@ -14,21 +16,19 @@ from kg.options import CypherOptions
 from steering.procedures.checking import check
 from tests.compatibility import surface
 from tests.support.applications import variant_of
+from tests.support.manual import PAGES, ROOT, blocks
 from tests.support.settings_table import table
-
-ROOT = Path(__file__).parents[2]
-PAGES = [*ROOT.glob("README*.md"), *sorted(ROOT.glob("docs/*.md"))]
-
-
-def blocks(language, pages=PAGES):
-    fence = re.compile(rf"^```(?:{language})\n(.*?)^```", re.M | re.S)
-    return [block for page in pages for block in fence.findall(page.read_text("utf-8"))]
 
 
 def commands(language):
     lines = (line for b in blocks(language) for line in b.replace("\\\n", " ").splitlines())
     called = (re.match(r"(?:\$ )?(?:\w+=\S+ )*(?:uv run )?pravograph (.*)", line) for line in lines)
     return list(dict.fromkeys(found[1] for found in called if found))
+
+
+def promised(line):
+    below = re.compile(rf"pravograph {re.escape(line)}\n# → (.*)")
+    return [words for block in blocks("bash") for words in below.findall(block)]
 
 
 @pytest.mark.parametrize("line", commands("bash|sh|console"))
@@ -52,6 +52,14 @@ def test_a_command_runs_on_the_two_laws(reader, line, monkeypatch):
     result = CliRunner().invoke(build(), shlex.split(line, comments=True), catch_exceptions=False)
     assert result.exit_code == 0
     assert result.stdout.strip()
+    printed = " ".join(result.stdout.split()).casefold()
+    assert [words for words in promised(line) if words.casefold() not in printed] == []
+
+
+def test_every_example_of_an_answer_or_a_verdict_says_what_it_prints():
+    """Those commands succeed whatever they conclude."""
+    judging = [line for line in commands("bash") if line.startswith(("ask ", "verify "))]
+    assert judging and [line for line in judging if not promised(line)] == []
 
 
 @pytest.mark.parametrize("query", blocks("cypher"))

@@ -22,6 +22,7 @@ def api(scratch_server, tmp_path_factory):
 def test_no_request_is_a_server_error(api):
     operations = [found.ok() for found in api.get_all_operations()]
     assert len(operations) > 40
+    statuses = []
     for operation in operations:
 
         @settings(
@@ -34,6 +35,9 @@ def test_no_request_is_a_server_error(api):
         )
         @given(operation.as_strategy())
         def answers(case):
-            case.call_and_validate(checks=[not_a_server_error], timeout=120)
+            reply = case.call_and_validate(checks=[not_a_server_error], timeout=120)
+            statuses.append(reply.status_code)
 
         answers()
+    # A server that refused everything at the door would make no error either.
+    assert statuses.count(200) > 10
