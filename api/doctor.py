@@ -6,6 +6,7 @@ from functools import partial
 
 from api.settings import settings_file
 from api.wiring import Application
+from ingest.readers.doc import libreoffice
 from ingest.readers.ocr import tessdata
 from kg.errors import BadInputError, PravographError
 from kg.store import schema
@@ -29,7 +30,8 @@ def examine(app: Application, all_models: bool = False) -> Iterator[Check]:
         "Хранилище запусков": _runs,
         "Модель векторов": _embedder,
         "Процедуры": _procedures,
-        "Распознавание сканов": _ocr,
+        "Распознавание сканов": lambda app: _optional(tessdata),
+        "Файлы DOC": lambda app: _optional(libreoffice),
     }
     if all_models:
         checks |= {"Реранкер": _reranker, "Модель следования": _entailment}
@@ -84,9 +86,9 @@ def _procedures(app: Application) -> str:
     return ", ".join(procedure.id for procedure in app.procedures.all())
 
 
-def _ocr(app: Application) -> str:
-    """Only scans need it, so its absence is no fault."""
+def _optional(program: Callable[[], object]) -> str:
+    """Only some files need it, so its absence is no fault."""
     try:
-        return tessdata()
+        return str(program())
     except BadInputError as error:
         return f"недоступно. {error}"
