@@ -241,3 +241,17 @@ laws:
   - {number: 125-ФЗ, adopted: 2004-10-22, title: Об архивном деле в Российской Федерации}
   - {number: 7-ФЗ, adopted: 2002-01-10, title: Об охране окружающей среды}
   - {number: 1-ФКЗ, adopted: 1994-07-21, title: О Конституционном Суде Российской Федерации}
+
+# Rules that lawyers cite by name, and the government decree that approves them.
+#   annex  how the title of the decree's annex begins
+#   name   as it is printed in a citation
+rules:
+  - adopted: 1993-10-23
+    number: "1090"
+    title: О Правилах дорожного движения
+    annexes:
+      - {annex: Правила, name: ПДД РФ, aliases: [Правила дорожного движения]}
+      - annex: Основные
+        aliases:
+          - Основные положения по допуску транспортных средств к эксплуатации
+          - Основные положения по допуску транспортных средств к эксплуатации и обязанности должностных лиц по обеспечению безопасности дорожного движения

@@ -7,8 +7,10 @@ from dataclasses import replace as changed
 from enum import StrEnum
 
 from ingest.deriving import Deriver
+from ingest.markdown.parsing import parse_markdown
 from ingest.markdown.writing import write_markdown
 from ingest.rebuilding import derive_again, markdown_for
+from ingest.reconciling import is_former_name, is_fragment
 from ingest.refreshing import merged, refreshed
 from kg.citations.numbering import articles_of, edition_of
 from kg.errors import ConflictError
@@ -65,6 +67,8 @@ class Loader:
         progress: Progress = silent,
         origin: Origin = _NO_FILE,
     ) -> Loaded:
+        self._rename_former(statute, origin.file, progress)
+        statute = self._with_extent(statute, replace)
         edition, articles, file = edition_of(statute), articles_of(statute), origin.file
         known = sources.stored(self._library.database.read)
         stored = {e: known.get(e.key, Source()) for e in self._library.editions()}
@@ -80,7 +84,54 @@ class Loader:
         if earlier and earlier != twin and list(stored[earlier].files) == [file]:
             # The file was taken for another act or edition before.
             writer.remove(self._library, [earlier])
+        if loaded.outcome is Outcome.LOADED:
+            self._mark_fragments(loaded.edition, articles, progress)
         return loaded
+
+    def _rename_former(self, statute: Statute, file: str, progress: Progress) -> None:
+        """Editions that were stored under a name that told less move to the act's full one."""
+        editions = self._library.editions()
+        for former in (e for e in editions if is_former_name(e.act, statute.act)):
+            source = sources.stored(self._library.database.read).get(former.key, Source())
+            if file and list(source.files) == [file]:
+                continue
+            renamed = changed(self._stored_statute(former), act=statute.act)
+            twin = next((e for e in editions if e.key == edition_of(renamed).key), None)
+            if twin is None:
+                self._deriver.write(renamed, source.files, progress)
+            elif _letters(self._library.articles(twin)) != _letters(articles_of(renamed)):
+                continue
+            writer.remove(self._library, [former])
+
+    def _with_extent(self, statute: Statute, replace: bool) -> Statute:
+        """The first articles of an act look whole, until they are set beside all of it."""
+        wholes = [e for e in self._wholes(statute.act.id) if e.amended <= statute.amended]
+        if statute.excerpt or not wholes or (replace and wholes[-1].amended == statute.amended):
+            return statute
+        # The last one may be this very text, taken for a whole before.
+        articles = articles_of(statute)
+        is_part = any(is_fragment(articles, self._library.articles(e)) for e in wholes[-2:])
+        return changed(statute, excerpt=is_part)
+
+    def _mark_fragments(
+        self, edition: Edition, articles: Sequence[Provision], progress: Progress
+    ) -> None:
+        """The same where the fragment was loaded first."""
+        for later in () if edition.excerpt else self._wholes(edition.act.id):
+            if later.amended > edition.amended and is_fragment(
+                self._library.articles(later), articles
+            ):
+                source = sources.stored(self._library.database.read).get(later.key, Source())
+                marked = changed(self._stored_statute(later), excerpt=True)
+                self._deriver.write(marked, source.files, progress, replacing=later)
+
+    def _wholes(self, act_id: str) -> list[Edition]:
+        own = (e for e in self._library.editions() if e.series == act_id)
+        return sorted(own, key=lambda edition: edition.amended)
+
+    def _stored_statute(self, edition: Edition) -> Statute:
+        [statute] = parse_markdown(markdown_for(self._library, edition))
+        return statute
 
     def _load_again(
         self, statute: Statute, twin: Edition, source: Source, file: str, progress: Progress
@@ -154,7 +205,7 @@ class Loader:
         undated copy would answer for the days before that day.
         """
         same_date = [
-            e for e in stored if (e.act.id, e.amended) == (edition.act.id, edition.amended)
+            e for e in stored if (e.series, e.amended) == (edition.series, edition.amended)
         ]
         restated = (
             other

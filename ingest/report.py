@@ -25,6 +25,22 @@ class Problem(BaseModel, frozen=True):
         return self.message + (f" (с. {self.page})" if self.page else "")
 
 
+class Shares(BaseModel, frozen=True):
+    """What the characters of the act's text became. Together they make 1."""
+
+    provisions: float = 0
+    notes: float = 0
+    furniture: float = 0
+    lost: float = 0
+
+    def __str__(self) -> str:
+        return (
+            f"в положениях {self.provisions:.1%}, в примечаниях {self.notes:.1%}, "
+            f"в заголовке, подписях и пометках издателя {self.furniture:.1%}, "
+            f"не загружено {self.lost:.1%}"
+        ).replace(".", ",")
+
+
 class Report(BaseModel):
     act: str = ""
     edition: str = ""
@@ -35,6 +51,9 @@ class Report(BaseModel):
     repealed: int = 0
     notes: int = 0
     cautions: int = 0
+    # Of a publisher's file. Our own Markdown is loaded whole or refused.
+    characters: int = 0
+    shares: Shares | None = None
     problems: list[Problem] = Field(default_factory=list)
     # Worth knowing, but nothing to mend.
     remarks: list[str] = Field(default_factory=list)
@@ -51,6 +70,7 @@ class Report(BaseModel):
             f"Утратили силу: {self.repealed}; примечаний: {self.notes}; "
             f"предупреждений: {self.cautions}; "
             f"строк заголовка, подписей и колонтитулов: {len(self.set_aside)}.",
+            *([f"Знаков: {self.characters}; {self.shares}."] if self.shares else []),
             *self.remarks,
             *(f"Проверьте: {problem}" for problem in self.problems[:_SHOWN]),
         ]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from api.commands.common import JsonFlag, ProgressLines, date_option, emit, note
+from kg.citations.mention import issuer_of
 from kg.citations.numbering import edition_of
 from kg.law.tree import Article, Unit
 
@@ -18,7 +19,9 @@ commands = typer.Typer()
 
 @commands.command()
 def convert(
-    file: Annotated[Path, typer.Argument(help="PDF, DOCX, RTF, HTML, TXT or Markdown.")],
+    file: Annotated[
+        Path, typer.Argument(help="PDF, DOCX, DOC, ODT, RTF, HTML, MHTML, TXT or Markdown.")
+    ],
     act: Annotated[str | None, typer.Option(help="The act, for a file with no title.")] = None,
     edition: Annotated[date | None, date_option("--edition", "The edition's date.")] = None,
     effective: Annotated[
@@ -27,10 +30,16 @@ def convert(
     as_json: JsonFlag = False,
 ) -> None:
     """Print a statute as Markdown that you can correct and load; the report goes to stderr."""
-    from ingest.convert import convert as convert_file
+    from api.settings import Settings
+    from ingest.convert import convert_apart
 
-    conversions = convert_file(
-        file, act=act, edition=edition, effective=effective, progress=ProgressLines()
+    conversions = convert_apart(
+        file,
+        Settings().ingest,
+        act=act,
+        edition=edition,
+        effective=effective,
+        progress=ProgressLines(),
     )
     markdown = "\n".join(conversion.markdown for conversion in conversions).rstrip("\n")
     emit([_act(conversion) for conversion in conversions] if as_json else None, as_json, markdown)
@@ -49,6 +58,12 @@ def _act(conversion: "Conversion") -> dict[str, object]:
         "repealed": edition_of(statute).is_repealed(),
         "repealed_from": statute.repealed_from,
         "ocr": statute.ocr,
+        "kind": statute.act.kind,
+        "issuer": issuer_of(statute.act),
+        "number": statute.act.number,
+        "adopted": statute.act.adopted,
+        "force": statute.act.force,
+        "excerpt": statute.excerpt,
         "preamble": _unit(statute.preamble) if statute.preamble else None,
         "articles": [_unit(article) for article in statute.articles],
         "report": conversion.report,

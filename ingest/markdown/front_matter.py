@@ -1,6 +1,6 @@
 """The requisites that open each act in the Markdown form."""
 
-from datetime import date
+from datetime import date, datetime
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -29,6 +29,8 @@ class FrontMatter(BaseModel):
     repealed_by: date | None = None
     ocr: bool = False
     excerpt: bool = False
+    fetched_from: str = ""
+    fetched_at: datetime | None = None
 
     @classmethod
     def of(cls, statute: Statute) -> "FrontMatter":
@@ -48,6 +50,8 @@ class FrontMatter(BaseModel):
             repealed_by=statute.repealed_by,
             ocr=statute.ocr,
             excerpt=statute.excerpt,
+            fetched_from=statute.fetched_from,
+            fetched_at=statute.fetched_at,
         )
 
     @classmethod
@@ -89,4 +93,5 @@ class FrontMatter(BaseModel):
         statute = Statute(act, self.edition, [], self.effective, self.repealed, self.ocr)
         statute.repealed_from, statute.repealed_by = self.repealed_from, self.repealed_by
         statute.excerpt = self.excerpt
+        statute.fetched_from, statute.fetched_at = self.fetched_from, self.fetched_at
         return statute

@@ -3,9 +3,10 @@
 import re
 
 from ingest.blocks import Block, Role
-from ingest.publishers import consultant, footnotes, garant, history, kodeks
+from ingest.publishers import consultant, enquiries, footnotes, garant, history, kodeks, pages
 from ingest.publishers.labels import CONSULTANT_LIST, STAMP
 from ingest.structure.markers import is_dangling, is_heading
+from ingest.structure.sections import opens_points
 
 _RULE = re.compile(r"[-_─—=* ]{3,}")
 # Characters. Each further piece rereads all the earlier ones.
@@ -13,8 +14,8 @@ _LONGEST_MENDED = 100_000
 
 
 def separate(blocks: list[Block]) -> list[Block]:
-    blocks = _rejoin(blocks)
-    for publisher in (consultant, garant, kodeks, footnotes, history):
+    blocks = _rejoin(pages.mend(blocks))
+    for publisher in (consultant, garant, kodeks, enquiries, footnotes, history):
         blocks = list(publisher.mark(blocks))
     for block in blocks:
         if (
@@ -43,4 +44,10 @@ def _is_cut(before: Block, block: Block) -> bool:
     if before.text.startswith("(") and before.text.count("(") > before.text.count(")"):
         return before.text[-1] != "." or before.text.endswith((" г.", "изм.", "ред."))
     is_title = before.bold or before.displayed or before.tinted or is_heading(before.text)
-    return not is_title and block.text[0].isdigit() and is_dangling(before.text)
+    # «9. Расположение на проезжей части» above «9.1.»
+    return (
+        not is_title
+        and not opens_points(before.text, [block])
+        and block.text[0].isdigit()
+        and is_dangling(before.text)
+    )

@@ -15,34 +15,33 @@ from ingest.structure.markers import (
     marker,
 )
 from ingest.structure.numbers import is_first
+from ingest.structure.requisites import NUMBER
+from ingest.structure.sections import is_heading_line
 from kg.russian.dates import DATE
 
 _POST = re.compile(
     r"(?:Президент|Председател|Заместитель|Первый заместитель|Директор|Министр|Руководитель|Глава"
-    r"|Губернатор|Мэр|Начальник|Секретарь|Исполняющий обязанности|И\. ?о\.|Врио|Временно испол)",
+    r"|Губернатор|Мэр|Начальник|Секретарь|Исполняющий обязанности|И\. ?о\.|Врио|Временно испол"
+    r"|Судья|Статс-секретарь|Вице-|Главный |Действительный государств|Государственный советник)",
     re.IGNORECASE,
 )
 _NAME = re.compile(r"(?:^|\s)(?:[А-ЯЁ]\. ?){1,2}[А-ЯЁ][А-ЯЁа-яё-]+$|[а-яё] (?:[А-ЯЁ]\. ?){2}$")
-_PLACE = r"(?:г\. )?Москва(?:,? (?:Кремль|Дом Советов \w+))?"
-_ISSUED = re.compile(
-    rf"(?:{_PLACE}[,.]? ?)?(?:{DATE}(?: ?г\.| года?)?,? ?)?(?:[N№] ?\d[\w/-]*(?: ?- ?\w+)?)?"
+_PLACE = (
+    r"(?:(?:г\. )?Москва(?:,? (?:Кремль|Дом Советов \w+|Московская .{1,20}))?"
+    r"|г\. [А-Я][\w -]{2,25}?)"
 )
+_ISSUED = re.compile(rf"(?:{_PLACE}[,.]? ?)?(?:{DATE}(?: ?г\.| года?)?,? ?)?(?:{NUMBER})?")
 _SIGNED_AT = re.compile(r"Москва, (?:Кремль|Дом Советов)")
 _KIND_LINE = re.compile(
     r"(?:российская федерация ?)?(?:федеральный (?:конституционный )?закон|указ|приказ"
-    r"|постановление|закон(?: российской федерации)?)?",
+    r"|постановление|распоряжение|письмо|закон(?: российской федерации)?)?",
     re.IGNORECASE,
 )
 _COVER_LINE = re.compile(
     rf"\"?(?:Федеральный (?:конституционный )?закон|Закон|Указ|Приказ|Постановление"
+    r"|Распоряжение"
     rf"|[А-Я][\w-]+ кодекс|Кодекс).{{0,80}} от {DATE}.{{0,8}} [N№] ?\d",
 )
-_ANNEX = re.compile(
-    r"(?:Приложени[ея]|ПРИЛОЖЕНИ[ЕЯ])(?: (?:[N№] ?)?(?P<number>\d+(?:\.\d+)*|[А-Я]\b))?"
-    r"(?:\.|$| к | [А-ЯЁ(])"
-    r"|(?:Утвержден[аоы]?|УТВЕРЖДЕН[АОЫ]?)(?:$| (?i:приказ|постановлени|указ|распоряжени|решени))"
-)
-_APPROVED = re.compile(r"\(утв\. ")
 _LONGEST_SIGNATURE_LINE = 160
 
 
@@ -54,6 +53,10 @@ class ActText:
     # Whatever follows the signature: annexes, footnotes.
     back: list[Block] = field(default_factory=list)
     contents: list[Block] = field(default_factory=list)
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [*self.contents, *self.front, *self.body, *self.signature, *self.back]
 
 
 def split_acts(blocks: list[Block]) -> list[ActText]:
@@ -67,18 +70,6 @@ def split_acts(blocks: list[Block]) -> list[ActText]:
     return acts
 
 
-def annex_label(block: Block) -> re.Match[str] | None:
-    is_sentence = block.text.endswith((";", ":")) or (
-        len(block.text) > 60 and is_finished(block.text) and not (block.displayed or block.bold)
-    )
-    return None if is_sentence or block.cells else _ANNEX.match(block.text)
-
-
-def is_approval(block: Block) -> bool:
-    """Garant gives an annex no label, only «(утв. приказом …)» under its title."""
-    return bool(_APPROVED.search(block.text)) and block.text.endswith(")")
-
-
 def _read_act(blocks: list[Block], start: int, signed: range) -> tuple[ActText, int]:
     contents = _contents(blocks, start)
 
@@ -86,7 +77,7 @@ def _read_act(blocks: list[Block], start: int, signed: range) -> tuple[ActText, 
         return (n for n in range(start, stop) if n not in contents)
 
     # Above an act's first article, a numbered line is a web page's menu or another article's tail.
-    has_articles = any(blocks[n].is_text and article_heading(blocks[n].text) for n in places())
+    has_articles = any(_opens_body(blocks, n) and article_heading(blocks[n].text) for n in places())
     opening = (n for n in places() if _opens_body(blocks, n, points=not has_articles))
     first = _with_heading(blocks, next(opening, signed.start), start)
     act = ActText([blocks[n] for n in places(first)], contents=[blocks[n] for n in contents])
@@ -99,26 +90,21 @@ def _read_act(blocks: list[Block], start: int, signed: range) -> tuple[ActText, 
 
 def _with_heading(blocks: list[Block], first: int, start: int) -> int:
     """An unnumbered heading between the preamble and the first point belongs to the body."""
-    for place in range(first, max(first - 4, start), -1):
+    for place in range(first, max(first - 8, start), -1):
         before = blocks[place - 1]
-        if not before.is_text:
-            break
-        if is_punctuated(before.text):
+        if before.is_text and not is_heading_line(before):
             is_preamble = before.text.endswith(":") or len(before.text) > 150
-            return (
-                place
-                if is_preamble
-                and not (before.displayed or before.tinted or "зменени" in before.text[:30])
-                else first
-            )
-        if re.search(DATE, before.text) or before.text.startswith(("Принят", "Одобрен")):
+            is_title = before.displayed or before.tinted or "зменени" in before.text[:30]
+            return place if is_preamble and is_punctuated(before.text) and not is_title else first
+        is_requisite = re.search(DATE, before.text) or before.text.startswith(("Принят", "Одобрен"))
+        if is_requisite and before.is_text:
             break
     return first
 
 
 def _opens_body(blocks: list[Block], place: int, *, points: bool = False) -> bool:
     block = blocks[place]
-    if not block.is_text:
+    if not block.is_text or block.cells:
         return False
     if (level := division_level(block.text)) == "part":
         # A separately adopted part of a code is named in the title block, above «Принят».
@@ -160,6 +146,8 @@ def _signature(blocks: list[Block], start: int) -> range:
         if _POST.match(block.text) and not division_level(block.text):
             if (end := _signer(blocks, place)) > place:
                 return range(place, _signature_end(blocks, end))
+        elif _NAME.fullmatch(block.text) and place > start and is_finished(blocks[place - 1].text):
+            return range(place, _signature_end(blocks, place + 1))
         elif _SIGNED_AT.match(block.text) or (
             place == len(blocks) - 1 and _ISSUED.fullmatch(block.text)
         ):
@@ -179,7 +167,9 @@ def _under_seal(blocks: list[Block], place: int) -> int:
 
 
 def _may_sign(block: Block) -> bool:
-    return block.is_text and len(block.text) < _LONGEST_SIGNATURE_LINE
+    # Two signatures may have been copied into one line.
+    names = 1 + bool(_NAME.search(block.text[-40:]))
+    return block.is_text and len(block.text) < _LONGEST_SIGNATURE_LINE * names
 
 
 def _signer(blocks: list[Block], start: int) -> int:
@@ -216,6 +206,8 @@ def _next_act(blocks: list[Block], first: int, signed: range) -> int:
             continue
         is_cover = _COVER_LINE.match(block.text) and not is_finished(block.text)
         is_next_part = place == signed.stop and division_level(block.text) == "part"
+        if place >= signed.stop and block.text.startswith("ПИСЬМО"):
+            return _title_start(blocks, place, signed.stop)
         if is_next_part and not _opens_body(blocks, place):
             return place
         if (is_cover or _KIND_LINE.fullmatch(block.text) or _is_code_title(block)) and _restarts(

@@ -9,9 +9,10 @@ from itertools import groupby
 from ingest.report import ProblemKind, Report
 from ingest.structure.headings import REPEALED_DIVISION
 from ingest.structure.markers import article_heading, counted_repeal
-from ingest.structure.numbers import ORDINAL, follows, is_first, ordinal_value, sort_key
+from ingest.structure.numbers import follows, is_first, sort_key
 from kg.citations.commencement import act_terms
 from kg.law.tree import Article, Statute, Unit, UnitKind
+from kg.russian.number_words import ORDINAL, in_digits
 
 _NOTED_PART = re.compile(rf"\(часть ({ORDINAL}) (?:в ред|введена)")
 _SHOWN = 10
@@ -38,6 +39,8 @@ def check(statute: Statute, report: Report) -> None:
             "акт советского времени, а пометки об утрате силы в файле нет: если он не действует, "
             "добавьте в реквизиты Markdown строку «repealed: true»",
         )
+    if statute.excerpt:
+        report.remarks.append("Загружена только часть акта: остальной его текст она не заменяет.")
     if statute.ocr:
         report.add(ProblemKind.READING, "текст распознан с изображения (OCR): сверьте с оригиналом")
     for annex, articles in groupby(statute.articles, lambda article: article.divisions.annex):
@@ -91,6 +94,10 @@ def _jump(previous: Unit | None, unit: Unit) -> str:
     if follows(previous.number, unit.number) or is_first(unit.number):
         return ""
     is_gap = sort_key(unit.number) > sort_key(previous.number)
+    # One paragraph may describe several road signs.
+    shared = re.findall(r"\b\d+(?:\.\d+)+(?= [\"«–-])", previous.text)
+    if is_gap and any(follows(number, unit.number) for number in shared):
+        return ""
     if is_gap and any(note.startswith(REPEALED_DIVISION) for note in unit.notes):
         return ""
     return f"{'пропуск' if is_gap else 'нарушен порядок'} после номера {previous.number}"
@@ -102,7 +109,7 @@ def _miscount(unit: Unit) -> str:
         return ""
     for note in unit.notes:
         if (named := _NOTED_PART.match(note)) and unit.kind is UnitKind.PART:
-            positions = [ordinal_value(named[1])]
+            positions = [int(in_digits(named[1]))]
         elif repeal := counted_repeal(note):
             positions = repeal.positions
         else:

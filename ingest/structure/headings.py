@@ -1,12 +1,12 @@
 """The headings above articles: parts, sections, chapters, and the titles of annexes."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
 
 from ingest.blocks import Block
 from ingest.report import Report
-from ingest.structure.acts import annex_label, is_approval
+from ingest.structure.annexes import Annexes, lists_editions
 from ingest.structure.markers import (
     DIVISION_LEVELS,
     ROMAN_HEADING,
@@ -20,44 +20,62 @@ from ingest.structure.markers import (
     marker,
 )
 from ingest.structure.numbers import follows, is_first
+from ingest.structure.sections import LONGEST_HEADING, heading_lines, opens_points
 from kg.law.tree import Divisions
 
 # Opens the note that the next article carries for a chapter that is gone.
 REPEALED_DIVISION = "Выше по тексту: "
+_EMPTY_DIVISION = "Выше по тексту заголовок без положений: "
 _REPEALED = re.compile(r"(?i)утратил[аои]? силу|исключен[аоы]?\b")
 _ANNEX_TITLE = "annex_title"
-_LONGEST = 400
 # With all its lines.
 _LONGEST_WHOLE = 5000
 
 
 class Headings:
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: Report, body: Sequence[Block]) -> None:
         self.divisions = Divisions()
         self._report = report
         # The field that the last heading filled, while no provision has come under it.
         self._level = ""
         self._notes: list[str] = []
-        self._annexes: set[str] = set()
-        self._annex_titled = self._signed = self._has_articles = False
+        self._annexes = Annexes(body)
+        # The later lines of a heading that is already read.
+        self._read: set[int] = set()
+        self._signed = self._has_articles = False
 
     def begin(self, *, signed: bool, has_articles: bool) -> None:
         self._signed, self._has_articles, self._level = signed, has_articles, ""
 
-    def take(self, block: Block, ahead: list[Block]) -> bool:
-        """Reads the block if it is a heading or the rest of one."""
-        text = block.text
+    def has_read(self, block: Block) -> bool:
+        return id(block) in self._read
+
+    def take_annex(self, run: Sequence[Block]) -> bool:
+        annex = self._annexes.begin(run, signed=self._signed)
+        if annex:
+            self._leave()
+            self.divisions = Divisions(annex=annex.number, annex_title=annex.title)
+            self._level = _ANNEX_TITLE
+            self._read = set(map(id, (*annex.lines, *annex.remarks)))
+            self._notes += [remark.text for remark in annex.remarks]
+            self._report.set_aside += [b.text for b in annex.lines if b.text not in annex.title]
+        return annex is not None
+
+    def take(self, run: Sequence[Block], last_point: str, previous: str) -> bool:
+        """Reads the first of these paragraphs if it is a heading or the rest of one."""
+        block, text = run[0], run[0].text
         if self.is_worded(block):
             self._open(division_level(text) or "", text)
-        elif number := self._annex_number(block, ahead):
-            self._open_annex(number, block)
+        elif self._level and lists_editions(block):
+            self._report.set_aside.append(text)
         elif self._continues(block):
             self._extend(block)
-        elif self._has_articles and self._is_subchapter(block, ahead):
+        elif self._has_articles and self._is_subchapter(block, run[1:]):
             self._open("subchapter", _under_paragraph(self.divisions.subchapter, text))
-        elif not self._has_articles and _is_section(block, ahead):
-            is_top = ROMAN_HEADING.match(text) or not ROMAN_HEADING.match(self.divisions.section)
-            self._open("section" if is_top else "subsection", text)
+        elif not self._has_articles and (lines := heading_lines(run, last_point, previous)):
+            self._read = set(map(id, run[:lines]))
+            heading = " ".join(line.text for line in run[:lines])
+            self._open("section" if self._is_top(heading, run[lines:]) else "subsection", heading)
         else:
             return False
         return True
@@ -98,40 +116,48 @@ class Headings:
         heading = getattr(self.divisions, self._level) if self._level else ""
         if _REPEALED.search(heading):
             self._notes.append(REPEALED_DIVISION + heading)
-        elif heading:
+        elif heading and self._has_articles:
             self._report.set_aside.append(heading)
+        elif heading:
+            # Among points it may be a provision that has lost its full stop.
+            self._notes.append(_EMPTY_DIVISION + heading)
+
+    def _is_top(self, heading: str, below: Sequence[Block]) -> bool:
+        """Headings that are numbered alike are of one level."""
+        section = self.divisions.section
+        if not section or ROMAN_HEADING.match(heading):
+            return True
+        if ROMAN_HEADING.match(section) or (self._level == "section" and section.isupper()):
+            return False
+        own = marker(heading)
+        if own and "." not in own.numbers[0] and opens_points(heading, below):
+            return True
+        return bool(own) == bool(marker(section)) and not (own and "." in own.numbers[0])
 
     def _continues(self, block: Block) -> bool:
         text = block.text
-        if not self._level or marker(text) or is_repeal(text) or len(text) > _LONGEST:
+        if self._level in ("", _ANNEX_TITLE) or len(text) > LONGEST_HEADING:
             return False
-        if ROMAN_HEADING.match(text):
+        if marker(text) or is_repeal(text) or ROMAN_HEADING.match(text):
             return False
         named = getattr(self.divisions, self._level)
-        if len(named) > _LONGEST_WHOLE:
+        if len(named) > _LONGEST_WHOLE or not (self._has_articles or division_level(named)):
             return False
-        if not self._has_articles and self._level != _ANNEX_TITLE and text[0].isupper():
+        if not self._has_articles and text[0].isupper():
             # In an act of points, a subheading may come straight under a heading.
             return text.isupper() or (len(named.split()) < 3 and not is_punctuated(text))
         return _is_shown(block) or not is_finished(text)
 
     def _extend(self, block: Block) -> None:
         heading = getattr(self.divisions, self._level)
-        if self._level == _ANNEX_TITLE:
-            self._annex_titled |= block.bold or block.text.isupper()
-            if not self._annex_titled or is_approval(block):
-                self._report.set_aside.append(block.text)
-                if not self._annex_titled or block.text.startswith("("):
-                    return
-        elif len(heading.split()) == 2 and not heading.endswith("."):
+        if len(heading.split()) == 2 and not heading.endswith("."):
             heading += "."
-        text = f"{heading} {block.text.partition('(утв. ')[0]}".strip()
-        self.divisions = replace(self.divisions, **{self._level: text})
+        self.divisions = replace(self.divisions, **{self._level: f"{heading} {block.text}"})
 
-    def _is_subchapter(self, block: Block, ahead: list[Block]) -> bool:
+    def _is_subchapter(self, block: Block, ahead: Sequence[Block]) -> bool:
         """A heading with no word for its level: «2. Полное товарищество»."""
         text = block.text
-        if is_punctuated(text) or len(text) > _LONGEST or not ahead:
+        if is_punctuated(text) or len(text) > LONGEST_HEADING or not ahead:
             return False
         # The heading may go on in a paragraph or two.
         below = next((b.text for b in ahead[:3] if not _is_bare(b.text)), "")
@@ -149,37 +175,6 @@ class Headings:
             return bool(self._level) and is_first(found.numbers[0])
         return follows(before.numbers[0], found.numbers[0])
 
-    def _annex_number(self, block: Block, ahead: list[Block]) -> str:
-        """The number of the annex that begins here, if one does. An unnumbered one is counted."""
-        label = annex_label(block)
-        if self._level == _ANNEX_TITLE and not (label and label["number"]):
-            return ""
-        if label:
-            begins = self._signed or block.displayed or len(block.text) < 20
-        else:
-            is_title = block.bold or _is_bare(block.text)
-            run = [
-                block,
-                *takewhile(lambda b: _is_bare(b.text), ahead[:3]),
-            ]
-            begins = self._signed and is_title and any(map(is_approval, run))
-        if not begins:
-            return ""
-        number = label["number"] if label and label["number"] else str(len(self._annexes) + 1)
-        while number in self._annexes:
-            number = f"{self.divisions.annex.partition('.')[0]}.{number}"
-        return number
-
-    def _open_annex(self, number: str, block: Block) -> None:
-        self._leave()
-        self._annexes.add(number)
-        self.divisions, self._level = Divisions(annex=number), _ANNEX_TITLE
-        self._annex_titled = annex_label(block) is None
-        if self._annex_titled:
-            self._extend(block)
-        else:
-            self._report.set_aside.append(block.text)
-
 
 def _is_bare(text: str) -> bool:
     return not (is_punctuated(text) or marker(text) or is_heading(text))
@@ -187,21 +182,6 @@ def _is_bare(text: str) -> bool:
 
 def _is_shown(block: Block) -> bool:
     return block.bold or block.displayed or block.text.isupper()
-
-
-def _is_section(block: Block, ahead: list[Block]) -> bool:
-    """A heading between the points of a decree or a ruling."""
-    text = block.text
-    if is_punctuated(text) or len(text) > _LONGEST:
-        return False
-    below = marker(ahead[0].text) if ahead else None
-    if found := marker(text):
-        # «1. Общие положения» above «1.1.» is a heading; its number is no point's.
-        opens = below is not None and below.numbers[0] == f"{found.numbers[0]}.1"
-        return found.style is Style.DOT and (opens or (block.bold and block.displayed))
-    above_point = below is not None and below.style is Style.DOT
-    is_plain_title = above_point and text[0].isupper() and len(text) < 150
-    return bool(ROMAN_HEADING.match(text)) or block.bold or is_plain_title
 
 
 def _under_paragraph(heading: str, text: str) -> str:

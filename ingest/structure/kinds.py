@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from datetime import date
 
-from ingest.structure.numbers import NUMBER, ORDINAL
+from ingest.structure.numbers import NUMBER
 from kg.law.act import Act, ActKind
 from kg.law.tree import Article, Unit, UnitKind
+from kg.russian.number_words import ORDINAL
 
 _OF_THIS_ACT = rf"(?:настоящей статьи|статьи {NUMBER} настоящего)"
 _CITED_PART = re.compile(rf"част\w{{1,3}} (?:{NUMBER}|{ORDINAL}) {_OF_THIS_ACT}")

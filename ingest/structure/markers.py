@@ -4,21 +4,29 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from ingest.structure.numbers import NUMBER, ORDINAL, expand, ordinal_value
+from ingest.structure.numbers import NUMBER, expand
+from kg.russian.number_words import ORDINAL, in_digits
 
 _DASH = "[-–—]"
+# «Статья 7 Правил стоянки» and «Глава 22 ТК РФ» begin a sentence or a row, and head nothing.
+_OF_ANOTHER = (
+    r"(?:Правил|Закона|Кодекса|Конституции|Конвенции|Устава|Договора|Порядка|Основ|Требований"
+    r"|[А-Я][а-я-]+(?:ого|ой) (?:[а-я-]+ )?(?:закона|кодекса|конвенции)"
+    r"|[А-Я]{1,3}[а-я]?[А-Я]{1,2}(?= РФ| [а-я]))\b"
+)
 _ARTICLE = re.compile(
     rf"(?:Статья|СТАТЬЯ) ?(?P<first>{NUMBER})(?: (?P<index>\d\d?)(?= ?\.))?\*?"
-    r"(?: ?\.(?!\d) ?|$| (?=[А-ЯЁ(])| (?=(?:утратила силу|исключена)\b))(?P<rest>.*)"
+    rf"(?: ?\.(?!\d) ?|$| (?!{_OF_ANOTHER})(?=[А-ЯЁ(])"
+    r"| (?=(?:утратила силу|исключена)\b))(?P<rest>.*)"
 )
 _ARTICLES = re.compile(
     rf"(?:Стать[ия]|СТАТЬИ) (?P<list>{NUMBER}(?:(?: ?{_DASH} ?|, | и ){NUMBER})*)\.? (?P<rest>.*)"
 )
 _ROMAN = r"[IVXLХ]+(?:[.-]\d+)*"
-_LABEL = rf"(?:{NUMBER}|{_ROMAN}|(?i:{ORDINAL}))\*?(?:\.|$| (?![а-яё]))"
+_LABEL = rf"(?:{NUMBER}|{_ROMAN}|(?i:{ORDINAL}))\*?(?:\.|$| (?![а-яё]|{_OF_ANOTHER}))"
 _DIVISIONS = {
     "part": re.compile(
-        rf"(?:Часть|ЧАСТЬ) (?:{_ROMAN}|(?i:{ORDINAL}))(?:\.|$| (?![а-яё]))"
+        rf"(?:Часть|ЧАСТЬ) (?:{_ROMAN}|(?i:{ORDINAL}))(?:\.|$| (?![а-яё]|{_OF_ANOTHER}))"
         r"|(?i:(?:общая|особенная) часть\.?)$"
     ),
     "section": re.compile(rf"(?:Раздел|РАЗДЕЛ) {_LABEL}"),
@@ -35,10 +43,17 @@ _BRACKETED = re.compile(rf"(?P<list>{_ITEM}(?:\)?(?: ?{_DASH} ?|, | и ){_ITEM})
 _BRACKETED_RANGE = re.compile(rf"(?P<list>{_ITEM}(?:\)?(?: ?{_DASH} ?|, | и ){_ITEM})+)\) ?")
 _DOTTED = re.compile(rf"(?P<list>{NUMBER})\*?(?:\.(?: |$|(?=[А-ЯЁа-яё\"«(])))")
 _DOTTED_RANGE = re.compile(rf"(?P<list>{NUMBER}(?:\.?(?: ?{_DASH} ?|, | и ){NUMBER})+)\. ?")
-_UNDOTTED = re.compile(r"(?P<list>\d{1,3}(?:\.\d{1,2})+) (?=[А-ЯЁ][а-яё ])")
+_LEVELS = r"\d{1,3}(?:\.\d{1,2})+"
+# Road signs and markings: 2.1 "Главная дорога", 1.1 - разделяет. Several may share a paragraph.
+_UNDOTTED = re.compile(
+    rf"(?P<list>{_LEVELS}) (?:(?=[А-ЯЁ][а-яё ]|[\"«][А-ЯЁ])|{_DASH} (?=[а-яё]))"
+    rf"|(?=(?P<several>{_LEVELS})(?:(?: {_DASH}|,| и) {_LEVELS})+ (?:[\"«][А-ЯЁ]|{_DASH} [а-яё]))"
+)
+# The Government prints an inserted unit as 5(1).
+_INSERTED = re.compile(rf"(?:{_ITEM}(?:\(\d\d?(?:-\d)?\))*[.)]?(?: ?{_DASH} ?|, | и )?){{1,6}}")
 _LATIN_LETTERS = str.maketrans("aceopxy", "асеорху")
 
-_REPEALED = r"(?i:утратил[аои]? силу|исключен[аоы]?|отменен[аоы]?|не применяется(?=\. -))"
+_REPEALED = r"(?i:утратил[аои]? силу|исключен[аоы]?|отменен[аоы]?|не применя[ею]тся(?=\. -))"
 _REPEAL = re.compile(
     rf"\(?{_REPEALED}(?:[ .,;-]*$|\.? {_DASH} |\. \(?[А-ЯЁ]| \("
     r"| со? (?:\d|дня)| по истечении| (?:на основании|в соответствии с|согласно) [А-ЯЁ]"
@@ -76,6 +91,8 @@ class Marker:
     style: Style
     numbers: list[str]
     rest: str
+    # No dot or bracket follows it, so it may be a number that the sentence only begins with.
+    is_bare: bool = False
 
 
 @dataclass(frozen=True)
@@ -114,10 +131,15 @@ def is_heading(text: str) -> bool:
 
 
 def marker(text: str) -> Marker | None:
+    if "(" in text[:12] and (inserted := _INSERTED.match(text)):
+        text = re.sub(r"\(([\d-]+)\)", r".\1", inserted[0]) + text[inserted.end() :]
     for pattern in (_BRACKETED_RANGE, _DOTTED_RANGE):
         if (found := pattern.match(text)) and is_repeal(rest := text[found.end() :]):
-            return _marker(found, rest, plural=rest.lower().startswith(("утратили", "исключены")))
+            plural = rest.lower().startswith(("утратили", "исключены", "не применяются"))
+            return _marker(found, rest, plural=plural)
     found = _BRACKETED.match(text) or _DOTTED.match(text) or _UNDOTTED.match(text)
+    if found and not found["list"]:
+        return Marker(Style.DOT, [found["several"]], text, is_bare=True)
     if not found or re.search("[ ,]", found["list"]) or re.search(r"\.0\d", found["list"]):
         return None
     return _marker(found, text[found.end() :], plural=False)
@@ -141,7 +163,7 @@ def counted_repeal(text: str) -> CountedRepeal | None:
         return None
     positions: list[int] = []
     for piece in filter(None, re.split(", | и ", found["list"] or "")):
-        ends = [ordinal_value(end.strip()) for end in re.split(_DASH, piece)]
+        ends = [int(in_digits(end.strip())) for end in re.split(_DASH, piece)]
         positions += range(ends[0], ends[-1] + 1)
     return CountedRepeal(found["word"].lower().startswith("част"), positions, found["rest"])
 
@@ -166,7 +188,8 @@ def _marker(found: re.Match[str], rest: str, *, plural: bool) -> Marker:
     listed = re.sub(r"\)|\.(?![\d])", "", found["list"]).translate(_LATIN_LETTERS)
     if listed[0].isalpha():
         return Marker(Style.LETTER, _listed(re.sub(r"(?<=[а-я])(?=\d)", ".", listed), plural), rest)
-    return Marker(Style.BRACKET if ")" in found[0] else Style.DOT, _listed(listed, plural), rest)
+    style = Style.BRACKET if ")" in found[0] else Style.DOT
+    return Marker(style, _listed(listed, plural), rest, is_bare=found.re is _UNDOTTED)
 
 
 def _listed(text: str, plural: bool) -> list[str]:

@@ -8,29 +8,6 @@ LETTERS = "абвгдеёжзийклмнопрстуфхцчшщъыьэюя"
 _OPTIONAL_LETTERS = set("ёйъыь")
 _LONGEST_RANGE = 300
 
-_UNITS = "перв втор трет четв[её]рт пят шест седьм восьм девят".split()  # noqa: SIM905
-_TEENS = [
-    "десят",
-    *(f"{stem}надцат" for stem in ("один", "две", "три", "четыр", "пят", "шест", "сем", "восем")),
-    "девятнадцат",
-]
-_TENS = {"двадцат": 20, "тридцат": 30, "сорок": 40, "пят[иь]десят": 50, "шест[иь]десят": 60}
-_STEMS = {stem: value for value, stem in enumerate([*_UNITS, *_TEENS], 1)} | _TENS
-_ENDING = r"(?:ов)?(?:ый|ой|ий|ая|ья|ое|ье|ого|ьего|ом|ьем|ей|ьей|ую|ью|ым|ьим)"
-ORDINAL = rf"(?:(?:{'|'.join(_TENS)})ь? )?(?:{'|'.join(_STEMS)}){_ENDING}\b"
-
-
-def ordinal_value(words: str) -> int:
-    """«двадцать первый» is 21. Digits stand for themselves."""
-    if words.isdigit():
-        return int(words)
-    return sum(
-        value
-        for word in words.lower().split()
-        for stem, value in _STEMS.items()
-        if re.fullmatch(f"{stem}(?:{_ENDING}|ь)?", word)
-    )
-
 
 def sort_key(number: str) -> tuple[int, ...]:
     return tuple(
@@ -93,9 +70,3 @@ def restore_indices(numbers: list[str]) -> list[str]:
         if any(follows(guess, later) for later in numbers[place + 1 : place + 40]):
             restored[place] = guess
     return restored
-
-
-def list_label(count: int, *, lettered: bool) -> str:
-    """What a program that numbers a list by itself prints before an item."""
-    letters = [letter for letter in LETTERS if letter not in _OPTIONAL_LETTERS]
-    return letters[count - 1] if lettered and 0 < count <= len(letters) else str(count)

@@ -1,7 +1,9 @@
 """The top level of an act: divisions, articles or points, and annexes."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 
 from ingest.blocks import Block, Role
 from ingest.report import ProblemKind, Report, excerpt
@@ -18,19 +20,29 @@ from ingest.structure.markers import (
     is_repeal,
     marker,
 )
-from ingest.structure.numbers import follows
+from ingest.structure.numbers import follows, sort_key
 from ingest.structure.quotations import quoted_blocks
 from ingest.structure.units import Paragraph, add_history, add_row, fill, set_text
 from kg.law.tree import Article, UnitKind
+from kg.russian.sentences import has_predicate
 
 _ARTICLE_REPEALED = re.compile(r"\((?:Статья )?(?i:утратила силу|исключена)")
 _LOOSE = (UnitKind.PARAGRAPH, UnitKind.TABLE)
+_FIRST_NOTE = re.compile(r"Примечания[.:] (1)\. ")
 _LONGEST_TITLE = 200
+_LONGEST_MENU_ITEM = 80
+# Blocks, with notes among them.
+_AHEAD = 24
 
 
-def read_articles(act: ActText, report: Report) -> tuple[list[Article], list[str]]:
-    """The top-level units, and the notes that stand after the last of them."""
-    outline = _Outline(report)
+def read_articles(
+    act: ActText, report: Report, *, is_prose: bool = False
+) -> tuple[list[Article], list[str]]:
+    """The top-level units, and the notes that stand after the last of them.
+
+    `is_prose` is for a letter or a review, where words outside any point are no fault.
+    """
+    outline = _Outline(report, [*act.front, *act.body], is_prose)
     outline.read(act.body, signed=False)
     outline.read(act.back, signed=True)
     return outline.articles, outline.waiting + outline.headings.take_notes(last=True)
@@ -53,15 +65,15 @@ def read_paragraphs(blocks: list[Block]) -> list[Article]:
             paragraphs.append(
                 Article(UnitKind.PARAGRAPH, number, block.text, True, page=block.page)
             )
-        else:
+        elif paragraphs:
             paragraphs[-1].notes.append(block.text)
     return paragraphs
 
 
 class _Outline:
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: Report, body: list[Block], is_prose: bool) -> None:
         self.articles: list[Article] = []
-        self.headings = Headings(report)
+        self.headings = Headings(report, body)
         # Notes that wait for the next provision.
         self.waiting: list[str] = []
         self._report = report
@@ -69,37 +81,75 @@ class _Outline:
         self._paragraphs: list[Paragraph] = []
         self._last_inner = ""
         self._counts: dict[tuple[str, UnitKind], int] = {}
-        self._signed = False
+        self._signed = self._has_articles = self._untitled = False
+        self._is_prose = is_prose
+        self._last_point = self._previous = ""
 
     def read(self, blocks: list[Block], *, signed: bool) -> None:
         quoted = quoted_blocks(blocks)
         texts = [block for n, block in enumerate(blocks) if block.is_text and n not in quoted]
-        has_articles = any(article_heading(block.text) for block in texts)
-        self.headings.begin(signed=signed, has_articles=has_articles)
+        headings = [h for b in texts if not b.cells and (h := article_heading(b.text))]
+        self._has_articles, self._untitled = bool(headings), _are_untitled(headings)
+        self.headings.begin(signed=signed, has_articles=self._has_articles)
         self._signed = signed
         for place, block in enumerate(blocks):
             if block.is_note:
                 self._note(block)
             elif place in quoted and self._open:
                 self._text(block, quoted=True)
-            elif block.is_text:
-                self._block(block, [b for b in blocks[place + 1 : place + 12] if b.is_text])
+            elif block.is_text and not self.headings.has_read(block):
+                self._block(block, [b for b in blocks[place + 1 : place + _AHEAD] if b.is_text])
         self._close()
 
     def _block(self, block: Block, ahead: list[Block]) -> None:
-        if block.cells:
+        previous, self._previous = self._previous, block.text
+        heading = None if block.cells else article_heading(block.text)
+        if not heading and self.headings.take_annex([block, *ahead]):
+            self._close()
+            self._last_point = self._previous = ""
+        elif block.cells:
             self._row(block)
-        elif heading := article_heading(block.text):
+        elif heading and self._is_quoted_row(heading, ahead):
+            self._text(block, quoted=True)
+        elif heading:
             self._article(heading, block)
         elif self._open is not None and self._continues_title(self._open, block, ahead):
             self._open.title = f"{self._open.title} {block.text}".strip()
-        elif self.headings.take(block, ahead):
+        elif self._is_unplaced() and not (marker(block.text) and self._goes_on(block)):
+            self._text(block)
+        elif self.headings.take([block, *ahead], self._last_point, previous):
             self._close()
-        elif (found := marker(block.text)) and self._is_point(found):
+            self._previous = ""
+        elif (found := marker(block.text)) and self._is_mention(found):
+            self._text(block, quoted=True)
+        elif found and self._is_point(found):
             for number in found.numbers:
                 set_text(self._begin(UnitKind.POINT, number, block), found.rest)
+                self._last_point = number
         else:
             self._text(block)
+
+    def _is_unplaced(self) -> bool:
+        """After the signature only an annex, an article or the next point has a place."""
+        is_outside = self._signed and not self.headings.divisions.annex
+        return is_outside and self._open is None and not self._has_articles
+
+    def _is_mention(self, found: Marker) -> bool:
+        """«3.1 - 3.3 - на маршрутные средства» comes back to signs that are already described."""
+        last = self._last_point
+        return found.is_bare and bool(last) and sort_key(found.numbers[0]) <= sort_key(last)
+
+    def _goes_on(self, block: Block) -> bool:
+        found = marker(block.text)
+        return bool(found and self._last_point and follows(self._last_point, found.numbers[0]))
+
+    def _is_quoted_row(self, heading: Heading, ahead: list[Block]) -> bool:
+        """An article out of its turn, past which the open article's parts go on."""
+        if self._open is None or follows(self._open.number, heading.numbers[0]):
+            return False
+        above = _first_dotted(paragraph.block for paragraph in reversed(self._paragraphs))
+        below = _first_dotted(ahead)
+        return bool(above and below and follows(above, below) and not is_own_repeal(heading.rest))
 
     def _note(self, block: Block) -> None:
         if self._open is None and block.role is Role.NOTE_ON_PREVIOUS:
@@ -150,7 +200,9 @@ class _Outline:
             if is_own_repeal(heading.rest):
                 article.repealed = True
                 article.notes.append(heading.rest)
-            elif not block.bold and _is_sentence(heading.rest):
+            elif heading.rest and (
+                self._untitled or (not block.bold and _is_sentence(heading.rest))
+            ):
                 self._text(replace(block, text=heading.rest))
             else:
                 article.title = heading.rest.rstrip("*")
@@ -168,7 +220,8 @@ class _Outline:
         return block.bold or (has_body and len(text) < _LONGEST_TITLE and text[-1] != ",")
 
     def _is_point(self, found: Marker) -> bool:
-        if found.style is not Style.DOT or (self._signed and not self.headings.divisions.annex):
+        is_outside = self._signed and not self.headings.divisions.annex
+        if found.style is not Style.DOT or (is_outside and self._has_articles):
             return False
         if self._open is None or self._open.kind in _LOOSE:
             return True
@@ -200,18 +253,34 @@ class _Outline:
         in_annex = bool(self.headings.divisions.annex)
         if self._open is not None and self._open.kind not in _LOOSE:
             self._paragraphs.append(Paragraph(block, self.waiting, quoted=quoted))
+            if (notes := _FIRST_NOTE.match(block.text)) and self._open.kind is UnitKind.POINT:
+                self._last_inner = notes[1]
             self.waiting = []
         elif self._open is None and is_repeal(block.text):
             self.headings.add_note(block.text)
         elif self._signed and not in_annex:
-            self._unplaced("после подписи, не загружено", block)
+            # A web page's menu. Anything more stays out of the tree, and `account` reports it.
+            if len(block.text) < _LONGEST_MENU_ITEM and not is_punctuated(block.text):
+                self._report.set_aside.append(block.text)
         else:
             unit = self._begin_counted(UnitKind.PARAGRAPH, block)
-            if not in_annex:
-                self._unplaced(f"вне статей и пунктов, сохранено как абзац {unit.number}", block)
+            if not (in_annex or self._is_prose):
+                where = f"вне статей и пунктов, сохранено как абзац {unit.number}"
+                self._report.add(
+                    ProblemKind.UNPLACED, f"{where}: {excerpt(block.text)}", block.page
+                )
 
-    def _unplaced(self, where: str, block: Block) -> None:
-        self._report.add(ProblemKind.UNPLACED, f"{where}: {excerpt(block.text)}", block.page)
+
+def _first_dotted(blocks: Iterable[Block]) -> str:
+    found = (marker(block.text) for block in islice(blocks, _AHEAD))
+    return next((each.numbers[0] for each in found if each and each.style is Style.DOT), "")
+
+
+def _are_untitled(headings: list[Heading]) -> bool:
+    """«Статья 1. На территории … применяются …»: in such an act these words are the first part."""
+    rests = [h.rest for h in headings[:_AHEAD] if h.rest and not is_own_repeal(h.rest)]
+    sentences = sum(is_finished(rest) and has_predicate(rest) for rest in rests)
+    return sentences > len(rests) / 2
 
 
 def _is_sentence(text: str) -> bool:

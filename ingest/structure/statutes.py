@@ -1,14 +1,19 @@
 """From a file's paragraphs to its statutes, each with a report."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import pairwise
 
 from ingest.blocks import Block, Role, Source
-from ingest.report import ProblemKind, Report, excerpt
+from ingest.report import ProblemKind, Report
+from ingest.structure.accounting import account
 from ingest.structure.acts import ActText, split_acts
 from ingest.structure.cautions import FORMER_UNIT, place_notes
+from ingest.structure.extent import check_is_act, why_excerpt
 from ingest.structure.kinds import name_levels
-from ingest.structure.numbers import restore_indices
+from ingest.structure.markers import Style, marker
+from ingest.structure.numbers import follows, is_first, restore_indices
 from ingest.structure.outline import read_articles, read_paragraphs, read_preamble
 from ingest.structure.title import TitleBlock, read_title
 from kg.citations.act_names import make_act, parse_act
@@ -17,9 +22,12 @@ from kg.law.act import Act, ActKind
 from kg.law.known_acts import is_known_repealed
 from kg.law.tree import Article, Statute, Unit, UnitKind
 from kg.russian.dates import dates_in
+from kg.russian.sentences import has_predicate
 
 _ACT_EXAMPLE = '--act "Федеральный закон от 27.07.2006 № 152-ФЗ"'
 _EDITION_EXAMPLE = "--edition ГГГГ-ММ-ДД"
+_PROSE = (ActKind.LETTER, ActKind.COURT_RULING, ActKind.PRACTICE_REVIEW)
+_NEED_ISSUER = (ActKind.ORDER, ActKind.RESOLUTION, ActKind.DIRECTIVE, ActKind.LETTER)
 
 
 @dataclass(frozen=True)
@@ -32,7 +40,7 @@ class Stated:
 
 
 def build_statutes(source: Source, stated: Stated) -> list[tuple[Statute, Report]]:
-    furniture = [block.text for block in source.blocks if block.role is Role.FURNITURE]
+    furniture = [block for block in source.blocks if block.role is Role.FURNITURE]
     texts = split_acts([block for block in source.blocks if block.role is not Role.FURNITURE])
     if not texts:
         raise BadInputError("в файле нет текста: проверьте, тот ли это файл")
@@ -41,9 +49,8 @@ def build_statutes(source: Source, stated: Stated) -> list[tuple[Statute, Report
     previous: TitleBlock | None = None
     for text in texts:
         title = read_title(text)
-        report = Report(
-            pages=source.pages, set_aside=list(dict.fromkeys(source.furniture + furniture))
-        )
+        stamps = dict.fromkeys([*source.furniture, *(block.text for block in furniture)])
+        report = Report(pages=source.pages, set_aside=list(stamps))
         if title.kind is None and title.code_part and previous:
             title = replace(
                 title, kind=previous.kind, title=previous.title, amended=previous.amended
@@ -59,6 +66,7 @@ def build_statutes(source: Source, stated: Stated) -> list[tuple[Statute, Report
             )
         statute = _statute(text, title, stated, report)
         statute.ocr = bool(source.ocr_pages)
+        account(text, [] if built else furniture, statute, report)
         built.append((statute, report))
         previous = title
     return built
@@ -70,26 +78,32 @@ def check_single(acts: int, stated: Stated) -> None:
 
 
 def _statute(text: ActText, title: TitleBlock, stated: Stated, report: Report) -> Statute:
-    articles, last_notes = read_articles(text, report)
-    if not articles and title.kind and title.number:
-        # A short decree has no numbered points.
-        articles, title.preamble = read_paragraphs(title.preamble), []
-    if title.kind is None:
-        # With no title above it, this is the tail of an article that the excerpt has cut.
-        for block in filter(lambda block: block.is_text, title.preamble):
-            report.add(
-                ProblemKind.UNPLACED,
-                f"до первого заголовка, не загружено: {excerpt(block.text)}",
-                block.page,
-            )
-        title.preamble = []
+    kind = parse_act(stated.act).kind if stated.act else title.kind
+    is_prose = kind in _PROSE
+    if is_prose and not _has_points(text, is_review=kind is ActKind.PRACTICE_REVIEW):
+        if title.kind is None:
+            title.blocks, title.preamble = [], text.front
+        title.preamble, text = title.preamble + text.body, replace(text, body=[])
+    articles, last_notes = read_articles(text, report, is_prose=is_prose)
+    is_named = is_prose or (title.kind and title.number)
+    if (
+        is_named
+        and all(article.divisions.annex for article in articles)
+        and (is_prose or not articles)
+    ):
+        # A letter, or a short decree, has no numbered points.
+        articles, title.preamble = read_paragraphs(title.preamble) + articles, []
     if not articles:
         raise BadInputError(
             "текст не похож на нормативный акт, в нём нет ни статей, ни нумерованных пунктов: "
             "проверьте, тот ли это файл"
         )
+    if title.kind is None and not is_first(articles[0].number):
+        # With no title above it, this is the tail of an article that the excerpt has cut.
+        title.blocks, title.preamble = title.blocks + [b for b in title.preamble if b.is_note], []
     _mend_numbers(articles, report)
     act = _act(title, stated, articles[0].number, report)
+    check_is_act(text, title, act, articles)
     notes = [block.text for block in title.blocks if block.is_note] + last_notes
     statute = Statute(act, date.min, articles, repealed=title.repeal.is_marked, notes=notes)
     statute.repealed_from, statute.repealed_by = title.repeal.since, title.repeal.by
@@ -102,6 +116,9 @@ def _statute(text: ActText, title: TitleBlock, stated: Stated, report: Report) -
             "если он действует, уберите из реквизитов Markdown строку «repealed: true»",
         )
     statute.preamble = read_preamble(title.preamble)
+    if cause := why_excerpt(statute, text, title):
+        statute.excerpt = True
+        report.remarks.append(f"Это выдержка: {cause}.")
     statute.amended = _edition(statute, title, stated, report)
     statute.effective = _effective(statute.amended, title, stated, report)
     if not name_levels(articles, act):
@@ -109,7 +126,7 @@ def _statute(text: ActText, title: TitleBlock, stated: Stated, report: Report) -
             "Акт не ссылается на свои части или пункты: они названы по обычаю его времени."
         )
     place_notes(statute)
-    _account_for(title.blocks, report)
+    report.set_aside += [block.text for block in title.blocks if _is_title_matter(block)]
     report.set_aside += [block.text for block in (*text.contents, *text.signature)]
     return statute
 
@@ -133,8 +150,11 @@ def _act(title: TitleBlock, stated: Stated, first_article: str, report: Report) 
         title.number,
         title.title,
         issuer=title.issuer,
+        head=title.head,
         first_article=first_article,
     )
+    if kind in _NEED_ISSUER and not act.issuer:
+        report.add(ProblemKind.REQUISITES, "в файле не назван издавший орган: укажите его в --act")
     if act.adopted is None:
         report.add(ProblemKind.REQUISITES, "в файле нет даты принятия акта: укажите её в --act")
     return act
@@ -159,6 +179,8 @@ def _edition(statute: Statute, title: TitleBlock, stated: Stated, report: Report
         report.add(ProblemKind.REQUISITES, f"{message}; уточнить: {_EDITION_EXAMPLE}")
         return max(amendments)
     is_whole = title.kind is not None or statute.articles[0].kind is not UnitKind.ARTICLE
+    if statute.act.adopted and statute.act.kind in _PROSE:
+        return statute.act.adopted
     if statute.act.adopted and not amendments and is_whole:
         message = (
             "пометок об изменениях в файле нет, редакция принята за первоначальную; "
@@ -166,6 +188,10 @@ def _edition(statute: Statute, title: TitleBlock, stated: Stated, report: Report
         )
         report.add(ProblemKind.REQUISITES, message)
         return statute.act.adopted
+    if title.kind and statute.act.adopted is None and statute.act.number:
+        example = statute.act.name.replace("№", "от ДД.ММ.ГГГГ №")
+        example += "" if "№" in example else " от ДД.ММ.ГГГГ"
+        raise BadInputError(f'в файле нет даты принятия акта: укажите --act "{example}"')
     raise BadInputError(f"в файле нет даты редакции: укажите {_EDITION_EXAMPLE}")
 
 
@@ -213,13 +239,24 @@ def _mend_numbers(units: list[Article] | list[Unit], report: Report) -> None:
         _mend_numbers(unit.children, report)
 
 
-def _account_for(title_blocks: list[Block], report: Report) -> None:
-    for block in title_blocks:
-        is_prose = (
-            block.text.endswith((".", ";", ":")) and len(block.text) > 120 and block.text[0] != "("
-        )
-        if block.is_text and is_prose and len(dates_in(block.text)) < 2:
-            message = f"над заголовком акта, не загружено: {excerpt(block.text)}"
-            report.add(ProblemKind.UNPLACED, message, block.page)
-        elif block.is_text:
-            report.set_aside.append(block.text)
+def _has_points(text: ActText, *, is_review: bool) -> bool:
+    """Whether numbered points divide a letter or a ruling, and are not just a list inside it."""
+    marked = ((place, marker(block.text)) for place, block in enumerate(text.body) if block.is_text)
+    points = [(n, found.numbers[0]) for n, found in marked if found and found.style is Style.DOT]
+    if not points or is_review:
+        return bool(points)
+    span = text.body[points[0][0] : points[-1][0] + 1]
+    in_order = all(follows(a, b) for (_, a), (_, b) in pairwise(points))
+    return in_order and 2 * _size(span) >= _size(text.front + text.body)
+
+
+def _size(blocks: list[Block]) -> int:
+    return sum(len(block.text) for block in blocks if block.is_text)
+
+
+def _is_title_matter(block: Block) -> bool:
+    """A sentence above the title is not: `account` reports it."""
+    text = block.text
+    is_long = len(text) > 120 or bool(marker(text))
+    is_prose = text.endswith((".", ";", ":")) and is_long and text[0] != "("
+    return block.is_text and not (is_prose and has_predicate(re.sub(r"[\"«(].*[\"»)]", "", text)))

@@ -3,31 +3,38 @@
 import re
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import dropwhile, islice, takewhile
 
 from ingest.blocks import Block
 from ingest.structure.acts import ActText
 from ingest.structure.markers import division_level, is_finished
 from ingest.structure.repeal import MARK, Repeal, read_repeal
+from ingest.structure.requisites import NUMBER, read_issuer, read_review, region_in, scattered
 from kg.law.act import ActKind
+from kg.law.issuers import BODY
+from kg.law.kinds import HEADS, classify, head_of
 from kg.russian.dates import DATE, dates_in
+from kg.russian.sentences import has_predicate
+from kg.russian.spelling import fold
 
+# With no kind, the word that the line begins with and the issuer tell it.
 _KINDS = (
     (ActKind.CONSTITUTION, r"конституция(?: российской| рф|$)"),
     (ActKind.FEDERAL_CONSTITUTIONAL_LAW, r"федеральный конституционный закон"),
     (ActKind.FEDERAL_LAW, r"федеральный закон"),
-    (ActKind.PLENUM_RULING, r"постановление пленума|пленум (?:верховного|высшего)"),
-    (ActKind.PRESIDENTIAL_DECREE, r"указ(?:$| президента| от)"),
-    (ActKind.GOVERNMENT_DECREE, r"постановление правительства|правительство российской"),
-    (ActKind.ORDER, r"приказ"),
-    (ActKind.LAW, r"закон(?:$| от| рф| рсфср| российской| об? )|(?:[\w-]+ ){0,2}кодекс|основы зак"),
-    (ActKind.OTHER, r"постановление|распоряжение|положение|указание|инструкция|закон|решение"),
+    (ActKind.LAW, r"закон|(?:[\w-]+ ){0,2}кодекс|основы законодательства"),
+    (ActKind.PRACTICE_REVIEW, r"обзор (?!документа)\w+"),
+    (ActKind.OTHER, "|".join(head for head in HEADS if head not in ("Обзор", "Акт"))),
 )
 _KIND_PATTERNS = [
     (kind, re.compile(rf"[\"«]?(?:российская федерация )?(?:{words})\b", re.IGNORECASE))
     for kind, words in _KINDS
 ]
-_NUMBER = r"(?:[N№]|No\.?) ?(?P<number>\d[\w/]*(?: ?- ?[\wА-Я]+)*)"
-_DATED = re.compile(rf"(?P<date>{DATE})(?: ?г\.?| года?)?[ ,|]*{_NUMBER}", re.IGNORECASE)
+# A PDF may give the issuer and the kind under it as one line.
+_GLUED_KIND = re.compile(
+    r" (?=(?:ПОСТАНОВЛЕНИЕ|РАСПОРЯЖЕНИЕ|ПРИКАЗ|ПИСЬМО|РЕШЕНИЕ)\b(?<!ННОЕ ПИСЬМО))"
+)
+_DATED = re.compile(rf"(?P<date>{DATE})(?: ?г\.?| года?)?[ ,|]*{NUMBER}", re.IGNORECASE)
 _BRACKETS = re.compile(r"\((?!часть )[^()]*(?:\([^()]*\)[^()]*)*\)?", re.IGNORECASE)
 _KIND_ALONE = re.compile(r"(?i)российская федерация|федеральный закон|указ|приказ|постановление")
 _SUBJECT = re.compile(r"(?:О|Об|Обо|ОБ|ОБО) ")
@@ -56,6 +63,8 @@ class TitleBlock:
     number: str = ""
     title: str = ""
     issuer: str = ""
+    # The word that names an act other than a law.
+    head: str = ""
     # «Часть вторая», where a code's parts are separate acts.
     code_part: str = ""
     amended: date | None = None
@@ -70,14 +79,22 @@ class TitleBlock:
 def read_title(act: ActText) -> TitleBlock:
     cut = _preamble_start(act.front)
     result = TitleBlock(blocks=act.front[:cut], preamble=act.front[cut:])
-    lines = [_closed_up(block.text) for block in result.blocks if block.is_text]
+    lines = _title_lines(result.blocks)
     bare = [text for line in lines if (text := _BRACKETS.sub("", line).strip())]
     result.kind, place = _kind(bare)
     result.code_part = next((line for line in bare if division_level(line) == "part"), "")
-    if result.kind is not None:
-        result.title = _title(bare, place)
-        result.issuer = _issuer(bare, place)
     result.adopted, result.number = _date_and_number(bare[max(place - 4, 0) :], act.signature)
+    if result.kind is ActKind.PRACTICE_REVIEW:
+        result.head = "Обзор"
+        unquoted = [line.lstrip('"«') for line in lines]
+        start = next(
+            n for n, line in enumerate(unquoted) if line.startswith(bare[place].lstrip('"«')[:12])
+        )
+        result.issuer, result.adopted, result.number, result.title = read_review(unquoted, start)
+    elif result.kind is not None:
+        result.title = _title(bare, place)
+        if result.kind in (ActKind.LAW, ActKind.OTHER):
+            _read_issuer(result, bare, place)
     everything = [block.text for block in result.blocks]
     result.amended = _stated_edition(lines) or _last_amendment(everything)
     # Other notes may speak of amendments that this text does not have.
@@ -88,8 +105,61 @@ def read_title(act: ActText) -> TitleBlock:
     return result
 
 
+def _title_lines(blocks: list[Block]) -> list[str]:
+    # ConsultantPlus puts the words that it adds to a letter's title in angle brackets.
+    texts = [
+        _closed_up(re.sub("[<>]", "", block.text)).strip() for block in blocks if block.is_text
+    ]
+    # The first page's header is the title, cut short.
+    texts = [
+        a
+        for a, b in zip(texts, [*texts[1:], ""], strict=False)
+        if len(a) < 40 or not b.startswith(a)
+    ]
+    split = (_GLUED_KIND.split(text, 1) if BODY.match(fold(text)) else [text] for text in texts)
+    return [line for lines in split for line in lines if line]
+
+
+def _read_issuer(result: TitleBlock, lines: list[str], place: int) -> None:
+    issuer = read_issuer(lines, place)
+    if result.kind is ActKind.LAW:
+        # A regional code names its region in its title.
+        result.issuer = region_in(issuer.name) or region_in(_before_subject(lines[place])[:120])
+        if not result.issuer:
+            return
+    else:
+        result.head = head_of(lines[place].lstrip('"«'))
+        result.kind, result.issuer = classify(result.head, issuer.name)
+    own = [_before_subject(line) for line in lines[max(place - 2, 0) : issuer.end + 4]]
+    if issuer.number or not result.number:
+        adopted, number = scattered([line for line in own if not _PASSED.match(line)])
+        result.adopted, result.number = adopted or result.adopted, issuer.number or number
+    result.title = result.title or _plain_title(lines, place, issuer.end)
+
+
+def _plain_title(lines: list[str], place: int, start: int) -> str:
+    """One that does not begin with «О»: «Вопросы Генерального штаба»."""
+    cover = " ".join(lines[place : place + 4])
+    if quoted := re.search(rf"{NUMBER} [\"«](?P<title>.{{5,3000}})[\"»]", cover):
+        return _balanced(quoted["title"])
+    is_requisite = re.compile(rf"(?:от |г\. |[N№] ?\S*\d|{DATE}|Москва$)", re.IGNORECASE).match
+    rest = dropwhile(is_requisite, lines[start:])
+    words = takewhile(lambda line: not (is_requisite(line) or _is_other(line)), rest)
+    title = " ".join(islice(words, 6))
+    return "" if is_finished(title) or has_predicate(title) else title
+
+
+def _is_other(line: str) -> bool:
+    return bool(_PASSED.match(line) or _ABOUT_EDITION.match(line) or _KIND_ALONE.fullmatch(line))
+
+
+def _before_subject(line: str) -> str:
+    """A title may cite the act that it amends."""
+    return re.split(r"(?:^|[\"« ])(?:О|Об|ОБ) ", line)[0]
+
+
 def _preamble_start(front: list[Block]) -> int:
-    """The preamble is the prose that ends the front matter."""
+    """The preamble is the prose that ends the front matter; in a ruling, headings may divide it."""
     start = len(front)
     for place in reversed(range(len(front))):
         block = front[place]
@@ -100,7 +170,18 @@ def _preamble_start(front: list[Block]) -> int:
         if not enacts and (not is_prose or _is_title_line(block)):
             break
         start = place
-    return start
+    texts = [(place, block) for place, block in enumerate(front[:start]) if block.is_text]
+    kind, named = _kind([block.text for _, block in texts])
+    if kind not in (ActKind.OTHER, ActKind.PRACTICE_REVIEW):
+        return start
+    prose = (n for n, block in texts[named + 1 :] if _is_sentence(block))
+    return next(prose, start)
+
+
+def _is_sentence(block: Block) -> bool:
+    text = block.text
+    is_long = is_finished(text) and len(text) > 60 and not _SUBJECT.match(text)
+    return is_long and not _is_title_line(block) and has_predicate(text)
 
 
 def _is_title_line(block: Block) -> bool:
@@ -110,7 +191,10 @@ def _is_title_line(block: Block) -> bool:
     if _PASSED.match(text) or _ABOUT_EDITION.match(text) or MARK.match(text):
         return True
     return bool(re.match(rf"от {DATE}|\d+(?:, \d+)* [а-я]+[, ]", text)) or bool(
-        _kind([text])[0] and _DATED.search(text[:110]) and not text.endswith(":")
+        _kind([text])[0]
+        and _DATED.search(text[:110])
+        and not text.endswith(":")
+        and not (is_finished(text) and has_predicate(re.sub(r"[\"«].*[\"»]|\(.*\)", "", text)))
     )
 
 
@@ -129,11 +213,13 @@ def _kind(lines: list[str]) -> tuple[ActKind | None, int]:
 def _kind_at(lines: list[str], place: int) -> ActKind | None:
     line = lines[place]
     line = _DATED.sub("", line).strip() if line[0].isdigit() else line
-    if not line or line[0].islower() or not any(p.match(line) for _, p in _KIND_PATTERNS):
+    if not line or line[0].islower():
         return None
-    # A bare «ПОСТАНОВЛЕНИЕ» is told by the issuer under it.
+    # A title may be broken after its first word.
     joined = " ".join([line, *lines[place + 1 : place + 2]])
-    return next(kind for kind, p in _KIND_PATTERNS if p.match(joined) or p.match(line))
+    is_named = line.upper() == "ОБЗОР" or any(p.match(line) for _, p in _KIND_PATTERNS)
+    found = (kind for kind, p in _KIND_PATTERNS if p.match(joined) or p.match(line))
+    return next(found, None) if is_named else None
 
 
 def _title(lines: list[str], place: int) -> str:
@@ -159,8 +245,7 @@ def _title(lines: list[str], place: int) -> str:
     words = [lines[start]]
     for text in lines[start + 1 :]:
         same_case = text.isupper() if words[0].isupper() else not is_finished(text)
-        is_other = _PASSED.match(text) or _ABOUT_EDITION.match(text) or re.search(DATE, text[:40])
-        if not same_case or is_other or division_level(text) or _KIND_ALONE.fullmatch(text):
+        if not same_case or _is_other(text) or re.search(DATE, text[:40]) or division_level(text):
             break
         words.append(text)
     return " ".join(words)
@@ -171,20 +256,9 @@ def _balanced(title: str) -> str:
     return title + '"' * (title.count('"') % 2) + "»" * (title.count("«") - title.count("»"))
 
 
-def _issuer(lines: list[str], place: int) -> str:
-    named = re.match(r"(?:Приказ|Постановление) (.+?) от \d", lines[place])
-    if named:
-        return named[1]
-    if re.match(r"(?i)пленум ", lines[place]):
-        return "Пленума " + lines[place].partition(" ")[2]
-    above = [line for line in lines[:place] if line.isupper() and not _PASSED.match(line)]
-    return " ".join(above[-2:])
-
-
 def _date_and_number(lines: list[str], signature: list[Block]) -> tuple[date | None, str]:
     own = [line for line in lines if not (MARK.match(line) or line.startswith("Зарегистр"))]
-    # A title may cite the act that it amends.
-    before_subject = [re.split(r"(?:^|[\"«])(?:О|Об|ОБ) ", line)[0] for line in own]
+    before_subject = [_before_subject(line) for line in own]
     signed = " ".join(block.text for block in signature)
     for text in (*before_subject[:1], signed, " ".join(before_subject)):
         if (found := _DATED.search(text)) and (days := dates_in(found["date"])):

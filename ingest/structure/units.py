@@ -170,7 +170,7 @@ class _Builder:
                 # «Примечание.» stood alone above its items, or was the first of them.
                 last.number = "1"
                 if is_first(found.numbers[0]) and not last.text:
-                    parent.children.pop()
+                    parent.notes += parent.children.pop().notes
         elif parent.kind is UnitKind.ARTICLE:
             kind = UnitKind.PART if found.style is Style.DOT else UnitKind.POINT
         else:

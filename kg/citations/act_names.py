@@ -7,13 +7,14 @@ from dataclasses import replace
 from datetime import date
 
 from kg.citations.errors import ActNotLoadedError
-from kg.citations.finding_acts import ActReader, act_number, short_issuer
+from kg.citations.finding_acts import ActReader, act_number
 from kg.citations.mention import LAWS, ActMention
 from kg.citations.printing import described
 from kg.errors import AmbiguousError, BadInputError
 from kg.law.act import Act, ActKind, Edition
+from kg.law.kinds import REVIEWER, classify
 from kg.law.known_acts import KnownAct, catalog, dated_name, law_kind, parts_of
-from kg.russian.spelling import fold, title_stems
+from kg.russian.spelling import fold, is_amending, title_stems
 
 _HEADS = {
     ActKind.FEDERAL_CONSTITUTIONAL_LAW: ("Федеральный конституционный закон", ""),
@@ -35,11 +36,12 @@ def make_act(
     title: str,
     *,
     issuer: str = "",
+    head: str = "",
     first_article: str = "",
 ) -> Act:
     """The act under its short name, the same whichever publisher's title block it came from.
 
-    `issuer` is in the genitive («ФСТЭК России», «ВАС РФ») and names an order or a ruling.
+    `kind` and `issuer` are as `classify` gives them for `head`, the word that names the act.
     `first_article` tells the parts of a code apart where nothing else does.
     """
     number = act_number(number)
@@ -50,13 +52,17 @@ def make_act(
         kind = law_kind(number)
     if kind is ActKind.CONSTITUTION and not title:
         title = "Конституция"
+    if issuer or kind not in (*LAWS, ActKind.CONSTITUTION, ActKind.OTHER):
+        # A region's law may have the very title of a federal one.
+        name = _short_name(kind, number, title, issuer, head)
+        return Act(kind, adopted, number, title, name, issuer=issuer)
     named = ActReader(title).at(0)
     if named and named.known and named.known[0].code and not re.search(r"\w", title[named.end :]):
         return _code(named, kind, adopted, number, first_article)
     if known := _listed(kind, adopted, number, title):
         same_title = known.code or title_stems(title) in ((), title_stems(known.act.title))
         return known.act if same_title else replace(known.act, title=title)
-    return Act(kind, adopted, number, title, _short_name(kind, number, title, issuer))
+    return Act(kind, adopted, number, title, _short_name(kind, number, title, issuer, head))
 
 
 def parse_act(text: str, *, first_article: str = "") -> Act:
@@ -69,15 +75,14 @@ def parse_act(text: str, *, first_article: str = "") -> Act:
         return _code(mention, first.kind, None, "", first_article)
     if not mention.kinds:
         return make_act(ActKind.OTHER, None, "", text.strip().strip('«»"'))
-    kind = _kind_of(mention)
+    kind, issuer = _kind_of(mention)
     title = (
         text[text.index(mention.title) :].strip()
         if mention.run_on and not mention.number
         else mention.title
     )
-    return make_act(
-        kind, mention.adopted, mention.number, title[:1].upper() + title[1:], issuer=mention.issuer
-    )
+    title = title[:1].upper() + title[1:]
+    return make_act(kind, mention.adopted, mention.number, title, issuer=issuer, head=mention.head)
 
 
 def read_name(text: str) -> ActMention:
@@ -113,6 +118,8 @@ def select_editions(text: str, editions: Sequence[Edition]) -> list[Edition]:
 
 def editions_named(mention: ActMention, editions: Sequence[Edition]) -> list[Edition]:
     found = mention.among(editions)
+    if mention.number and mention.title and not mention.run_on:
+        _check_agreement(mention, found, editions)
     if not found:
         raise ActNotLoadedError(mention.name)
     acts = {edition.act.id: edition.act for edition in found}
@@ -158,12 +165,32 @@ def _is_homonym(mention: ActMention, text: str) -> bool:
     return is_bare and not re.search(r"(?:\d|стать\w+)\s*$", before)
 
 
-def _kind_of(mention: ActMention) -> ActKind:
-    if len(mention.kinds) == 1:
-        return next(iter(mention.kinds))
-    if mention.kinds != LAWS:
-        return ActKind.OTHER
-    return ActKind.FEDERAL_LAW if fold(mention.text).startswith("ф") else ActKind.LAW
+def _check_agreement(
+    mention: ActMention, found: Sequence[Edition], editions: Sequence[Edition]
+) -> None:
+    """«№ 149-ФЗ «О персональных данных»» is two acts, and either may be the slip."""
+    if any(mention.title_fit(edition.act) for edition in found):
+        return
+    by_number = found or replace(mention, title="").among(editions)
+    by_title = [e for e in editions if by_number and mention.title_fit(e.act) > 1]
+    by_title = [e for e in by_title if e.act.kind in mention.kinds and not is_amending(e.act.title)]
+    if by_title:
+        acts = dict.fromkeys(described(edition.act) for edition in (*by_number, *by_title))
+        raise AmbiguousError(
+            f"В «{mention.text}» номер и название относятся к разным актам, укажите один",
+            list(acts),
+        )
+
+
+def _kind_of(mention: ActMention) -> tuple[ActKind, str]:
+    if mention.kinds == LAWS:
+        return ActKind.FEDERAL_LAW if fold(mention.text).startswith("ф") else ActKind.LAW, ""
+    if len(mention.kinds) > 1 or mention.head == "Указ":
+        return classify(mention.head, mention.issuer)
+    [kind] = mention.kinds
+    if kind is ActKind.PLENUM_RULING:
+        return classify("Постановление", f"Пленума {mention.issuer}")
+    return kind, REVIEWER if kind is ActKind.PRACTICE_REVIEW else mention.issuer
 
 
 def _code(named: ActMention, kind: ActKind, adopted: date | None, number: str, article: str) -> Act:
@@ -202,18 +229,19 @@ def _listed(kind: ActKind, adopted: date | None, number: str, title: str) -> Kno
     return fits[0] if len(fits) == 1 else None
 
 
-def _short_name(kind: ActKind, number: str, title: str, issuer: str) -> str:
+def _short_name(kind: ActKind, number: str, title: str, issuer: str, word: str) -> str:
     if number and kind in _SUFFIXES:
         return number
-    head, usual_issuer = _HEADS.get(kind, ("Акт", ""))
+    head, usual_issuer = _HEADS.get(kind, (word or "Акт", ""))
     is_subject = title_stems(title)[:1] == ("о",)
-    if title and not is_subject and (not number or kind not in _HEADS):
+    if title and not is_subject and (not number or head == "Акт"):
         return title
-    if kind in (ActKind.ORDER, ActKind.PLENUM_RULING) and issuer:
-        usual_issuer = short_issuer(issuer).removeprefix("Пленума ")
-        usual_issuer += " РФ" if usual_issuer in ("ВС", "ВАС") else ""
+    if head == "Обзор":
+        head, issuer = "Обзор судебной практики", issuer.removeprefix("Президиума ")
+    elif kind is ActKind.PLENUM_RULING and " и " in issuer:
+        head = "Постановление Пленумов"
     tail = f"№ {number}" if number else f"«{title}»" if title else ""
-    return " ".join(word for word in (head, usual_issuer, tail) if word)
+    return " ".join(word for word in (head, issuer or usual_issuer, tail) if word)
 
 
 def _sentence_case(title: str) -> str:

@@ -14,6 +14,18 @@ class ActNotLoadedError(NotFoundError):
         self.act = act
 
 
+class OutsideExcerptError(ActNotLoadedError):
+    """Only excerpts of the act are loaded, and none of them has the provision."""
+
+    def __init__(self, act: str, held: str) -> None:
+        NotFoundError.__init__(
+            self,
+            f"{act} загружен только частично ({held}), и этого положения в загруженном нет. "
+            "Загрузите весь акт командой pravograph ingest.",
+        )
+        self.act = act
+
+
 class EditionNotLoadedError(NotFoundError):
     """The act is loaded, but not in the edition that was named."""
 

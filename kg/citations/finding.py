@@ -8,8 +8,11 @@ from kg.citations.citation import Citation, Level
 from kg.citations.editions import with_editions
 from kg.citations.finding_acts import ActReader
 from kg.citations.groups import START, Group, Value, group_at, more_numbers
-from kg.citations.mention import ActMention
-from kg.russian.spelling import ORDINAL, plain_number, stem
+from kg.citations.mention import LAWS, ActMention
+from kg.law.act import ActKind
+from kg.law.kinds import ANNEX_NOUN, head_of
+from kg.russian.number_words import ORDINAL
+from kg.russian.spelling import plain_number, stem
 
 _INSIDE = re.compile(r"(?:[.)](?=\s*(?:ст|ч|п)\.))?\s*(?:к\s+)?")
 _CONJUNCTION = re.compile(
@@ -36,7 +39,10 @@ _ACT_NOUNS = (
     "акт",
 )
 _ANNEX_NOUNS = r"требований|правил|положения|порядка|перечня|инструкции|регламента|методики|состава"
-_APPROVED = re.compile(rf"\s*({_ANNEX_NOUNS})\b[^.;:]{{0,400}}?[\s(](?:утв\.|утвержденн\w+)\s*")
+_APPROVED = re.compile(
+    rf"\s*(?:к\s+)?(?:[а-я]+(?:ых|ого|ым|ому)\s+)?({ANNEX_NOUN})[^.;:]{{0,400}}?"
+    r"[\s(](?:утв\.|утвержденн\w+)\s*"
+)
 _NAMES_DOCUMENT = re.compile(
     r"\s*(?:к\s+)?(?=(?:договора|контракта|соглашения|устава|конвенции|протокола|закона|кодекса"
     rf"|федерального|приказа|постановления|{_ANNEX_NOUNS})\b)"
@@ -204,10 +210,10 @@ class _Scanner:
         for place in (end, aside.end()) if aside else (end,):
             if own := _OWN.match(self.folded, place):
                 if not own["noun"].startswith(_ACT_NOUNS):
-                    self._in_annex(chains, Group(Level.ANNEX, place, own.end(), here=True), "")
+                    self._in_annex(chains, Group(Level.ANNEX, place, own.end(), here=True))
                 found = replace(citation, own=True, end=own.end())
             elif act := self._act_after(
-                chains, place, commas=before is None and chains[-1].groups[0].terse
+                place, commas=before is None and chains[-1].groups[0].terse
             ):
                 found = replace(citation, act=act, end=max(act.end, place))
                 found = self._with_tail(chains, found)
@@ -220,12 +226,11 @@ class _Scanner:
             return replace(citation, act=other[0], end=other[1])
         return replace(citation, act=before, start=before.start) if before else citation
 
-    def _act_after(self, chains: list[Chain], place: int, commas: bool) -> ActMention | None:
+    def _act_after(self, place: int, commas: bool) -> ActMention | None:
         if (approved := _APPROVED.match(self.folded, place)) and (
             act := self.reader.at(approved.end())
         ):
-            self._in_annex(chains, Group(Level.ANNEX, place, approved.end()), stem(approved[1]))
-            return act
+            return replace(act, annex=stem(approved[1]))
         gap = _BEFORE_ACT.match(self.folded, place)
         if gap is None or (gap["comma"] and not commas):
             return None
@@ -250,7 +255,7 @@ class _Scanner:
         is_inner = all(
             g.numbered and g.level.depth > Level.ARTICLE.depth for c in tail for g in c.groups
         )
-        if not is_inner or self._act_after([], end, commas=False) or self._other_document(end):
+        if not is_inner or self._act_after(end, commas=False) or self._other_document(end):
             return citation
         chains[0].groups += tail[0].groups
         chains += tail[1:]
@@ -267,12 +272,9 @@ class _Scanner:
         """«указанного Кодекса», «Венской конвенции», «договора»: not the act it stands in."""
         if pointer := _AFORESAID.match(self.folded, place):
             start = pointer.end() - len(pointer[0].lstrip())
-            is_code = "кодекс" in pointer[0]
-            if is_code or "закон" in pointer[0]:
-                earlier = reversed(self.mentions[max(self.passed - 20, 0) : self.passed])
-                for act in earlier:
-                    if is_code == any(known.code for known in act.known):
-                        return act, pointer.end()
+            for act in reversed(self.mentions[max(self.passed - 20, 0) : self.passed]):
+                if _is_called(act, pointer["noun"] or pointer[0].split()[-1]):
+                    return act, pointer.end()
             if pointer["noun"]:
                 words = self.text[start : pointer.end()]
                 return ActMention(words, start, pointer.end(), run_on=("",)), pointer.end()
@@ -285,8 +287,21 @@ class _Scanner:
         act = self.reader.untitled_at(gap.end())
         return (act, act.end) if act.end > act.start else None
 
-    def _in_annex(self, chains: list[Chain], annex: Group, name: str) -> None:
-        annex.values = [Value(name, "", annex.start, annex.end)]
+    def _in_annex(self, chains: list[Chain], annex: Group) -> None:
+        annex.values = [Value("", "", annex.start, annex.end)]
         for chain in chains:
             if not chain.anchored and not chain.has(Level.ANNEX) and not chain.has(Level.ARTICLE):
                 chain.groups.append(annex)
+
+
+def _is_called(act: ActMention, noun: str) -> bool:
+    """Whether «того же закона», «указанных Правил» or the like can point back to this act."""
+    is_code = any(known.code for known in act.known)
+    if noun.startswith("кодекс"):
+        return is_code
+    if noun.startswith(("закон", "фз")):
+        kinds = {known.act.kind for known in act.known} or act.kinds
+        return not is_code and bool(kinds) and kinds <= LAWS
+    if act.kinds == {ActKind.PLENUM_RULING}:
+        return noun.startswith(("пленум", "постановлен"))
+    return stem(noun) == act.annex or (act.head.lower().endswith(head_of(noun).lower() or "\n"))

@@ -6,17 +6,36 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 
+from kg.citations.finding_reviews import review_at
 from kg.citations.mention import LAWS, ActMention
 from kg.citations.titles import listed_name, quoted_title, unquoted_title
 from kg.law.act import ActKind
+from kg.law.issuers import BODY, REGION, is_listed, issuer_name, joint_issuer
+from kg.law.kinds import ANNEX_NOUN, HEADS, classify, head_of
 from kg.law.known_acts import KnownAct, catalog, law_kind
-from kg.russian.spelling import JURISDICTION, ORDINAL, fold, plain_number, title_stems
+from kg.russian.number_words import ORDINAL
+from kg.russian.spelling import JURISDICTION, fold, plain_number, stem, title_stems
 
 _MONTHS = ("янв", "фев", "мар", "апр", "ма", "июн", "июл", "авг", "сен", "окт", "ноя", "дек")
 _LAW = r"закон(?:а|у|ом|е)?\b"
-_RULING = r"постановлени(?:е|я|ю|ем|и)\b"
-_COURT = r"(?:верховного\s+суда|высшего\s+арбитражного\s+суда|вс|вас)\b"
+_RULING = rf"{HEADS['Постановление']}\b"
+_COURT = (
+    rf"(?:верховного\s+суда|высшего\s+арбитражного\s+суда|вс|вас)\b(?:\s+{JURISDICTION}|\s+ссср)?"
+)
 _LAW_NUMBER = r"\d{1,4}\s?-?\s?(?:ф[з3]|фкз|fz)\b(?!\s*-\s*\d)"
+_ISSUER = (
+    r"(?:\s+(?P<issuer>(?:(?!от\b|об?\b|n\b)(?:[а-я-]+,?|г\.|\([а-я]+\))\s+){{1,{}}}?)"
+    r"(?=от\s+\d|[№n]|{}))?"
+)
+# «Правительства» alone is the federal one; with a region after it, it is not.
+_OF_RUSSIA = rf"(?![а-я]|\s+{REGION})"
+_SUBORDINATE = frozenset(kind for kind in ActKind if kind not in LAWS) - {ActKind.CONSTITUTION}
+_APPROVING = _SUBORDINATE - {ActKind.PLENUM_RULING, ActKind.PRACTICE_REVIEW, ActKind.COURT_RULING}
+_RULINGS = (
+    *(ActKind.GOVERNMENT_DECREE, ActKind.PLENUM_RULING),
+    *(ActKind.RESOLUTION, ActKind.COURT_RULING),
+)
+# With no kinds, the head's word and the issuer tell them.
 _HEADS = [
     (re.compile(rf"(?:{pattern})(?:\s+{JURISDICTION})?"), frozenset(kinds))
     for pattern, kinds in (
@@ -24,37 +43,45 @@ _HEADS = [
             rf"(?:федеральн\w+\s+)?конституционн\w+\s+{_LAW}|фкз(?![а-я])",
             [ActKind.FEDERAL_CONSTITUTIONAL_LAW],
         ),
+        (rf"{_LAW}\s+(?P<issuer>{REGION})", [ActKind.LAW]),
         (rf"(?:федеральн\w+\s+|фед\.\s*)?{_LAW}|фз(?![а-я])|(?=(?:[№n]\s*)?{_LAW_NUMBER})", LAWS),
-        (r"указ(?:а|у|ом|е)?\b(?:\s+президента)?", [ActKind.PRESIDENTIAL_DECREE]),
+        (rf"{HEADS['Указ']}\s+(?P<issuer>президента){_OF_RUSSIA}", [ActKind.PRESIDENTIAL_DECREE]),
         (
-            rf"(?:{_RULING}\s+)?пленум(?:а|у|ом|е)?\b(?:\s+(?P<issuer>{_COURT}))?|ппвс\b",
+            rf"(?:{_RULING}\s+)?пленум(?:а|у|ом|е|ов)?\b(?:\s+(?P<issuer>{_COURT})"
+            rf"(?:(?:\s*[№n]\s*(?P<first>\d+))?\s*(?:,|и)\s+(?:пленума\s+)?(?P<second>{_COURT}))?)?"
+            r"|ппвс\b",
             [ActKind.PLENUM_RULING],
         ),
-        (rf"{_RULING}\s+правительства|пп(?=[\s№-])", [ActKind.GOVERNMENT_DECREE]),
         (
-            r"(?:приказ(?:а|у|ом|е)?\b)(?:\s+(?P<issuer>(?:(?!от\b|об?\b|n\b)[а-я-]+,?\s+){1,16}?)"
-            r"(?=от\s+\d|[№n]|\d))?",
-            [ActKind.ORDER],
+            rf"{_RULING}\s+(?:совета\s+министров\s*-\s*)?правительства{_OF_RUSSIA}|пп(?=[\s№-])",
+            [ActKind.GOVERNMENT_DECREE],
         ),
-        (
-            rf"(?:{_RULING}|распоряжени(?:е|я|ю|ем|и)\b|акт(?:а|у|ом|е)?\b)"
-            r"(?:\s+(?P<issuer>(?:(?!от\b|об?\b|n\b)[а-я-]+\s+){1,6}?)(?=от\s+\d|[№n]))?",
-            [ActKind.GOVERNMENT_DECREE, ActKind.PLENUM_RULING, ActKind.OTHER],
-        ),
+        (rf"(?:{HEADS['Приказ']}|{HEADS['Письмо']})\b" + _ISSUER.format(16, r"\d"), []),
+        (rf"(?P<annex>{ANNEX_NOUN})(?=\s*[№n]\s*\d)", _APPROVING),
+        (rf"(?:{'|'.join(HEADS.values())})\b" + _ISSUER.format(12, "[№n]"), []),
     )
 ]
 _HEAD_STARTS = (
-    r"фед|закон(?!од|н)|фк?з|указ(?!ан|ыв)|постановл|пленум|пп|приказ|распоряж|конституц|акт"
-    rf"|(?:[№n]\s*)?{_LAW_NUMBER}"
+    rf"фед|закон(?!од|н)|фк?з|пленум|пп|конституц|(?:{'|'.join(HEADS.values())})\b"
+    rf"|{ANNEX_NOUN}\s*[№n]|(?:[№n]\s*)?{_LAW_NUMBER}"
 )
+# These are everyday words too, and name an act only before its issuer.
+_NEEDS_ISSUER = ("Решение", "Определение", "Указание", "Положение", "Инструкция", "Разъяснение")
 _DATE = re.compile(
     r",?\s*от\s+(\d\d?)(?:[./](\d\d?)[./]|\s+([а-я]{3,8})\s+)"
     r"(\d{4}|\d\d)(?!\d)(?:\s*(?:года|г\b\.?))?"
 )
-_NUMBER = re.compile(
-    rf"\s*(?:(?:№|nо?\.?|#|номер)\s*|-\s?)?"
-    rf"(?P<number>{_LAW_NUMBER}|\d{{1,5}}(?:[-/]?[а-я]{{1,3}}\b|[-/](?:\d+|i+\b))*)(?![\w])"
-)
+_SIGN = r"(?:№|nо?\.?|#|номер)\s*"
+_NUMBERS = [
+    re.compile(rf"\s*{sign}(?P<number>{number})(?!\w)")
+    for sign, number in (
+        (rf"(?:{_SIGN}|-\s?)?", _LAW_NUMBER),
+        # 1189-р, 9667-ОД/04, БС-4-11/123@, 305-ЭС19-12.
+        (_SIGN, r"(?:[а-я]{1,5}-?)?\d\w{0,12}(?:(?:[-/]|\.(?=\d))\w{1,12}){0,8}@?"),
+        (r"(?:-\s?)?", r"\d{1,5}(?:[-/]?[а-я]{1,3}\b|[-/](?:\d+|i+\b))*"),
+    )
+]
+_PARTNER = re.compile(r"\s*(?:,|и)\s+([а-я]+\s+(?:россии|рф))\s*[№n]\s*(\d\w{0,6})(?=\s+от\s)")
 _EDITION = re.compile(
     r"\s*\((?:в\s+)?ред(?:\.|акции)[^()]{0,80}\)|\s*\(с\s+изм[^()]{0,80}\)"
     r"|,?\s+(?:в\s+)?ред(?:\.|акции)\s+от\s+\d\d\.\d\d\.\d{4}(?!\s*[№n])"
@@ -97,7 +124,11 @@ class ActReader:
 
     def at(self, start: int) -> ActMention | None:
         """The act whose name begins exactly here."""
-        return self._by_name(start) or self._by_requisites(start)
+        return (
+            self._by_name(start)
+            or review_at(self.text, self.folded, start)
+            or self._by_requisites(start)
+        )
 
     def untitled_at(self, start: int) -> ActMention:
         """Words that stand where an act's name should: «Венской конвенции», «Правил торговли»."""
@@ -153,7 +184,7 @@ class ActReader:
             title = f"{namesakes[0].code} {year} г."
         text = self.text[start : stated.end]
         if chosen:
-            return ActMention(text, start, stated.end, known=tuple(chosen))
+            return ActMention(text, start, stated.end, known=tuple(chosen), annex=chosen[0].annex)
         return ActMention(text, start, stated.end, title=title)
 
     def _by_requisites(self, start: int) -> ActMention | None:
@@ -163,9 +194,22 @@ class ActReader:
         return None
 
     def _after_head(self, head: re.Match[str], kinds: frozenset[ActKind]) -> ActMention | None:
+        word, issuer = head_of(head[0]), self._words(head, "issuer")
+        annex = stem(self._words(head, "annex").lower()) if "annex" in head.re.groupindex else ""
+        if not kinds:
+            if word in _NEEDS_ISSUER and not (BODY.match(fold(issuer)) or _is_known(issuer)):
+                return None
+            kinds = _kinds(word, issuer)
         stated = self._requisites(head.end(), titled=True)
+        if second := self._words(head, "second"):
+            issuer = joint_issuer([issuer_name(issuer), issuer_name(second)])
+            stated.number = "/".join(filter(None, (head["first"], stated.number)))
+        elif issuer and stated.number and (partner := _PARTNER.match(self.folded, stated.end)):
+            issuer = joint_issuer([issuer_name(issuer), issuer_name(self._words(partner, 1))])
+            stated.number += f"/{partner[2]}"
+            stated = self._requisites(partner.end(), titled=True, stated=stated)
         run_on: tuple[str, ...] = ()
-        is_law = kinds <= LAWS
+        is_law = kinds <= LAWS and not issuer
         if not stated.title and (subject := _SUBJECT.match(self.folded, stated.end)):
             known, end = (
                 listed_name(self.folded, subject.end(), catalog().by_subject) if is_law else ([], 0)
@@ -175,27 +219,32 @@ class ActReader:
             if is_federal and stated.number in ("", known[0].act.number):
                 stated.title = self.text[subject.end() : end]
                 stated = self._requisites(end, titled=False, stated=stated)
-            elif not stated.number and (is_law or len(kinds) == 1):
+            elif not stated.number and (kinds <= LAWS or len(kinds) == 1):
                 end, run_on = unquoted_title(self.text, self.folded, subject.end())
                 stated.title = self.text[subject.end() : end]
                 stated = self._requisites(end, titled=False, stated=stated)
-        if not (stated.number or len(stated.title) > 2 or (stated.adopted and is_law)):
+        if not (stated.number or len(stated.title) > 2 or (stated.adopted and kinds <= LAWS)):
             return None
         if stated.number and law_kind(stated.number) is not ActKind.LAW:
             kinds = frozenset({law_kind(stated.number)})
-        has_issuer = head.groupdict().get("issuer")
         mention = ActMention(
             self.text[head.start() : stated.end],
             head.start(),
             stated.end,
             kinds,
-            issuer=short_issuer(self.text[slice(*head.span("issuer"))]) if has_issuer else "",
+            issuer=issuer_name(issuer),
             adopted=stated.adopted,
             number=stated.number,
             title=stated.title,
             run_on=run_on,
+            head=word,
+            annex=annex,
         )
         return replace(mention, known=_listed(mention)) if is_law else mention
+
+    def _words(self, found: re.Match[str], group: str | int) -> str:
+        is_absent = isinstance(group, str) and not found.groupdict().get(group)
+        return "" if is_absent else self.text[slice(*found.span(group))]
 
     def _requisites(self, end: int, titled: bool, stated: _Requisites | None = None) -> _Requisites:
         """A date, a number and a quoted title, in any order."""
@@ -218,7 +267,7 @@ class ActReader:
                 return stated
 
     def _number(self, start: int, bare: bool) -> re.Match[str] | None:
-        number = _NUMBER.match(self.folded, start)
+        number = next(filter(None, (each.match(self.folded, start) for each in _NUMBERS)), None)
         if (
             number is None
             or re.match(r"\s*[№n#н]", number[0])
@@ -237,20 +286,31 @@ class ActReader:
 
 def act_number(printed: str) -> str:
     """152-ФЗ for «N 152 - фз»; 2300-1 for the official 2300-I, so that publishers agree."""
-    number = re.sub(r"^(?:№|nо?\.?)|\s", "", fold(printed).strip())
-    number = re.sub(r"(?<=\d)-?(?:ф[з3]|fz)$", "-ФЗ", re.sub(r"(?<=\d)-?фкз$", "-ФКЗ", number))
-    return re.sub(r"-i$", "-1", number)
+    printed = re.sub(r"(?i)^(?:№|n[oо]?\.?)|\s", "", printed.strip())
+    number = "".join(
+        b.upper() if a.isupper() else b for a, b in zip(printed, fold(printed), strict=True)
+    )
+    number = re.sub(r"(?i)(?<=\d)-?фкз$", "-ФКЗ", number)
+    number = re.sub(r"(?i)(?<=\d)-?(?:ф[з3]|fz)$", "-ФЗ", number)
+    return re.sub(r"(?i)-i$", "-1", number).replace("(", " (")
 
 
-def short_issuer(issuer: str) -> str:
-    words = " ".join(issuer.split()).strip(" ,")
-    for full, short in (
-        ("высшего арбитражного суда|^вас$", "ВАС"),
-        ("верховного суда|^вс$", "ВС"),
-        ("российской федерации", "РФ"),
-    ):
-        words = re.sub(full, short, words, flags=re.IGNORECASE)
-    return words
+def _is_known(issuer: str) -> bool:
+    return is_listed(issuer) or issuer_name(issuer).endswith("С РФ")
+
+
+def _kinds(head: str, issuer: str) -> frozenset[ActKind]:
+    """With `OTHER` where a stored «Акт № N» may be the one that is meant."""
+    kind, _ = classify(head, issuer)
+    if kind in (ActKind.ORDER, ActKind.PRESIDENTIAL_DECREE):
+        return frozenset({kind})
+    if head == "Акт":
+        return _SUBORDINATE
+    if head == "Постановление" and not issuer:
+        return frozenset({*_RULINGS, ActKind.OTHER})
+    if kind is ActKind.LETTER and not issuer:
+        return frozenset({kind, ActKind.PRACTICE_REVIEW, ActKind.OTHER})
+    return frozenset({kind, ActKind.OTHER})
 
 
 def _listed(mention: ActMention) -> tuple[KnownAct, ...]:

@@ -4,7 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from kg.citations.citation import Level
-from kg.russian.spelling import ORDINAL, SUPERSCRIPTS, arabic, plain_number
+from kg.russian.dates import MONTH
+from kg.russian.number_words import ORDINAL
+from kg.russian.spelling import SUPERSCRIPTS, arabic, plain_number
 
 _MASCULINE = r"(?:ами|ам|ах|ов|ом|ев|ем|а|у|е|ы)?"
 _FEMININE = r"(?:ами|ам|ах|ой|ей|а|у|е|ы|и)?"
@@ -57,8 +59,7 @@ _RANGE = re.compile(r"\s*-\s*|\s+по\s+")
 _AND = re.compile(r"\s*,\s*(?:(?:и|или|либо|а\s+также)\s+)?|\s+(?:и\s*\(или\)|и/или|или|либо|и)\s+")
 _QUANTITY = re.compile(
     r"\s*+(?:%|-?(?:ти|х)\b|\(|)\s*(?:%|дн[еяи]|день|сут[ок]|час(?:а|ов)?\b|мин|месяц|недел|год|лет\b|г\.|руб"
-    r"|процент|рабоч|календарн|тыс|млн|раз\b|январ|феврал|март|апрел|мая\b|ию[нл]я|август|сентяб"
-    r"|октяб|нояб|декаб|\.\d{4})"
+    rf"|процент|рабоч|календарн|тыс|млн|раз\b|{MONTH}|\.\d{{4}})"
 )
 _POINTER = re.compile(
     r"(?:(?P<here>настоящ|данн|наст\.)|эт|указанн|названн|т(?=\w+\s+же))"

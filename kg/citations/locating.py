@@ -78,12 +78,14 @@ def _in_body(tops: Sequence[Provision]) -> Sequence[Provision]:
 def _from_top(
     steps: Sequence[Step], edition: Edition, tops: Sequence[Provision], within: Provision | None
 ) -> list[Provision]:
-    where = cited_name(edition.act)
+    where, everything = cited_name(edition.act), tops
+    outer = within.article.divisions.annex.partition(".")[0] if within else ""
     if within and steps[0].level not in (Level.ANNEX, Level.ARTICLE):
         tops = [top for top in tops if top.divisions.annex == within.article.divisions.annex]
     for place, step in enumerate(steps):
         if step.level is Level.ANNEX:
-            tops = _annex(step, tops, within)
+            tops = _annex(step, everything, outer, within)
+            outer = tops[0].divisions.annex if tops else ""
         elif step.level in DIVISIONS:
             tops = _division(step, tops, within)
         else:
@@ -92,6 +94,10 @@ def _from_top(
                 # Point 11.1 may stand under point 11.
                 points = [top for top in tops if top.kind is UnitKind.POINT]
                 found = _pick(step, [u for p in points for u in p.walk() if "." in u.number])
+                # «2.3. Осмотры» is a heading, and the points under it are what is meant.
+                if not found and step is steps[-1] and not step.last:
+                    found = [p for p in points if p.number.startswith(f"{step.number}.")]
+                    found = found if found and _is_under(step.number, found[0]) else []
             if not found:
                 raise _absent(step, where, edition)
             return _descend(steps[place + 1 :], _in_body(found))
@@ -100,14 +106,29 @@ def _from_top(
     return list(tops)
 
 
-def _annex(step: Step, tops: Sequence[Provision], within: Provision | None) -> list[Provision]:
+def _is_under(number: str, point: Provision) -> bool:
+    headings = point.divisions.section, point.divisions.subsection
+    return any(heading.startswith(f"{number}.") for heading in headings)
+
+
+def _annex(
+    step: Step, tops: Sequence[Provision], outer: str, within: Provision | None
+) -> list[Provision]:
+    """`outer` is the annex whose own annexes come first: «приложение 1 к Правилам» is 1.1."""
     if step.here:
         return [t for t in tops if within and t.divisions.annex == within.article.divisions.annex]
-    annexed = [top for top in tops if top.divisions.annex]
+    titles = {top.divisions.annex: top.divisions.annex_title for top in tops if top.divisions.annex}
     if step.number.isalpha() and len(step.number) > 1:
-        named = [t for t in annexed if step.number in title_stems(t.divisions.annex_title)[:3]]
-        return named or [top for top in annexed if not top.divisions.annex_title]
-    return [top for top in annexed if step.number in ("", fold(top.divisions.annex))]
+        named = [n for n, title in titles.items() if step.number in title_stems(title)[:3]]
+        chosen = [n for n in named if "." not in n] or named or [n for n in titles if not titles[n]]
+    else:
+        inner = [n for n in titles if outer and n.partition(".")[0] == outer and "." in n]
+        chosen = (
+            [n for n in inner if step.number in ("", n.partition(".")[2])]
+            or [n for n in titles if step.number in ("", fold(n))]
+            or [n for n in titles if not outer and step.number == n.partition(".")[2]]
+        )
+    return [top for top in tops if top.divisions.annex in chosen]
 
 
 def _division(step: Step, tops: Sequence[Provision], within: Provision | None) -> list[Provision]:
@@ -278,8 +299,10 @@ def _select(step: Step, items: Sequence[T], number_of: Callable[[T], str]) -> li
 
 
 def _absent(step: Step, where: str, edition: Edition) -> NoSuchProvisionError:
+    is_named = step.level is Level.ANNEX and step.number.isalpha() and len(step.number) > 1
+    what = "приложение с таким названием" if is_named else step
     return NoSuchProvisionError(
-        f"{where} (ред. от {edition.amended:%d.%m.%Y}): нет такого положения — {step}. "
+        f"{where} (ред. от {edition.amended:%d.%m.%Y}): нет такого положения — {what}. "
         "Проверьте номер и редакцию."
     )
 

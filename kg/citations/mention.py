@@ -7,16 +7,19 @@ from datetime import date
 
 from kg.citations.printing import described
 from kg.law.act import Act, ActKind, Edition
+from kg.law.issuers import is_listed, may_be
+from kg.law.kinds import head_of
 from kg.law.known_acts import KnownAct, catalog
-from kg.russian.spelling import fold, is_amending, title_stems
+from kg.russian.spelling import JURISDICTION, fold, is_amending, title_stems
 
 LAWS = frozenset({ActKind.FEDERAL_LAW, ActKind.FEDERAL_CONSTITUTIONAL_LAW, ActKind.LAW})
 
 
 _AUTHORITY = re.compile(
-    r"\b(?:мин[а-я]{3}|ф[снт][а-я]|мвд|мчс|рос|федеральн|правительств|президент|цб|рф)"
+    r"\b(?:мин[а-я]{3}|ф[снт][а-я]|мвд|мчс|рос|федеральн|правительств|президент|цб|рф|губернатор)"
 )
-_HEAD = re.compile(r"^(?:(постановлени|распоряжени)|(указ|приказ))\w{0,2}\b", re.IGNORECASE)
+_FEDERAL = re.compile(rf"фед|фз|закон\w*\s+{JURISDICTION}")
+_HEAD_WORDS = re.compile(r"^(?:информационн\w+ )?\w+(?: пленум\w+)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,10 @@ class ActMention:
     run_on: tuple[str, ...] = ()
     # Named outright. Several for a code in parts.
     known: tuple[KnownAct, ...] = ()
+    # The word that names an act other than a law, in the nominative: Письмо.
+    head: str = ""
+    # «Правил № 354», «ПДД»: the stem that begins the title of the annex that is meant.
+    annex: str = ""
 
     @property
     def name(self) -> str:
@@ -43,10 +50,12 @@ class ActMention:
         if self.known:
             return self.known[0].code
         if not self.kinds or not self.kinds <= LAWS:
-            return _HEAD.sub(_nominative, " ".join(self.text.split()))
+            words = self.text.split()
+            head = head_of(self.text).split()
+            return " ".join(head + words[len(head) :])
         day = f"от {self.adopted:%d.%m.%Y}" if self.adopted else ""
         title = self.title if self.run_on else self.title and f"«{self.title}»"
-        words = ["Закон", day, self.number and f"№ {self.number}", title]
+        words = ["Закон", self.issuer, day, self.number and f"№ {self.number}", title]
         if self.number.endswith(("-ФЗ", "-ФКЗ")):
             words = [self.number, day, title]
         return " ".join(" ".join(words).split())
@@ -55,7 +64,7 @@ class ActMention:
     def definite(self) -> bool:
         """False for «закон о сроках» and «приказ № 5», which may name no statute at all."""
         if self.kinds & {ActKind.ORDER, ActKind.OTHER}:
-            return bool(_AUTHORITY.search(fold(self.issuer)))
+            return bool(_AUTHORITY.search(fold(self.issuer))) or is_listed(self.issuer)
         return bool(self.known or self.number or self.adopted or not self.run_on)
 
     def holding(self, first: str, last: str = "", level: str = "статья") -> "ActMention":
@@ -89,12 +98,12 @@ class ActMention:
             return 0
         if self.number and not self._has_number(act):
             return 0
+        if not self._has_issuer(act):
+            return 0
         if self.number and self.adopted and act.adopted:
             return 1
-        if self.issuer and not self._has_issuer(act):
-            return 0
         if self.title and not (self.run_on and self.number):
-            return self._title_fit(act)
+            return self.title_fit(act)
         return int(bool(self.number) or (self.adopted is not None and self.adopted == act.adopted))
 
     def _has_number(self, act: Act) -> bool:
@@ -102,12 +111,15 @@ class ActMention:
         return real in (given, f"{given}-фз", f"{given}-фкз")
 
     def _has_issuer(self, act: Act) -> bool:
-        named = title_stems(act.name.partition("№")[0])[1:]
-        given = title_stems(self.issuer)
+        if act.kind in LAWS:
+            if self.issuer:
+                return may_be(self.issuer, act.issuer)
+            return not (act.issuer and _FEDERAL.match(fold(self.text)))
+        issuer = issuer_of(act) if self.issuer else ""
         # An act that was loaded with no issuer contradicts none.
-        return not named or set(given) <= set(named) or set(named) <= set(given)
+        return not issuer or may_be(self.issuer, issuer)
 
-    def _title_fit(self, act: Act) -> int:
+    def title_fit(self, act: Act) -> int:
         given = title_stems(self.title)
         for real in (title_stems(act.title), title_stems(act.name)):
             if real and real in (given, self.run_on[: len(real)]):
@@ -122,5 +134,8 @@ class ActMention:
         return int(all(word in rest for word in given))
 
 
-def _nominative(head: re.Match[str]) -> str:
-    return (head[2] or head[1] + "е").capitalize()
+def issuer_of(act: Act) -> str:
+    """Where `Act.issuer` is empty, the name may still tell."""
+    if act.issuer or not head_of(act.name) or not re.search("[№«]", act.name):
+        return act.issuer
+    return _HEAD_WORDS.sub("", re.split("[№«]", act.name)[0]).strip()

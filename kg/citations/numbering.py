@@ -28,6 +28,8 @@ def edition_of(statute: Statute) -> Edition:
         digest=_digest(statute),
         repealed_from=statute.repealed_from,
         repealed_by=statute.repealed_by,
+        fetched_from=statute.fetched_from,
+        fetched_at=statute.fetched_at,
         excerpt=tuple(map(_segment, statute.articles)) if statute.excerpt else (),
     )
 
@@ -90,5 +92,7 @@ def _digest(statute: Statute) -> str:
     # Stored digests must stay true: fields that came later are hashed only where they are set.
     content = {k: v for k, v in asdict(statute).items() if v or k not in _LATER_FIELDS}
     content["act"] = {k: v for k, v in content["act"].items() if v or k not in _LATER_FIELDS}
+    # The same text is the same edition, whenever it was downloaded.
+    del content["fetched_from"], content["fetched_at"]
     encoded = json.dumps(content, default=str, ensure_ascii=False, sort_keys=True).encode()
     return hashlib.sha256(encoded).hexdigest()

@@ -5,9 +5,9 @@ from functools import lru_cache
 from kg.law.act import Act, ActKind
 from kg.law.known_acts import catalog
 from kg.law.provision import Provision
-from kg.law.tree import UnitKind
+from kg.law.tree import Divisions, UnitKind
 from kg.russian.morphology import analyzer
-from kg.russian.spelling import fold
+from kg.russian.spelling import fold, title_stems
 
 # Alone, and after a smaller unit.
 _WORDS = {
@@ -30,6 +30,8 @@ def print_citation(provision: Provision) -> str:
         if not _goes_without_saying(ancestor, path[-1]):
             path.append(ancestor)
     words = [_unit(unit, alone=unit is provision) for unit in path]
+    if rules := _rules_name(act, provision.article.divisions):
+        return " ".join([*words, rules])
     if annex := provision.article.divisions.annex:
         words.append(f"{'приложению' if words[-1].endswith(' к') else 'приложения'} {annex} к")
     elif provision.article.kind is UnitKind.POINT and act.kind is ActKind.CONSTITUTION:
@@ -47,6 +49,12 @@ def cited_name(act: Act, case: str = "nomn") -> str:
 
 def dated(act: Act) -> str:
     """The short name, made to fit this act only: 63-ФЗ от 06.04.2011."""
+    if act.kind is ActKind.PRACTICE_REVIEW and act.name.startswith("Обзор"):
+        return (
+            act.name
+            if act.number or not act.adopted
+            else f"{act.name} (утв. {act.adopted:%d.%m.%Y})"
+        )
     if not act.adopted or not act.number or not act.name.endswith(act.number):
         return act.name
     head, sign, number = act.name.partition("№")
@@ -58,9 +66,19 @@ def described(act: Act) -> str:
     """A name that a reader recognises, and that is understood if it is typed back."""
     if act.code_part:
         return act.name + act.title[act.title.rfind(" (") :]
-    if act.title and act.number and act.name.endswith(act.number):
+    if act.title and act.number and act.name.endswith(act.number) and "(" not in act.number:
         return f"{dated(act)} «{act.title}»"
     return dated(act)
+
+
+def _rules_name(act: Act, divisions: Divisions) -> str:
+    """ПДД РФ."""
+    if not divisions.annex.isdecimal():
+        return ""
+    listed = (rules for rules in catalog().rules if rules.is_act(act))
+    return next(
+        (r.annex_name for r in listed if (r.annex,) == title_stems(divisions.annex_title)[:1]), ""
+    )
 
 
 def _goes_without_saying(unit: Provision, below: Provision) -> bool:
@@ -91,7 +109,7 @@ def _needs_date(act: Act) -> bool:
     if act.kind is ActKind.FEDERAL_LAW:
         return any(known.act.id != act.id for known in catalog().by_number.get(act.number, ()))
     # The other kinds' numbers start again every year, and lawyers give the date.
-    return act.kind is not ActKind.LAW
+    return act.kind is not ActKind.LAW or bool(act.issuer)
 
 
 def _declined(name: str, case: str) -> str:

@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from kg.citations.act_names import editions_named, read_name
-from kg.citations.citation import Address, Citation, Level
+from kg.citations.citation import DIVISIONS, Address, Citation, Level, Step
 from kg.citations.editions import dated_against, reopened
-from kg.citations.errors import ActNotLoadedError, NoSuchProvisionError
+from kg.citations.errors import ActNotLoadedError, NoSuchProvisionError, OutsideExcerptError
 from kg.citations.finding import find_citations
 from kg.citations.locating import locate
 from kg.citations.mention import ActMention
@@ -18,7 +19,8 @@ from kg.errors import AmbiguousError, BadInputError
 from kg.law.act import Edition
 from kg.law.known_acts import parts_of
 from kg.law.provision import Provision
-from kg.law.shelf import Shelf
+from kg.law.shelf import Shelf, newest_first
+from kg.russian.spelling import title_stems
 
 LONGEST_CITATION = 2000
 _EXAMPLE = "пример: «п. 1 ч. 3.1 ст. 21 152-ФЗ» или «ст. 81 ТК РФ»"
@@ -63,7 +65,12 @@ def resolve_address(
     steps, edition = address.steps, within.edition
     # «пункт 2 настоящего постановления» counts from the top, wherever it stands.
     is_relative = steps[0].here or not citation.own or steps[0].level.depth > Level.POINT.depth
-    return locate(steps, edition, shelf.articles(edition), within if is_relative else None)
+    try:
+        return locate(steps, edition, shelf.articles(edition), within if is_relative else None)
+    except NoSuchProvisionError:
+        if not edition.excerpt or not steps[0].level.names(within.article.kind) or steps[0].here:
+            raise
+        return _in_texts(steps, [e for e in shelf.editions if e.act.id == edition.act.id], shelf)
 
 
 def cited_act(citation: Citation, address: Address, within: Provision | None) -> ActMention | None:
@@ -77,19 +84,55 @@ def cited_act(citation: Citation, address: Address, within: Provision | None) ->
     if act is None:
         return None
     act = act.holding(head.number, head.last, head.level)
-    return None if within and len(act.known) == 1 and act.fit(within.edition.act) else act
+    is_own = within and len(act.known) == 1 and act.fit(within.edition.act) and not act.annex
+    return None if is_own else act
 
 
 def _in_named_act(act: ActMention, address: Address, shelf: Shelf) -> list[Provision]:
     editions = sorted(editions_named(act, shelf.editions), key=lambda e: e.act.code_part or 99)
     if len(act.known) < 2 or address.steps[0].level not in _THROUGH_PARTS:
-        return locate(address.steps, editions[0], shelf.articles(editions[0]), None)
+        texts = [edition for edition in editions if edition.act.id == editions[0].act.id]
+        return _in_texts(address.steps, texts, shelf, act.annex)
     # A range may cross from one part of a code into the next.
     absent = [k.act for k in act.known if not any(k.is_act(e.act) for e in editions)]
     if parts := [described(part) for part in absent if part.code_part]:
         raise ActNotLoadedError(", ".join(parts))
-    articles = [article for edition in editions for article in shelf.articles(edition)]
-    return locate(address.steps, editions[0], articles, None)
+    if partial := [e for e in editions if not any(_is_whole_of(e, other) for other in editions)]:
+        raise _outside(partial)
+    wholes = [edition for edition in editions if not edition.excerpt]
+    articles = [article for edition in wholes for article in shelf.articles(edition)]
+    return locate(address.steps, wholes[0], articles, None)
+
+
+def _in_texts(
+    steps: Sequence[Step], texts: Sequence[Edition], shelf: Shelf, annex: str = ""
+) -> list[Provision]:
+    """In one act's whole text and its excerpts. The latest of them that has it answers."""
+    ordered = newest_first(texts)
+    if steps[-1].level in DIVISIONS or steps[0].last:
+        # An excerpt would give only some of a chapter or a range.
+        ordered.sort(key=lambda edition: bool(edition.excerpt))
+    absent: NoSuchProvisionError | None = None
+    for edition in ordered:
+        tops = shelf.articles(edition)
+        # «Положение № 590-П» is an act itself, and an excerpt may not show its annex.
+        is_itself = title_stems(edition.act.name)[:1] == (annex,)
+        is_bare = bool(edition.excerpt) and not any(top.divisions.annex for top in tops)
+        outer = [Step(Level.ANNEX, annex)] if annex and not (is_itself or is_bare) else []
+        try:
+            return locate([*outer, *steps], edition, tops, None)
+        except NoSuchProvisionError as error:
+            absent = absent if edition.excerpt else error
+    raise absent or _outside(texts)
+
+
+def _is_whole_of(edition: Edition, other: Edition) -> bool:
+    return other.act.id == edition.act.id and not other.excerpt
+
+
+def _outside(excerpts: Sequence[Edition]) -> OutsideExcerptError:
+    held = "; ".join(edition.excerpt_words for edition in excerpts)
+    return OutsideExcerptError(described(excerpts[0].act), held)
 
 
 def _as_stated(
@@ -150,5 +193,6 @@ def _unread(words: str) -> BadInputError:
 
 
 def _by_id(text: str, shelf: Shelf) -> list[Provision]:
-    editions: list[Edition] = [e for e in shelf.editions if text.startswith(e.act.id + "/")]
-    return [p for e in editions for top in shelf.articles(e) for p in top.walk() if p.id == text]
+    editions = newest_first(e for e in shelf.editions if text.startswith(e.act.id + "/"))
+    found = (p for e in editions for top in shelf.articles(e) for p in top.walk() if p.id == text)
+    return list(islice(found, 1))

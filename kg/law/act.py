@@ -3,7 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from enum import StrEnum
 from functools import cached_property
 
@@ -129,6 +129,9 @@ class Edition:
     ended: date | None = field(default=None, compare=False)
     # Empty for a whole act. For an excerpt, how the ids of its top-level provisions end: st374.
     excerpt: tuple[str, ...] = ()
+    # Where and when its text was downloaded; unset for a user's file.
+    fetched_from: str = field(default="", compare=False)
+    fetched_at: datetime | None = field(default=None, compare=False)
 
     @cached_property
     def key(self) -> str:

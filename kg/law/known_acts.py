@@ -24,6 +24,9 @@ class KnownAct:
     homonym: bool = False
     # Of a code's part: a level with its first and last number. The last part may still grow.
     extents: tuple[tuple[str, tuple[int, ...]], ...] = ()
+    # Of rules that a decree approves: the stem that begins their title, and their short name.
+    annex: str = ""
+    annex_name: str = ""
 
     def may_hold(self, level: str, first: str, last: str) -> bool:
         extent = dict(self.extents).get(level)
@@ -34,6 +37,9 @@ class KnownAct:
         return extent[0] <= max(low, high) and all(low <= end for end in extent[1:])
 
     def is_act(self, act: Act) -> bool:
+        if self.annex and act.kind is ActKind.OTHER and not act.issuer:
+            # It is stored as «Акт № N».
+            return (act.adopted, act.number) == (self.act.adopted, self.act.number)
         # A code that was loaded with no date has only its name to go by.
         return act.id == self.act.id or (act.adopted is None and act.name == self.code)
 
@@ -45,13 +51,14 @@ class Catalog:
     by_name: dict[tuple[str, ...], list[KnownAct]]
     by_subject: dict[tuple[str, ...], list[KnownAct]]
     by_number: dict[str, list[KnownAct]]
+    rules: list[KnownAct]
 
 
 @cache
 def catalog() -> Catalog:
     source = files("data").joinpath("acts.yaml").read_text(encoding="utf-8")
     rows = yaml.load(source, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-    known = Catalog([], {}, {}, {})
+    known = Catalog([], {}, {}, {}, [])
     for row in rows["codes"]:
         acts = _code(row)
         known.acts.extend(acts)
@@ -67,6 +74,14 @@ def catalog() -> Catalog:
             known.by_subject[title_stems(subject)] = [law]
         for name in row.get("aliases", ()):
             known.by_name[title_stems(name)] = [law]
+    for row in rows["rules"]:
+        name = f"Постановление Правительства РФ № {row['number']}"
+        decree = Act(ActKind.GOVERNMENT_DECREE, row["adopted"], row["number"], row["title"], name)
+        for annex in row["annexes"]:
+            [word], short = title_stems(annex["annex"]), annex.get("name", "")
+            known.rules.append(KnownAct(decree, annex=word, annex_name=short))
+            for name in filter(None, (short, *annex["aliases"])):
+                known.by_name[title_stems(name)] = known.rules[-1:]
     for entry in known.acts:
         known.by_number.setdefault(entry.act.number, []).append(entry)
     return known

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from enum import StrEnum
 
 from kg.law.act import Act
@@ -98,3 +98,6 @@ class Statute:
     repealed_by: date | None = None
     # The articles are only some of the act's.
     excerpt: bool = False
+    # As in `Edition`.
+    fetched_from: str = ""
+    fetched_at: datetime | None = None

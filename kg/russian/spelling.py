@@ -5,7 +5,6 @@ from functools import lru_cache
 from itertools import pairwise, takewhile
 
 from kg.russian.morphology import snowball
-from kg.russian.number_words import ORDINAL as ORDINAL
 from kg.russian.number_words import in_digits
 
 _UPPER = "АБВГДЕЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯDFGIJLNQRSUVWZ"

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, fields
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
 from kg.citations.commencement import mark_terms
@@ -19,7 +19,7 @@ _DIVISIONS = tuple(field.name for field in fields(Divisions))
 EDITION_PROPERTIES = (
     *("key", "kind", "adopted", "number", "title", "name", "code_part"),
     *("edition", "effective", "repealed", "ocr", "digest", "provisions"),
-    *("repealed_from", "repealed_by", "issuer", "excerpt"),
+    *("repealed_from", "repealed_by", "issuer", "excerpt", "fetched_from", "fetched_at"),
 )
 # What `articles_from` needs; vectors and lemmas stay in the database.
 READ_PROPERTIES = (
@@ -28,6 +28,7 @@ READ_PROPERTIES = (
 )
 _OPTIONAL = {
     *("adopted", "code_part", "effective", "repealed_from", "repealed_by", "issuer", "excerpt"),
+    *("fetched_from", "fetched_at"),
     *("parent", "page", "title", "notes", "cautions", *_DIVISIONS),
 }
 
@@ -56,6 +57,8 @@ def edition_properties(edition: Edition) -> Properties:
         "repealed": edition.repealed,
         "repealed_from": _printed(edition.repealed_from),
         "repealed_by": _printed(edition.repealed_by),
+        "fetched_from": edition.fetched_from or None,
+        "fetched_at": _printed(edition.fetched_at),
         "ocr": edition.ocr,
         "digest": edition.digest,
     }
@@ -80,7 +83,11 @@ def edition_from(node: Mapping[str, Any]) -> Edition:
     repeal = _day(node.get("repealed_from")), _day(node.get("repealed_by"))
     marks = node["repealed"], node["ocr"], node["digest"]
     excerpt = tuple(node.get("excerpt") or ())
-    return Edition(act, amended, effective, *marks, *repeal, excerpt=excerpt)
+    fetched: Properties = {
+        "fetched_from": node.get("fetched_from") or "",
+        "fetched_at": datetime.fromisoformat(at) if (at := node.get("fetched_at")) else None,
+    }
+    return Edition(act, amended, effective, *marks, *repeal, excerpt=excerpt, **fetched)
 
 
 def provision_properties(provision: Provision) -> Properties:
