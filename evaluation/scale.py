@@ -89,7 +89,7 @@ class Growth:
         with watching(self.processes) as usage:
             error = self.load(file)
         added = (edition for edition in self.library.editions() if edition not in before)
-        units = [unit for edition in added for unit in self.library.text(edition).by_key.values()]
+        units = [unit for e in added for top in self.library.articles(e) for unit in top.walk()]
         size = sum(len(unit.text) for unit in units)
         return Load(
             file=file.name, error=error, provisions=len(units), characters=size, usage=usage

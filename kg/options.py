@@ -21,6 +21,11 @@ class Neo4jOptions(BaseModel):
     )
     mirror: str | None = Field(None, description="A Maven repository to fetch the jars from.")
     heap_mb: int = Field(1536, ge=512, description="The built-in server's Java heap.")
+    page_cache_mb: int | None = Field(
+        None,
+        ge=64,
+        description="The built-in server's page cache; by default fitted to graph and machine.",
+    )
 
 
 class CypherOptions(BaseModel):

@@ -26,12 +26,12 @@ def amendments(articles: Sequence[Provision]) -> list[Amendment]:
     """Newest first."""
     amended: dict[tuple[date, str], list[Provision]] = defaultdict(list)
     for provision in (each for article in articles for each in article.walk()):
-        for act in {act for note in provision.notes for act in _amending_acts(note)}:
+        for act in {act for note in provision.notes for act in amending_acts(note)}:
             amended[act].append(provision)
     return [Amendment(*act, amended[act]) for act in sorted(amended, reverse=True)]
 
 
-def _amending_acts(note: str) -> Iterator[tuple[date, str]]:
+def amending_acts(note: str) -> Iterator[tuple[date, str]]:
     if not _AMENDS.search(fold(note)):
         return
     # In «законов от … N 261-ФЗ, от … N 266-ФЗ» only its date begins each act.

@@ -34,8 +34,7 @@ _REWORDED = re.compile(rf"\bизменен[аоы]? с ({DATE})")
 def mark_terms(articles: Sequence[Provision]) -> None:
     """Fills each provision's `terms`. A day set for a part of the act overrides the act's."""
     provisions = [provision for article in articles for provision in article.walk()]
-    clauses = [p for p in provisions if "действ" in p.text or "в силу" in p.text]
-    clauses = [p for p in clauses if "астоящ" in p.text and not p.article.divisions.annex]
+    clauses = _clauses(provisions)
     whole = [lapse for clause in clauses for lapse in act_terms(clause.text)]
     expiry = tuple(lapse for lapse in whole if lapse.kind is LapseKind.REPEALED)
     own = {key: start for clause in clauses for key, start in _part_starts(clause, articles)}
@@ -49,6 +48,16 @@ def mark_terms(articles: Sequence[Provision]) -> None:
         provision.terms = (*expiry, *starts[provision.id], *marks[provision.id])
 
 
+def governing(articles: Sequence[Provision]) -> list[Provision]:
+    """The articles that `mark_terms` needs beside any other to give it its terms."""
+    needed = set()
+    for clause in _clauses([provision for article in articles for provision in article.walk()]):
+        named = {"/".join(key.split("/")[:2]) for key, _ in _part_starts(clause, articles)}
+        if named or any(act_terms(clause.text)):
+            needed |= {clause.article.id, *named}
+    return [article for article in articles if article.id in needed]
+
+
 def act_terms(text: str) -> Iterator[Lapse]:
     """«Настоящий закон вступает в силу с 1 сентября 2028 года и действует до …»"""
     if "астоящ" not in text:
@@ -60,6 +69,11 @@ def act_terms(text: str) -> Iterator[Lapse]:
         since = day_after(found[1], days[0], bool(found[3]))
         reason = f"Срок действия акта истёк: он не действует с {since:%d.%m.%Y}."
         yield Lapse(LapseKind.REPEALED, reason, since)
+
+
+def _clauses(provisions: Sequence[Provision]) -> list[Provision]:
+    clauses = (p for p in provisions if "действ" in p.text or "в силу" in p.text)
+    return [p for p in clauses if "астоящ" in p.text and not p.article.divisions.annex]
 
 
 def _part_starts(

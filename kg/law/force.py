@@ -21,6 +21,8 @@ class LapseKind(StrEnum):
     NOT_YET = "not_yet"
     SUSPENDED = "suspended"
     CHANGED = "changed"
+    # An explanation of a provision that has since been reworded.
+    PREDATES = "predates"
     # It has gained a part or an item. The loaded words stand, but they are no longer all of it.
     EXTENDED = "extended"
 

@@ -21,6 +21,7 @@ from kg.options import Neo4jOptions
 from kg.progress import Progress, silent
 from kg.server.jars import VERSION, ensure_jars
 from kg.server.log_repair import drop_repeated_tail
+from kg.server.memory import machine_memory, page_cache_mb
 from kg.server.reserve import Reserve
 from kg.store import disk
 from kg.store.database import DamagedError, Endpoint, StoppedError
@@ -45,7 +46,7 @@ dbms.security.allow_csv_import_from_file_urls=false
 internal.dbms.cypher_ip_blocklist=0.0.0.0/0,::/0
 db.transaction.monitor.check.interval=200ms
 db.memory.transaction.max={transaction_mb}m
-server.memory.pagecache.size=512m
+server.memory.pagecache.size={page_cache_mb}m
 db.checkpoint.interval.time=30s
 db.tx_log.preallocate=false
 db.tx_log.rotation.retention_policy=keep_none
@@ -230,9 +231,13 @@ class BuiltinServer:
         self._reserve.make_room_to_start()
         port = free_port()
         (self.folder / "conf").mkdir(exist_ok=True)
-        (self.folder / "conf" / "neo4j.conf").write_text(
-            _CONFIGURATION.format(port=port, transaction_mb=self._options.heap_mb // 3), "ascii"
+        graph = self.folder / "data" / "databases" / "neo4j"
+        configuration = _CONFIGURATION.format(
+            port=port,
+            transaction_mb=self._options.heap_mb // 3,
+            page_cache_mb=self._options.page_cache_mb or page_cache_mb(graph, machine_memory()),
         )
+        (self.folder / "conf" / "neo4j.conf").write_text(configuration, "ascii")
         self._log.write_bytes(b"")
         if not (self.has_password and (self.folder / "data").exists()):
             self._set_password()

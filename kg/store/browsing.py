@@ -8,13 +8,15 @@ from typing import Literal
 from kg.errors import NotFoundError
 from kg.law.act import Edition
 from kg.law.provision import Provision, key_in
-from kg.store.library import Library, StoredShelf, applying, histories
+from kg.law.shelf import newest_first
+from kg.store.catalogue import applying, choose, histories
+from kg.store.library import Library, StoredShelf
 
 
 @dataclass(frozen=True)
 class OpenEdition:
     edition: Edition
-    # All the act's editions, oldest first.
+    # All the editions of the act, or of the excerpt, oldest first.
     history: Sequence[Edition]
     # This edition, and one of each other act, for its references to lead to.
     shelf: StoredShelf
@@ -46,16 +48,23 @@ class OpenEdition:
 
 def open_edition(library: Library, address: str) -> OpenEdition:
     """A key names its edition; an id means the edition that applies today."""
-    named = address.partition("/")[0]
-    by_act = histories(library.editions())
-    history = by_act.pop(named.partition("@")[0], [])
-    today = history and _applying(history, date.today())
-    edition = _keyed(history, named) if "@" in named else today
+    catalogue, today = library.catalogue(), date.today()
+    named, _, path = address.partition("/")
+    texts = [edition for edition in catalogue.editions if edition.act.id == named.partition("@")[0]]
+    edition = _keyed(texts, named) if "@" in named else _holding(texts, path)
     if not edition:
         raise NotFoundError("Этот акт или эта редакция не загружены: возможно, их удалили.")
-    day = date.today() if edition == today else edition.applies_from
-    others = [_applying(other, day) for other in by_act.values()]
+    history = catalogue.histories[edition.series]
+    day = today if edition == _applying(history, today) else edition.applies_from
+    others = (e for e in catalogue.on(day, False).applying if e.series != edition.series)
     return OpenEdition(edition, history, StoredShelf(library, [edition, *others]))
+
+
+def _holding(texts: Sequence[Edition], path: str) -> Edition | None:
+    """Of today's texts of an act, the one that answers for a provision."""
+    current = newest_first(choose(histories(texts).values(), date.today(), False).applying)
+    fitting = (e for e in current if not e.excerpt or path.partition("/")[0] in e.excerpt)
+    return next(fitting, current[0] if current else None)
 
 
 def _keyed(history: Sequence[Edition], key: str) -> Edition | None:

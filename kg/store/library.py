@@ -1,7 +1,5 @@
 """Reading what is stored: the editions, their provisions, and the shelf for a date."""
 
-import threading
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -11,29 +9,23 @@ from functools import cached_property, partial
 
 from kg.citations.act_names import select_editions
 from kg.citations.errors import NoSuchProvisionError, NotInForceError
+from kg.citations.predating import mark_predating
 from kg.citations.resolving import look_up
 from kg.errors import BadInputError, NotFoundError, UnavailableError
 from kg.law.act import Edition
 from kg.law.provision import Provision, edition_key_of
+from kg.law.shelf import superseded_keys
 from kg.law.tree import UnitKind
+from kg.store.catalogue import EDITIONS, STAMP, Catalogue, choose
+from kg.store.catalogue import applying as applying
+from kg.store.catalogue import histories as histories
 from kg.store.database import Database
-from kg.store.records import (
-    EDITION_PROPERTIES,
-    READ_PROPERTIES,
-    Properties,
-    articles_from,
-    edition_from,
-    is_whole,
-)
+from kg.store.texts import EditionText, Texts
+from kg.store.words import WordCounts
 
-_CODEX = f"c {{{', '.join('.' + name for name in EDITION_PROPERTIES)}}} AS codex"
-EDITIONS = f"MATCH (c:Codex) RETURN {_CODEX} ORDER BY c.key"
-PROVISIONS = f"""
-MATCH (p:Provision {{edition_key: $key}})
-RETURN p {{{", ".join("." + name for name in READ_PROPERTIES)}}} AS provision ORDER BY p.order
+_TARGETS = """
+UNWIND $keys AS key MATCH (:Provision {key: key})-[:REFERS_TO]->(target) RETURN key, target.key
 """
-# The commit of a large code shows its nodes some seconds before its indexes.
-_COMMIT_SECONDS = 60
 
 
 class TooEarlyError(BadInputError):
@@ -64,15 +56,6 @@ def _why_too_early(earliest: Edition, day: date) -> str:
 
 
 @dataclass(frozen=True)
-class EditionText:
-    articles: Sequence[Provision]
-
-    @cached_property
-    def by_key(self) -> dict[str, Provision]:
-        return {p.key: p for article in self.articles for p in article.walk()}
-
-
-@dataclass(frozen=True)
 class Size:
     articles: int
     provisions: int
@@ -81,16 +64,21 @@ class Size:
 class Library:
     def __init__(self, database: Database) -> None:
         self.database = database
-        self._texts: dict[tuple[Edition, date | None], EditionText] = {}
-        self._reading = threading.Lock()
+        self.texts = Texts(database, self._compare_explanations)
+        self.words = WordCounts(database)
+        self._catalogue = Catalogue(())
+
+    def catalogue(self) -> Catalogue:
+        """The editions are listed again only after some process has changed them."""
+        known = self._catalogue
+        if [tuple(row) for row in self.database.read(STAMP)] != [
+            (known.stamp, len(known.editions))
+        ]:
+            known = self._catalogue = Catalogue(codex for (codex,) in self.database.read(EDITIONS))
+        return known
 
     def editions(self) -> list[Edition]:
-        editions = [edition_from(c) for (c,) in self.database.read(EDITIONS) if is_whole(c)]
-        ends = {e.act.id: e.repealed_from for e in editions if e.repealed_from}
-        editions = [replace(edition, ended=ends.get(edition.act.id)) for edition in editions]
-        for gone in set(self._texts) - {(edition, edition.ended) for edition in editions}:
-            self._texts.pop(gone, None)
-        return editions
+        return list(self.catalogue().editions)
 
     def sizes(self) -> dict[str, Size]:
         """By edition key. A preamble is a provision, but not an article."""
@@ -102,13 +90,7 @@ class Library:
         return {key: Size(articles, provisions) for key, provisions, articles in records}
 
     def articles(self, edition: Edition) -> Sequence[Provision]:
-        return self.text(edition).articles
-
-    def text(self, edition: Edition) -> EditionText:
-        if cached := self._texts.get((edition, edition.ended)):
-            return cached
-        with self._reading:
-            return self._texts.get((edition, edition.ended)) or self._read(edition)
+        return StoredShelf(self, [edition]).articles(edition)
 
     def shelf(
         self, as_of: date | None = None, acts: Sequence[str] = (), repealed: bool = False
@@ -117,47 +99,41 @@ class Library:
 
         An act that is named in `acts` is included even if it is repealed.
         """
-        editions = self.editions()
+        catalogue, day = self.catalogue(), as_of or date.today()
         if acts:
-            named = {e.act.id for name in acts for e in select_editions(name, editions)}
-            editions = [edition for edition in editions if edition.act.id in named]
-        chosen, too_late = [], []
-        for history in histories(editions).values():
-            current = applying(history, as_of or date.today())
-            if current or as_of is None:
-                chosen.append(current or history[0])
-            else:
-                too_late.append(history[0])
+            named = {e.act.id for name in acts for e in select_editions(name, catalogue.editions)}
+            series = (h for h in catalogue.histories.values() if h[0].act.id in named)
+            choice = choose(series, day, bool(as_of))
+        else:
+            choice = catalogue.on(day, bool(as_of))
+        chosen, too_late = list(choice.applying), list(choice.too_late)
+        begun = {edition.act.id for edition in chosen} if too_late else set()
+        absent = [edition for edition in too_late if edition.act.id not in begun]
         # A citation of a text that awaits its day is told so by `find`.
-        is_pending = repealed and as_of and any(e.amended <= as_of for e in too_late)
-        if as_of and too_late and (acts or not (chosen or is_pending)):
-            raise TooEarlyError(as_of, too_late)
-        kept = [e for e in chosen if repealed or acts or not e.is_repealed(as_of)]
-        withheld = [edition for edition in chosen if edition not in kept]
-        return StoredShelf(self, kept, as_of, too_late, withheld)
+        is_pending = repealed and any(edition.amended <= day for edition in absent)
+        if absent and (acts or not (chosen or is_pending)):
+            raise TooEarlyError(day, absent)
+        withheld = [] if repealed or acts else [e for e in chosen if e.is_repealed(day)]
+        kept = [e for e in chosen if not e.is_repealed(day)] if withheld else chosen
+        return StoredShelf(self, kept, as_of, too_late, withheld, kept if acts else (), catalogue)
 
     def look_up(self, citation: str, as_of: date | None = None) -> list[Provision]:
         """What a citation names, in repealed acts too."""
         return self.shelf(as_of, repealed=True).find(partial(look_up, citation))
 
-    def _read(self, edition: Edition) -> EditionText:
-        """One whole text, even if the edition is replaced meanwhile: reads are not isolated."""
-        deadline = time.monotonic() + _COMMIT_SECONDS
-        while (codex := self._codex(edition)) and time.monotonic() < deadline:
-            nodes = [node for (node,) in self.database.read(PROVISIONS, key=edition.key)]
-            is_complete = codex["provisions"] == len(nodes) and all(map(is_whole, nodes))
-            if is_complete and codex == self._codex(edition):
-                stored = replace(edition_from(codex), ended=edition.ended)
-                text = self._texts[stored, stored.ended] = EditionText(articles_from(stored, nodes))
-                return text
-            time.sleep(0.1)
-        raise UnavailableError(f"{edition.act.name} удалён во время запроса: повторите запрос.")
-
-    def _codex(self, edition: Edition) -> Properties | None:
-        found = self.database.read(
-            f"MATCH (c:Codex {{key: $key}}) RETURN {_CODEX}", key=edition.key
-        )
-        return next((codex for (codex,) in found if is_whole(codex)), None)
+    def _compare_explanations(self, articles: Sequence[Provision]) -> None:
+        """With every stored edition of what they cite, whichever acts a request has chosen."""
+        articles = [article for article in articles if article.edition.act.force.explains]
+        if not articles:
+            return
+        edges = self.database.read(_TARGETS, keys=[p.key for a in articles for p in a.walk()])
+        law = [edition for edition in self._catalogue.editions if not edition.act.force.explains]
+        targets = StoredShelf(self, law).provisions(target for _, target in edges if target)
+        cited = defaultdict(list)
+        for source, target in edges:
+            if target in targets:
+                cited[source].append(targets[target])
+        mark_predating(articles, cited)
 
 
 @dataclass(frozen=True)
@@ -169,6 +145,9 @@ class StoredShelf:
     too_late: Sequence[Edition] = ()
     # and repealed acts.
     withheld: Sequence[Edition] = ()
+    # The acts that the request named. Words are weighed as if the store held no others.
+    scope: Sequence[Edition] = field(default=(), compare=False, repr=False)
+    _listed: Catalogue | None = field(default=None, compare=False, repr=False)
     # A request keeps the text that it first saw.
     _texts: dict[str, EditionText] = field(default_factory=dict, compare=False, repr=False)
 
@@ -176,16 +155,45 @@ class StoredShelf:
     def database(self) -> Database:
         return self.library.database
 
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return self._listed or self.library.catalogue()
+
+    @cached_property
+    def by_key(self) -> dict[str, Edition]:
+        return {edition.key: edition for edition in self.editions}
+
+    @cached_property
+    def superseded(self) -> set[str]:
+        """The keys of provisions that a later excerpt words anew."""
+        return superseded_keys(self)
+
+    def size(self, edition: Edition) -> int:
+        """How many provisions it has. None of them is read."""
+        return self.catalogue.sizes.get(edition.key, 0)
+
     def articles(self, edition: Edition) -> Sequence[Provision]:
-        return self._text(edition).articles
+        text = self._texts.get(edition.key)
+        if text is None or text.articles is None:
+            text = self._read_whole(text or self._held(edition))
+        return text.articles or ()
 
     def provision(self, key: str) -> Provision | None:
-        edition = self._by_key.get(edition_key_of(key))
-        return self._text(edition).by_key.get(key) if edition else None
+        return self.provisions([key]).get(key)
 
     def provisions(self, keys: Iterable[str]) -> dict[str, Provision]:
-        """Those of the keys that are on the shelf, in the order given."""
-        return {key: provision for key in keys if (provision := self.provision(key))}
+        """Those of the keys that are on the shelf, in order. Only their articles are read."""
+        editions = {key: e for key in keys if (e := self.by_key.get(edition_key_of(key)))}
+        texts = {e.key: self._texts.get(e.key) or self._held(e) for e in set(editions.values())}
+        wanted = defaultdict(list)
+        for key, edition in editions.items():
+            if texts[edition.key].lacks(key):
+                wanted[texts[edition.key]].append(key)
+        for text in self.library.texts.read_articles(wanted) if wanted else ():
+            texts[text.edition.key] = self._read_whole(text)
+        self._texts.update(texts)
+        found = ((key, texts[edition.key].by_key.get(key)) for key, edition in editions.items())
+        return {key: provision for key, provision in found if provision}
 
     def find(self, search: Callable[["StoredShelf"], list[Provision]]) -> list[Provision]:
         """Tells what is not the law on the shelf's day from what is not loaded, or never was."""
@@ -202,9 +210,12 @@ class StoredShelf:
 
     def _elsewhere(self, search: Callable[["StoredShelf"], list[Provision]]) -> str:
         day = self.as_of or date.today()
-        others = (e for e in self.library.editions() if e.key not in self._by_key)
+        opened = {text.edition.act.id for text in self._texts.values()}
+        others = (
+            e for e in self.catalogue.editions if e.act.id in opened and e.key not in self.by_key
+        )
         for other in sorted(others, key=lambda e: abs(e.applies_from - day)):
-            swapped = [other if e.act.id == other.act.id else e for e in self.editions]
+            swapped = [other, *(e for e in self.editions if e.series != other.series)]
             with suppress(BadInputError):
                 if any(not p.repealed for p in search(replace(self, editions=swapped))):
                     is_later = other.applies_from > day
@@ -213,31 +224,17 @@ class StoredShelf:
                     return f"На {day:%d.%m.%Y} эта норма {when}: она есть в {where}."
         return ""
 
-    @cached_property
-    def _by_key(self) -> dict[str, Edition]:
-        return {edition.key: edition for edition in self.editions}
+    def _held(self, edition: Edition) -> EditionText:
+        stamp = self.catalogue.stamp if edition.act.force.explains else ""
+        return self.library.texts.of(edition, stamp)
 
-    def _text(self, edition: Edition) -> EditionText:
-        if edition.key not in self._texts:
-            self._texts[edition.key] = self.library.text(edition)
-        return self._texts[edition.key]
-
-
-def histories(editions: Iterable[Edition]) -> dict[str, list[Edition]]:
-    """Each act's editions, oldest first, by the act's id; the acts in the order of a catalogue."""
-    by_act = defaultdict(list)
-    for edition in sorted(editions, key=lambda e: (e.act.id, e.applies_from, e.amended, e.key)):
-        by_act[edition.act.id].append(edition)
-    return dict(sorted(by_act.items(), key=lambda item: _catalogued(item[1][-1])))
-
-
-def _catalogued(latest: Edition) -> tuple[bool, str, int]:
-    return latest.is_repealed(), latest.act.name.casefold(), latest.act.code_part or 0
-
-
-def applying(history: Sequence[Edition], day: date) -> Edition | None:
-    """None before the earliest."""
-    return next((edition for edition in reversed(history) if edition.applies_from <= day), None)
+    def _read_whole(self, text: EditionText) -> EditionText:
+        key, whole = text.edition.key, self.library.texts.read_whole(text)
+        if whole is not text and key in self._texts:
+            name = text.edition.act.name
+            raise UnavailableError(f"{name} заменён во время запроса: повторите запрос.")
+        self._texts[key] = whole
+        return whole
 
 
 def dated_editions(library: Library, act: str, amended: date | None = None) -> list[Edition]:

@@ -20,8 +20,8 @@ from kg.law.act import Act, Edition
 from kg.law.provision import Provision
 from kg.law.shelf import Shelf
 from kg.russian.spelling import title_stems
+from kg.store.catalogue import histories
 from kg.store.database import Database
-from kg.store.library import histories
 from kg.store.vectors import run_batched
 
 Articles = Callable[[Edition], Sequence[Provision]]
@@ -129,12 +129,16 @@ def _cited_acts(edition: Edition, sources: Sequence[Provision]) -> Iterator[dict
 
 
 def _shelves(edition: Edition, editions: Sequence[Edition], articles: Articles) -> list[Shelf]:
-    """As few shelves as show every edition of every other act, each beside `edition`."""
-    others = [h for act_id, h in histories(editions).items() if act_id != edition.act.id]
-    return [
-        _Shelf([edition, *(history[min(turn, len(history) - 1)] for history in others)], articles)
-        for turn in range(max(map(len, others), default=1))
-    ]
+    """As few shelves as show `edition` beside every text of every other act, and of its own."""
+    others: dict[str, list[Edition]] = defaultdict(list, {edition.act.id: [edition]})
+    for other in editions:
+        if other.series != edition.series:
+            others[other.act.id].append(other)
+    turns = (
+        [texts[min(turn, len(texts) - 1)] for texts in others.values()]
+        for turn in range(max(map(len, others.values())))
+    )
+    return [_Shelf([edition, *(e for e in turn if e is not edition)], articles) for turn in turns]
 
 
 def _edges(sources: Sequence[Provision], shelves: Sequence[Shelf]) -> Iterator[tuple[str, str]]:

@@ -8,10 +8,10 @@ from kg.law.provision import Provision
 from kg.store.library import StoredShelf
 
 _EDGES = """
-UNWIND $sources AS key
+UNWIND $keys AS key
 MATCH (:Provision {key: key})-[:REFERS_TO]->(target) RETURN key AS source, target.key AS target
 UNION
-UNWIND $targets AS key
+UNWIND $keys AS key
 MATCH (source)-[:REFERS_TO]->(:Provision {key: key}) RETURN source.key AS source, key AS target
 """
 
@@ -43,7 +43,7 @@ class References:
         self, edges: Mapping[str, Sequence[str]], provision: Provision, others: list[Provision]
     ) -> list[Provision]:
         near = {unit.key for unit in (provision, *others)}
-        keys = {end for key in near for end in edges.get(key, ())} - near
+        keys = {end for key in near for end in edges.get(key, ())} - near - self.shelf.superseded
         return sorted(
             self.shelf.provisions(keys).values(),
             key=lambda p: (p.edition != provision.edition, p.edition.key, p.order),
@@ -54,7 +54,7 @@ def references(shelf: StoredShelf, provisions: Iterable[Provision]) -> Reference
     """One query, however many provisions."""
     keys = list({unit.key for p in provisions for unit in (*p.ancestors, *p.walk())})
     targets, sources = defaultdict(list), defaultdict(list)
-    for source, target in shelf.database.read(_EDGES, sources=keys, targets=keys) if keys else ():
+    for source, target in shelf.database.read(_EDGES, keys=keys) if keys else ():
         # A node that a reload is deleting has no key left.
         if source and target:
             targets[source].append(target)

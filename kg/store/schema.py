@@ -6,8 +6,9 @@ import re
 import neo4j
 
 from kg.errors import UnavailableError
+from kg.store.catalogue import stamp
 
-FORMAT = 2
+FORMAT = 3
 # Earlier servers cannot filter a vector search.
 OLDEST_SERVER = (2026, 8)
 
@@ -28,6 +29,9 @@ _DEFINITIONS = (
     "CREATE INDEX provision_edition IF NOT EXISTS FOR (n:Provision) ON n.edition_key",
     "CREATE INDEX window_edition IF NOT EXISTS FOR (n:Window) ON n.edition_key",
     "CREATE INDEX relates_edition IF NOT EXISTS FOR ()-[r:RELATES]-() ON r.edition_key",
+    "CREATE INDEX relates_provision IF NOT EXISTS FOR ()-[r:RELATES]-() ON r.provision_key",
+    "CREATE INDEX codex_act IF NOT EXISTS FOR (n:Codex) ON n.act_id",
+    "CREATE INDEX cited_by_act IF NOT EXISTS FOR (n:CitedAct) ON n.act_id",
     # The `russian` analyzer drops «не» and only stems, so the index holds our own lemmas.
     """CREATE FULLTEXT INDEX provision_words IF NOT EXISTS
        FOR (n:Provision) ON EACH [n.lemmas, n.edition_token]
@@ -63,6 +67,7 @@ def prepare(session: neo4j.Session, refill: bool) -> None:
         format=FORMAT,
         unfilled=refill or None,
     ).consume()
+    stamp(session)
 
 
 def create_vector_indexes(tx: neo4j.Transaction, dimensions: int) -> None:

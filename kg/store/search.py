@@ -1,18 +1,28 @@
 """Queries of the vector and full-text indexes and of the triplet graph, within one shelf."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import heapq
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import Any
 
+from kg.law.provision import edition_key_of
 from kg.law.triplet import Triplet
 from kg.store.library import StoredShelf
 from kg.store.schema import edition_token
 from kg.store.vectors import Vector
+from kg.store.words import MOST_PROVISIONS
 
 # The vector index is approximate: it misses some of the nearest unless asked for many more.
 _LEAST_ASKED = 64
-# Lucene refuses a query of more than 1,024 terms, editions included.
-_MOST_CLAUSES = 1000
+# Lucene refuses a query of more than 1,024 clauses, of which each term and each edition is one.
+_MOST_TERMS = 800
+_MOST_EDITIONS = 200
+# A shelf with less of the store than this is not worth looking for among the best of all.
+_LEAST_SHARE = 0.1
+
+# Asks an index for so many provisions of these editions, or with None of any.
+_Lookup = Callable[[Sequence[str] | None, int], dict[str, float]]
 
 _NEAREST = """CYPHER 25
 CALL () {
@@ -27,6 +37,7 @@ CALL () {
 RETURN key, 2 * max(vector.similarity.cosine(n.embedding, $vector)) - 1 AS cosine
 ORDER BY cosine DESC, key LIMIT $limit
 """
+_ON_SHELF = "WHERE n.edition_key IN $editions"
 _COSINES = """
 UNWIND $keys AS key
 MATCH (p:Provision {key: key})-[:HAS_WINDOW*0..1]->(n) WHERE n.embedding IS NOT NULL
@@ -56,10 +67,7 @@ RETURN s.name AS subject, r.predicate AS predicate, o.name AS object, r.provisio
 ORDER BY closeness DESC, key, subject, predicate, object LIMIT $limit
 """
 _STATED_IN = """
-UNWIND $keys AS key
-MATCH (:Provision {key: key})-[:MENTIONS]->(e:Entity)
-WITH e, collect(key) AS keys
-MATCH (s)-[r:RELATES]->(e) WHERE r.provision_key IN keys
+MATCH (s)-[r:RELATES]->(e) WHERE r.provision_key IN $keys
 RETURN s.name, r.predicate, e.name, r.provision_key
 """
 _MENTIONS = """
@@ -96,20 +104,34 @@ class Search:
 
     def nearest(self, vector: Vector, limit: int) -> dict[str, float]:
         """Provisions by the cosine of their closest window."""
-        return self._scores(_NEAREST, vector=vector, limit=limit, asked=max(limit, _LEAST_ASKED))
+
+        def look_up(editions: Sequence[str] | None, most: int) -> dict[str, float]:
+            cypher = _NEAREST if editions else _NEAREST.replace(_ON_SHELF, "")
+            asked = max(most, _LEAST_ASKED)
+            return self._scores(cypher, vector=vector, limit=most, asked=asked, editions=editions)
+
+        return self._best(look_up, limit)
 
     def cosines(self, vector: Vector, keys: Iterable[str]) -> dict[str, float]:
         return self._scores(_COSINES, vector=vector, keys=list(keys))
 
     def matching(self, lemmas: Mapping[str, float], limit: int) -> dict[str, float]:
         """Provisions by BM25 for weighted index terms, which hold no quotes or backslashes."""
-        shelf = " ".join(map(edition_token, self._editions))
-        terms = list(lemmas.items())[: _MOST_CLAUSES - len(self._editions)]
+        shelf, terms = self.shelf, dict(list(lemmas.items())[:_MOST_TERMS])
         if not terms:
             return {}
-        words = " ".join(f'"{lemma}"^{weight:.3f}' for lemma, weight in terms)
-        query = f"+edition_token:({shelf})^0 +lemmas:({words})"
-        return self._scores(_WORDS, query=query, limit=limit)
+        if self._is_within_few_acts:
+            scores = shelf.library.words.bm25(terms, shelf.scope, shelf.catalogue.stamp)
+            return self._first(scores, limit)
+        words = " ".join(f'"{lemma}"^{weight:.3f}' for lemma, weight in terms.items())
+
+        def look_up(editions: Sequence[str] | None, most: int) -> dict[str, float]:
+            among = (
+                f"+edition_token:({' '.join(map(edition_token, editions))})^0 " if editions else ""
+            )
+            return self._scores(_WORDS, query=f"{among}+lemmas:({words})", limit=most)
+
+        return self._best(look_up, limit)
 
     def nearest_entities(self, vector: Vector, limit: int) -> dict[str, float]:
         """Of the entities that have a relation on the shelf."""
@@ -125,7 +147,7 @@ class Search:
     ) -> dict[Triplet, float]:
         """The entities' direct relations, by the mean cosine of their two ends."""
         rows = self._read(_RELATIONS_OF, names=list(names), vector=vector, limit=limit)
-        return {Triplet(*row[:4]): row[4] for row in rows}
+        return {Triplet(*row[:4]): row[4] for row in rows if row[3] not in self.shelf.superseded}
 
     def stated_in(self, keys: Iterable[str]) -> list[Triplet]:
         return [Triplet(*row) for row in sorted(self._read(_STATED_IN, keys=list(keys)))]
@@ -141,7 +163,8 @@ class Search:
 
     def defined_terms(self) -> list[tuple[str, str]]:
         """Every term that the shelf defines, with the key of its definition."""
-        return [(name, key) for name, key in self._read(_DEFINED_TERMS)]
+        rows = self._read(_DEFINED_TERMS)
+        return [(name, key) for name, key in rows if key not in self.shelf.superseded]
 
     def definitions(self, keys: Iterable[str]) -> list[tuple[str, str]]:
         """Terms that the provisions use, each with the key of its definition in the same act."""
@@ -149,15 +172,43 @@ class Search:
 
     @property
     def _editions(self) -> Sequence[str]:
-        return [edition.key for edition in self.shelf.editions]
+        return list(self.shelf.by_key)
+
+    @property
+    def _is_within_few_acts(self) -> bool:
+        scope = {edition.key: self.shelf.size(edition) for edition in self.shelf.scope}
+        return scope.keys() >= self.shelf.by_key.keys() and sum(scope.values()) <= MOST_PROVISIONS
+
+    def _best(self, look_up: _Lookup, limit: int) -> dict[str, float]:
+        """A wide shelf is picked out of the best of the store; failing that, asked for in parts."""
+        editions, sizes = self._editions, self.shelf.catalogue.sizes
+        wanted = limit + len(self.shelf.superseded)
+        if len(editions) > _MOST_EDITIONS:
+            share = sum(sizes.get(key, 0) for key in editions) / max(sum(sizes.values()), 1)
+            if share >= _LEAST_SHARE:
+                asked = ceil(wanted * (2 / share - 1))
+                offered = look_up(None, asked)
+                if len(found := self._first(offered, limit)) == limit or len(offered) < asked:
+                    return found
+        scores: dict[str, float] = {}
+        for start in range(0, len(editions), _MOST_EDITIONS):
+            scores |= look_up(editions[start : start + _MOST_EDITIONS], wanted)
+        return self._first(scores, limit)
+
+    def _first(self, scores: Mapping[str, float], limit: int) -> dict[str, float]:
+        on_shelf, superseded = self.shelf.by_key, self.shelf.superseded
+        keys = (key for key in scores if edition_key_of(key) in on_shelf and key not in superseded)
+        return {key: scores[key] for key in heapq.nsmallest(limit, keys, lambda k: (-scores[k], k))}
 
     def _scores(self, cypher: str, **parameters: object) -> dict[str, float]:
         return {row[0]: row[1] for row in self._read(cypher, **parameters)}
 
     def _read(self, cypher: str, **parameters: object) -> list[tuple[Any, ...]]:
         # A store that has never held an act has no vector indexes.
-        if not self._editions:
+        if not self.shelf.editions:
             return []
-        records = self.shelf.database.read(cypher, editions=self._editions, **parameters)
+        if "$editions" in cypher:
+            parameters.setdefault("editions", self._editions)
+        records = self.shelf.database.read(cypher, **parameters)
         # An index can still offer a node that a reload is deleting, with no properties left.
         return [tuple(record) for record in records if None not in record.values()]

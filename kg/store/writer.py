@@ -9,12 +9,14 @@ from itertools import pairwise
 
 import neo4j
 
+from kg.citations.commencement import governing
 from kg.errors import ConflictError
 from kg.law.act import Act, Edition
 from kg.law.provision import Provision
 from kg.law.triplet import Ontology
 from kg.store import sources
-from kg.store.library import EDITIONS, PROVISIONS, Library, histories
+from kg.store.catalogue import EDITIONS, histories, stamp
+from kg.store.library import Library
 from kg.store.links import relink
 from kg.store.records import (
     articles_from,
@@ -24,6 +26,7 @@ from kg.store.records import (
     provision_properties,
 )
 from kg.store.schema import edition_token
+from kg.store.texts import PROVISIONS
 from kg.store.vectors import (
     Embedded,
     Vector,
@@ -56,7 +59,7 @@ CREATE (s)-[:RELATES {predicate: row.predicate, provision: p.id, citation: p.cit
                       provision_key: p.key, edition_key: p.edition_key}]->(o)
 """
 _MARK_LATEST = """
-MATCH (c:Codex {act_id: $act}) WITH c, c.key = $latest AS latest WHERE c.latest <> latest
+MATCH (c:Codex {act_id: $act}) WITH c, c.key IN $latest AS latest WHERE c.latest <> latest
 SET c.latest = latest
 WITH c, latest
 CALL (c, latest) { MATCH (p:Provision {edition_key: c.key}) SET p.latest = latest }
@@ -160,6 +163,7 @@ def drop_incomplete(library: Library) -> None:
                 _delete(tx, edition)
             tx.run("MATCH (e:Entity) WHERE NOT (e)<-[:MENTIONS]-() DETACH DELETE e").consume()
             sources.mark_unfilled(tx)
+            stamp(tx)
 
 
 def _delete(tx: neo4j.Transaction, edition: Edition) -> None:
@@ -168,8 +172,8 @@ def _delete(tx: neo4j.Transaction, edition: Edition) -> None:
 
 
 def _removal_size(library: Library, editions: Sequence[Edition]) -> int:
-    sizes = library.sizes() if editions else {}
-    return least_size(sum(sizes[e.key].provisions or 0 for e in editions if e.key in sizes))
+    sizes = library.catalogue().sizes
+    return least_size(sum(sizes.get(edition.key, 0) for edition in editions))
 
 
 def _take_turn(tx: neo4j.Transaction) -> None:
@@ -189,19 +193,21 @@ def _changing(
         entities = set(tx.run(_ENTITIES_OF_ACT, act=act.id).value())
         yield tx
         editions = _editions(tx)
-        if history := histories(editions).get(act.id):
-            tx.run(_MARK_LATEST, act=act.id, latest=history[-1].key).consume()
+        own = histories(edition for edition in editions if edition.act.id == act.id).values()
+        tx.run(_MARK_LATEST, act=act.id, latest=[history[-1].key for history in own]).consume()
         run_batched(tx, _SETTLE_ENTITIES, entities | (added.ontology.entities if added else set()))
 
         @cache
-        def articles(edition: Edition) -> Sequence[Provision]:
+        def uncommitted(edition: Edition) -> Sequence[Provision]:
             if added and edition == added.edition:
                 return added.articles
-            if edition.act.id != act.id:
-                return library.articles(edition)
             return articles_from(edition, tx.run(PROVISIONS, key=edition.key).value())
 
+        def articles(edition: Edition) -> Sequence[Provision]:
+            return uncommitted(edition) if edition.act.id == act.id else library.articles(edition)
+
         relink(tx, act, editions, articles)
+        stamp(tx)
 
 
 def _editions(tx: neo4j.Transaction) -> list[Edition]:
@@ -225,6 +231,7 @@ def _write_codex(tx: neo4j.Transaction, prepared: PreparedEdition, over: Edition
     own = {
         "latest": True,
         "provisions": sum(1 for article in prepared.articles for _ in article.walk()),
+        "governing": [article.key for article in governing(prepared.articles)],
         "aliases": json.dumps(prepared.ontology.aliases, ensure_ascii=False, sort_keys=True),
     }
     codex = edition_properties(prepared.edition) | own
