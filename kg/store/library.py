@@ -100,10 +100,11 @@ class Library:
         An act that is named in `acts` is included even if it is repealed.
         """
         catalogue, day = self.catalogue(), as_of or date.today()
+        editions = catalogue.editions
         if acts:
-            named = {e.act.id for name in acts for e in select_editions(name, catalogue.editions)}
-            series = (h for h in catalogue.histories.values() if h[0].act.id in named)
-            choice = choose(series, day, bool(as_of))
+            named = {e.act.id for name in acts for e in select_editions(name, editions)}
+            editions = [edition for edition in editions if edition.act.id in named]
+            choice = choose(histories(editions).values(), day, bool(as_of))
         else:
             choice = catalogue.on(day, bool(as_of))
         chosen, too_late = list(choice.applying), list(choice.too_late)
@@ -115,7 +116,10 @@ class Library:
             raise TooEarlyError(day, absent)
         withheld = [] if repealed or acts else [e for e in chosen if e.is_repealed(day)]
         kept = [e for e in chosen if not e.is_repealed(day)] if withheld else chosen
-        return StoredShelf(self, kept, as_of, too_late, withheld, kept if acts else (), catalogue)
+        archive, scope = editions if repealed else (), kept if acts else ()
+        return StoredShelf(
+            self, kept, as_of, too_late, withheld, archive, scope=scope, _listed=catalogue
+        )
 
     def look_up(self, citation: str, as_of: date | None = None) -> list[Provision]:
         """What a citation names, in repealed acts too."""
@@ -145,6 +149,10 @@ class StoredShelf:
     too_late: Sequence[Edition] = ()
     # and repealed acts.
     withheld: Sequence[Edition] = ()
+    # On a shelf for citations, every loaded edition: a citation may name any of them.
+    archive: Sequence[Edition] = ()
+    # The editions that stand here only because the question names them.
+    asked: Sequence[Edition] = ()
     # The acts that the request named. Words are weighed as if the store held no others.
     scope: Sequence[Edition] = field(default=(), compare=False, repr=False)
     _listed: Catalogue | None = field(default=None, compare=False, repr=False)
