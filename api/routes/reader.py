@@ -26,6 +26,8 @@ class Definition(BaseModel):
     key: str
     citation: str
     text: str
+    # Where it holds; empty for the whole act.
+    scope: str
     warnings: list[str]
 
 
@@ -71,13 +73,14 @@ def terms(app: App, key: Key) -> list[Definition]:
     return [
         Definition(
             term=term.name,
-            key=provision.key,
-            citation=provision.citation,
-            text=provision.full_text,
-            warnings=provision.warnings(),
+            key=found.provision.key,
+            citation=found.provision.citation,
+            text=found.provision.full_text,
+            scope=found.scope,
+            warnings=found.provision.warnings(),
         )
         for term in terms_of(opened.shelf, opened.edition)
-        for provision in term.defined_in
+        for found in term.definitions
     ]
 
 

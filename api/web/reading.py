@@ -16,6 +16,7 @@ from kg.store.browsing import OpenEdition
 from kg.store.diff import ChangeKind, Run, changes
 from kg.store.glossary import Glossary, terms_of
 from kg.store.library import Library
+from kg.store.pairing import predecessors
 from kg.store.references import references
 
 _OPENING_CHARACTERS = 240
@@ -150,7 +151,7 @@ def contents(opened: OpenEdition) -> Contents:
 def article_page(library: Library, opened: OpenEdition, asked: Sequence[Provision]) -> ArticlePage:
     article, articles, earlier = asked[0].article, opened.articles, opened.earlier
     place = articles.index(article)
-    before = [a for a in library.articles(earlier) if a.id == article.id] if earlier else None
+    before = _formerly(article, articles, library.articles(earlier)) if earlier else None
     return ArticlePage(
         edition=ShownEdition.opened(opened),
         divisions=Entry.of(article).divisions,
@@ -162,6 +163,14 @@ def article_page(library: Library, opened: OpenEdition, asked: Sequence[Provisio
         earlier=KeyedEdition.keyed(earlier) if earlier else None,
         changes=[] if before is None else list(changes_between(before, [article])),
     )
+
+
+def _formerly(
+    article: Provision, articles: Sequence[Provision], earlier: Sequence[Provision]
+) -> list[Provision]:
+    """Pairing a whole code takes a while, so an article with its old heading is taken as it is."""
+    same = [a for a in earlier if (a.id, a.title) == (article.id, article.title) and a.title]
+    return same or list(filter(None, [predecessors(earlier, articles).get(article)]))
 
 
 def changes_between(old: Sequence[Provision], new: Sequence[Provision]) -> Iterator[ChangeOut]:
@@ -211,12 +220,12 @@ class _Annotator:
             )
             for reference in references_in(provision, self._shelf)
         ]
-        for use in self._glossary.uses(provision.text):
+        for use in self._glossary.uses(provision):
             is_free = all(use.end <= span.start or span.end <= use.start for span in spans)
-            is_new = use.term.name not in self._linked_terms
-            if is_free and is_new and provision not in use.term.defined_in:
-                self._linked_terms.add(use.term.name)
-                defining = [Pointer.of(each) for each in use.term.defined_in]
+            is_new = use.name not in self._linked_terms
+            if is_free and is_new and provision not in use.defined_in:
+                self._linked_terms.add(use.name)
+                defining = [Pointer.of(each) for each in use.defined_in]
                 spans.append(Span(kind="term", start=use.start, end=use.end, provisions=defining))
         return spans
 

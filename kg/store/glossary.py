@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from kg.citations.definitions import Definition, applying_in, definitions_of
 from kg.law.act import Edition
 from kg.law.provision import Provision
 from kg.russian.morphology import analyzer
@@ -14,19 +15,22 @@ from kg.store.exploring import definitions
 from kg.store.library import StoredShelf
 
 _WORD = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
+_POINTER = re.compile(r"\b(?:так|эт|указанн|данн|соответствующ)\w{1,3} $")
 
 
 @dataclass(frozen=True)
 class Term:
     name: str
-    defined_in: list[Provision]
+    definitions: list[Definition]
 
 
 @dataclass(frozen=True)
 class Use:
     start: int
     end: int
-    term: Term
+    name: str
+    # The definitions that hold where it stands.
+    defined_in: list[Provision]
 
 
 def terms_of(shelf: StoredShelf, edition: Edition) -> list[Term]:
@@ -35,7 +39,7 @@ def terms_of(shelf: StoredShelf, edition: Edition) -> list[Term]:
     for name, key in definitions(shelf.database, edition.key):
         if provision := shelf.provision(key):
             defining[name].append(provision)
-    return [Term(name, provisions) for name, provisions in defining.items()]
+    return [Term(name, definitions_of(name, found, shelf)) for name, found in defining.items()]
 
 
 class Glossary:
@@ -46,23 +50,39 @@ class Glossary:
             for first in words[0] if words else ():
                 self._by_first_word[first].append((words, term))
 
-    def uses(self, text: str) -> Iterator[Use]:
-        """In any grammatical case. The longest term wins."""
-        folded = fold(text)
+    def uses(self, provision: Provision) -> Iterator[Use]:
+        """In any grammatical case. The longest term that holds there wins."""
+        folded = fold(provision.text)
         found = list(_WORD.finditer(folded))
         written = [_lemmas(word[0]) for word in found]
         end = 0
         for place, word in enumerate(found):
             fitting = [
-                (len(words), term.name, term)
+                (len(words), term.name, holding)
                 for first in written[place]
                 for words, term in self._by_first_word.get(first, ())
                 if _same(written[place : place + len(words)], words)
+                and (holding := applying_in(provision, term.definitions))
             ]
             if fitting and word.start() >= end:
-                size, _, term = max(fitting, key=lambda fit: fit[:2])
+                size, name, holding = max(fitting, key=lambda fit: fit[:2])
                 end = found[place + size - 1].end()
-                yield Use(word.start(), end, term)
+                is_narrowed = size == 1 and _names_another(folded, word.start(), end)
+                if defined_in := [
+                    definition.provision
+                    for definition in holding
+                    if not (definition.is_short_name and is_narrowed)
+                    or definition.provision.article == provision.article
+                ]:
+                    yield Use(word.start(), end, name, defined_in)
+
+
+def _names_another(text: str, start: int, end: int) -> bool:
+    """Neither «реестр операторов» nor «такой реестр» is another article's plain «реестр»."""
+    if _POINTER.search(text, max(start - 20, 0), start):
+        return True
+    word = _WORD.match(text, end + 1) if text[end : end + 1] == " " else None
+    return word is not None and analyzer().parse(word[0])[0].tag.case == "gent"
 
 
 def _same(written: Sequence[frozenset[str]], term: Sequence[frozenset[str]]) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import ceil
 from typing import Any
 
+from kg.citations.definitions import applying_in, definitions_of
 from kg.law.provision import edition_key_of
 from kg.law.triplet import Triplet
 from kg.store.library import StoredShelf
@@ -91,8 +92,9 @@ RETURN e.name AS name, d.key AS key ORDER BY name, key
 _DEFINITIONS = """
 UNWIND $keys AS key
 MATCH (p:Provision {key: key})-[:MENTIONS]->(e:Entity)<-[:DEFINES]-(d:Provision)
-WHERE d.edition_key = p.edition_key AND d <> p
-RETURN DISTINCT e.name AS name, d.key AS key ORDER BY name, key
+WHERE d.edition_key = p.edition_key
+WITH key, e.name AS name, d ORDER BY d.order
+RETURN name, key, collect(d.key)
 """
 
 
@@ -167,8 +169,16 @@ class Search:
         return [(name, key) for name, key in rows if key not in self.shelf.superseded]
 
     def definitions(self, keys: Iterable[str]) -> list[tuple[str, str]]:
-        """Terms that the provisions use, each with the key of its definition in the same act."""
-        return [(name, key) for name, key in self._read(_DEFINITIONS, keys=list(keys))]
+        """Terms that the provisions use, each with the key of the definition that holds there."""
+        found = set()
+        rows = self._read(_DEFINITIONS, keys=list(keys))
+        read = self.shelf.provisions(key for _, user, defining in rows for key in (user, *defining))
+        for name, key, defining in rows:
+            if user := read.get(key):
+                provisions = list(filter(None, map(read.get, defining)))
+                holding = applying_in(user, definitions_of(name, provisions, self.shelf))
+                found |= {(name, d.provision.key) for d in holding if d.provision != user}
+        return sorted(found)
 
     @property
     def _editions(self) -> Sequence[str]:

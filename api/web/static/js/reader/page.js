@@ -123,12 +123,13 @@ function chooser(acts) {
 async function termsView({ edition }) {
   const terms = await get("/v1/reader/terms", { key: edition.key });
   if (!terms.length) return empty("В этом акте не нашлось определений");
-  const entry = ({ term, key, citation, text, warnings: texts }) =>
+  const entry = ({ term, key, citation, text, scope, warnings: texts }) =>
     h(
       "div",
       h(
         "dt.actions",
         h("strong", capitalized(term)),
+        scope && h("span.badge.attention", capitalized(scope)),
         button(citation, () => openProvision(key), ".citation"),
       ),
       h("dd.stack.tight", h("p.law.lines", text), warnings(texts)),
