@@ -30,12 +30,12 @@ def convert(
     as_json: JsonFlag = False,
 ) -> None:
     """Print a statute as Markdown that you can correct and load; the report goes to stderr."""
-    from api.settings import Settings
+    from api.settings_files import load_settings
     from ingest.convert import convert_apart
 
     conversions = convert_apart(
         file,
-        Settings().ingest,
+        load_settings(note).ingest,
         act=act,
         edition=edition,
         effective=effective,
