@@ -25,7 +25,6 @@ from retrieval.ranking.subject import Subject, continuity
 from retrieval.result import SearchResult
 from steering.consultation.answering import SETTLED, log_odds, shown_part
 from steering.engines.engine import Engine
-from steering.executor.calls import Dispatcher
 from steering.executor.reader import Reader
 from steering.procedures.options import ProcedureOptions
 from steering.runs.records.events import ignore
@@ -154,8 +153,7 @@ class Fitting:
                 cases, min(len(cases), _READINGS // 2)
             ):
                 passage = ledger.add_passage(shown_part(provision, question.question))
-                reading = reader.fits(ledger.add_fact(question.question), passage)
-                odds = log_odds(Dispatcher(ignore, batched=False).finish(reading))
+                odds = log_odds(reader.fits(ledger.add_fact(question.question), passage))
                 examples.append(
                     Example([{"bias": 1, "odds": odds, "prior": log_odds(prior)}], [is_right])
                 )

@@ -30,8 +30,9 @@ from kg.citations.parsed_shelf import ParsedShelf
 from kg.citations.references import references_in
 from kg.citations.resolving import look_up
 from kg.errors import BadInputError
+from kg.russian.thesaurus import legal_terms
 from retrieval.ranking.figures import figures_asked
-from retrieval.ranking.lexicon import legal_terms, subject_acts
+from retrieval.ranking.lexicon import subject_acts
 from steering.claims.citing import check_cited
 from steering.claims.entailment import Scores
 from steering.claims.memo import citations_in, read_memo

@@ -1,30 +1,46 @@
 """What the vector and full-text indexes hold for a provision."""
 
-from dataclasses import dataclass
-
 from kg.law.provision import Provision
 from kg.russian.terms import terms
 
-# About 128 tokens of Russian statute text, which is all that the default embedder reads.
+# About 128 tokens of Russian statute text. A longer run blurs the rules that it holds.
 WINDOW_CHARS = 540
 OVERLAP_CHARS = 80
+_CONTEXT_CHARS = 120
+# It reads 128 tokens, so a title before a window would push the window's end out.
+_SHORT_SIGHTED = "paraphrase-multilingual-MiniLM"
 
 
-@dataclass(frozen=True)
-class IndexText:
-    # The first goes on the provision, the rest on its windows.
-    embedded: list[str]
-    # Of its own words, its lead-ins and its article's title.
-    lemmas: str
-
-
-def index_text(provision: Provision) -> IndexText:
-    """Titles and lead-ins help the word index but blur a vector, so only words get them."""
-    if any(unit.repealed for unit in (*provision.ancestors, provision)):
-        return IndexText([], "")
+def indexed_terms(provision: Provision) -> str:
+    """Of its own words, its lead-ins and its article's title."""
+    if not provision.text or _is_repealed(provision):
+        return ""
     read = [provision.article.title, *(p.text for p in (*provision.lead_ins, provision))]
-    lemmas = " ".join(terms(" ".join(read))) if provision.text else ""
-    return IndexText(windows(provision.text or provision.title), lemmas)
+    return " ".join(terms(" ".join(read)))
+
+
+def embedded_texts(provision: Provision, model: str) -> list[str]:
+    """The first goes on the provision, the rest on its windows."""
+    if _is_repealed(provision):
+        return []
+    if _SHORT_SIGHTED in model:
+        return windows(provision.text or provision.title)
+    article = provision.article
+    chapter = article.divisions.chapter or article.divisions.section
+    if not provision.text:
+        place = [_start(article.edition.act.title), _start(chapter)]
+        return [". ".join(filter(None, (*place, provision.title)))] if provision.title else []
+    above = [article.title or chapter, *(p.text for p in provision.lead_ins[-1:])]
+    context = "".join(f"{_start(text)}\n" for text in above if text)
+    return [context + window for window in windows(provision.text)]
+
+
+def _is_repealed(provision: Provision) -> bool:
+    return any(unit.repealed for unit in (*provision.ancestors, provision))
+
+
+def _start(text: str) -> str:
+    return text if len(text) <= _CONTEXT_CHARS else text[: _word_end(text, _CONTEXT_CHARS)]
 
 
 def windows(text: str) -> list[str]:

@@ -9,8 +9,10 @@ from pathlib import Path
 from filelock import FileLock
 
 from ingest.deriving import Deriver, Written
+from ingest.embedding import Embedding
 from ingest.markdown.parsing import parse_markdown
 from ingest.markdown.writing import write_markdown
+from ingest.reembedding import reembed
 from ingest.structure.cautions import label_typed_notes
 from kg.citations.numbering import edition_of
 from kg.errors import BadInputError
@@ -18,7 +20,7 @@ from kg.law.act import Edition
 from kg.law.provision import Provision
 from kg.law.tree import Article, Statute, Unit, UnitKind
 from kg.progress import Progress
-from kg.store import sources, writer
+from kg.store import sources, spaces, writer
 from kg.store.library import Library
 from kg.store.sources import UNKNOWN_FILE, Derived, Source, current_versions
 
@@ -60,16 +62,19 @@ class Rebuilder:
                 with self._database.transaction() as tx:
                     sources.queue_all(tx)
             writer.drop_incomplete(self._library)
-            if self._deriver.needs_reembedding:
-                self._deriver.reembed(self._progress)
+            space = spaces.stored(self._database)
+            if space and space.model != self._deriver.fitting_embedder.model_name:
+                self.reembed()
             due = [pair for pair in self._stored() if pair[1].queued or pair[1].stale]
             done = [self._derive(*pair) for pair in self._counted("Сборка графа", due)]
             rebuilt = self._recover()
             return replace(rebuilt, editions=[*done, *rebuilt.recovered])
 
     def reembed(self) -> int:
+        """To the configured model. Returns the number of editions."""
         with self._lock:
-            return self._deriver.reembed(self._progress)
+            reembed(self._library, Embedding(self._deriver.embedder, self._progress))
+            return len(self._library.editions())
 
     def keep_copies(self) -> None:
         """Write the kept files that are missing, or differ from what the graph was made of."""

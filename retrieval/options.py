@@ -1,12 +1,19 @@
 """The [retrieval] and [embedding] sections of the settings."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 MAX_QUERY_CHARS = 20_000
 MAX_K = 100
+
+# The default of formats 1 and 2. A store that it filled is searched by it until `reembed`.
+FORMER_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_ADDED_MODES = sorted(
+    file.stem.removesuffix("_mode") for file in Path(__file__).parent.glob("modes/*_mode.py")
+)
 
 Precision = Literal["auto", "int8", "float32"]
 
@@ -20,6 +27,8 @@ class Mode(StrEnum):
     PAGERANK = "pagerank"
     CYPHER = "cypher"
     AGENT = "agent"
+    # A file `modes/NAME_mode.py` adds the mode NAME: see CONTRIBUTING.md.
+    vars().update({name.upper(): name for name in _ADDED_MODES})
 
     @property
     def needs_model(self) -> bool:
@@ -30,7 +39,7 @@ class EmbeddingOptions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     model: str = Field(
-        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        FORMER_EMBEDDER,
         min_length=1,
         description="A sentence-transformers model: its name on Hugging Face, or a folder.",
     )

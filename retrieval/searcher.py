@@ -2,20 +2,26 @@
 
 import re
 import unicodedata
+from importlib import import_module
 
 from llama_index.core.embeddings import BaseEmbedding
 from llama_index.core.llms import LLM
 
 from kg.console.running import Console
 from kg.errors import BadInputError
+from kg.store import spaces
 from kg.store.library import StoredShelf
-from kg.store.vectors import require_model
 from retrieval.models.reranker import Reranker
 from retrieval.modes.agent import AgentRetriever
 from retrieval.modes.base import ProvisionRetriever, Retrieved
 from retrieval.modes.cypher import CypherRetriever
 from retrieval.modes.full import FullRetriever
-from retrieval.modes.paper import BlankRetriever, ChunksRetriever, TripletsRetriever
+from retrieval.modes.paper import (
+    BlankRetriever,
+    ChunksRetriever,
+    TripletsRetriever,
+    VectorRetriever,
+)
 from retrieval.modes.walks import PageRankRetriever, WalkRetriever
 from retrieval.options import MAX_K, MAX_QUERY_CHARS, Mode, RetrievalOptions
 from retrieval.ranking.query import Query
@@ -39,9 +45,11 @@ class Searcher:
         options: RetrievalOptions,
         console: Console,
         llm: LLM | None,
+        former: BaseEmbedding | None = None,
         weights: Weights | None = None,
     ) -> None:
-        self.embedder = embedder
+        self._embedder = embedder
+        self._former = former
         self.reranker = reranker
         self.options = options
         self._console = console
@@ -51,7 +59,12 @@ class Searcher:
     def varied(self, weights: Weights, *, rerank: bool) -> "Searcher":
         """The same models with `full` set otherwise, for a benchmark to compare."""
         options = self.options.model_copy(update={"rerank": rerank})
-        return Searcher(self.embedder, self.reranker, options, self._console, self._llm, weights)
+        return Searcher(
+            self._embedder, self.reranker, options, self._console, self._llm, self._former, weights
+        )
+
+    def embedder(self, shelf: StoredShelf) -> BaseEmbedding:
+        return spaces.fitting(shelf.database, self._embedder, self._former)
 
     def search(
         self,
@@ -84,7 +97,6 @@ class Searcher:
             raise BadInputError(f"Число результатов k должно быть от 1 до {MAX_K}.")
         if mode is Mode.BLANK:
             return BlankRetriever(shelf, k)
-        require_model(shelf.database, self.embedder.model_name)
         return self._retriever(shelf, mode, k)
 
     def relevance(self, result: SearchResult, shelf: StoredShelf) -> Relevance:
@@ -96,29 +108,32 @@ class Searcher:
         return assess(question, closest, logit or 0.0)
 
     def warm_up(self, shelf: StoredShelf) -> None:
-        """Load the models and the acts, so that the first question does not wait for them."""
-        for edition in shelf.editions:
-            shelf.articles(edition)
+        """Load the models, so that the first question does not wait for them."""
         self.search("срок действия закона", shelf, Mode.FULL)
 
     def _retriever(self, shelf: StoredShelf, mode: Mode, k: int) -> ProvisionRetriever:
-        options = self.options
+        options, embedder = self.options, self.embedder(shelf)
         match mode:
             case Mode.CHUNKS:
-                return ChunksRetriever(shelf, k, self.embedder)
+                return ChunksRetriever(shelf, k, embedder)
             case Mode.TRIPLETS:
-                return TripletsRetriever(shelf, k, self.embedder)
+                return TripletsRetriever(shelf, k, embedder)
             case Mode.WALK:
-                return WalkRetriever(shelf, k, self.embedder, options.walk_depth)
+                return WalkRetriever(shelf, k, embedder, options.walk_depth)
             case Mode.PAGERANK:
-                return PageRankRetriever(shelf, k, self.embedder)
+                return PageRankRetriever(shelf, k, embedder)
             case Mode.CYPHER:
                 return CypherRetriever(shelf, k, self._console, self._chat_model(mode))
             case Mode.AGENT:
                 tools = {tool: self._retriever(shelf, tool, k) for tool in _AGENT_TOOLS}
                 return AgentRetriever(shelf, k, self._chat_model(mode), tools, options.agent_rounds)
+            case _ if mode is not Mode.FULL:
+                added: type[VectorRetriever] = import_module(
+                    f"retrieval.modes.{mode}_mode"
+                ).RETRIEVER
+                return added(shelf, k, embedder)
         pairs = options.rerank_pairs if options.rerank else 0
-        return FullRetriever(shelf, k, self.embedder, self.reranker, pairs, self._weights)
+        return FullRetriever(shelf, k, embedder, self.reranker, pairs, self._weights)
 
     def _chat_model(self, mode: Mode) -> LLM:
         if self._llm is None:

@@ -56,7 +56,7 @@ def of_baselines(
     searcher: Searcher, shelf: StoredShelf, k: int, cache: Path, progress: Progress
 ) -> dict[str, Contender]:
     baselines: dict[str, VectorBaseline | WordBaseline] = {
-        "VectorStoreIndex": VectorBaseline(shelf, searcher.embedder, cache, progress),
+        "VectorStoreIndex": VectorBaseline(shelf, searcher.embedder(shelf), cache, progress),
         "BM25": WordBaseline(shelf),
     }
     budget = searcher.options.budget
@@ -68,7 +68,7 @@ def facts(searcher: Searcher, shelf: StoredShelf, k: int) -> dict[str, str]:
     reranker = f"{options.reranker}, пар: {options.rerank_pairs}" if options.rerank else "выключен"
     return {
         "Акты": listed(shelf.editions),
-        "Векторы": searcher.embedder.model_name,
+        "Векторы": searcher.embedder(shelf).model_name,
         "Реранкер": reranker,
         "Поиск": f"k = {k}, контекст до {options.budget} знаков",
     }

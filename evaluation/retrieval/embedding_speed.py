@@ -9,7 +9,7 @@ import numpy as np
 from sentence_transformers import SentenceTransformer
 
 from evaluation.reports.model import Column, Report, Table
-from ingest.indexing import index_text
+from ingest.indexing import embedded_texts
 from kg.law.shelf import Shelf
 from kg.progress import Progress
 from retrieval.models.embedder import Embedder
@@ -33,7 +33,9 @@ def measure_embedding(
         p for e in shelf.editions for article in shelf.articles(e) for p in article.walk()
     )
     # Without repeats, which the product embeds once and a plain call would not.
-    everything = list(dict.fromkeys(text for p in provisions for text in index_text(p).embedded))
+    everything = list(
+        dict.fromkeys(text for p in provisions for text in embedded_texts(p, options.model))
+    )
     texts = everything[:: max(len(everything) // limit, 1)][:limit]
     plain = load(SentenceTransformer, options.model, options.device)
     contenders: dict[str, Callable[[Sequence[str]], Any]] = {

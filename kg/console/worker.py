@@ -17,7 +17,9 @@ from kg.options import CypherOptions
 from kg.store.database import Endpoint, explain
 
 # The indexes' working data would drown a node's own properties. Ask for them by name to see them.
-_HIDDEN = frozenset({"embedding", "embedded", "lemmas", "edition_token", "markdown"})
+_HIDDEN = frozenset(
+    {"embedding", "embedding_2", "embedded", "embedded_2", "lemmas", "edition_token", "markdown"}
+)
 
 
 @dataclass(frozen=True)

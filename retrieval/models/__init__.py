@@ -1,1 +1,1 @@
-"""The embedder and the reranker, and the encoder that runs both on a CPU."""
+"""The embedder and the reranker, and how both run on a CPU."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from llama_index.core.base.embeddings.base import BaseEmbedding
 from pydantic import PrivateAttr
 
-from retrieval.options import EmbeddingOptions
+from retrieval.options import FORMER_EMBEDDER, EmbeddingOptions
 
 if TYPE_CHECKING:
     from retrieval.models.runners import SentenceRunner
@@ -30,6 +30,12 @@ class Embedder(BaseEmbedding):
     @property
     def dimensions(self) -> int:
         return self._runner().dimensions
+
+    def former(self) -> "Embedder | None":
+        """If this is the default, the default before it, which may have filled the store."""
+        if self.model_name != EmbeddingOptions().model:
+            return None
+        return Embedder(self._options.model_copy(update={"model": FORMER_EMBEDDER}))
 
     def embed_passages(self, texts: Sequence[str]) -> list[list[float]]:
         """Statutes repeat themselves, so each distinct text is read once."""

@@ -1,29 +1,34 @@
-"""The loaded models: through the packed encoder where it applies, else as the library runs them."""
+"""The loaded models: as sentence-transformers runs them on a GPU, and arranged for a CPU."""
 
 from collections.abc import Sequence
 from threading import Lock
-from typing import Any
 
 import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
 from torch import Tensor
 
-from retrieval.models.encoder import PackedEncoder, Tokens, can_pack
+from retrieval.models.batches import run_unpadded
+from retrieval.models.int8 import set_precision
 from retrieval.models.loading import load
 from retrieval.options import EmbeddingOptions
 
 # The reranker's time grows with a pair's length, and a provision's point comes early.
 PAIR_TOKENS = 224
+# No stored text is longer, and a pasted page must not hold a core for a minute.
+_TEXT_TOKENS = 512
 
 
 class SentenceRunner:
     def __init__(self, options: EmbeddingOptions) -> None:
-        self._model = load(SentenceTransformer, options.model, options.device)
-        self.dimensions = int(self._model.get_embedding_dimension())
-        transformer, *self._heads = self._model
-        network = getattr(transformer, "auto_model", None)
-        packs = network is not None and can_pack(network)
-        self._encoder = PackedEncoder(network, options.precision) if packs else None
+        self._model = model = load(SentenceTransformer, options.model, options.device)
+        self.dimensions = int(model.get_embedding_dimension())
+        network = getattr(model[0], "auto_model", None)
+        self._on_cpu = network is not None and model.device.type == "cpu"
+        if self._on_cpu:
+            set_precision(network, options.precision)
+        if network is not None:
+            model.max_seq_length = min(model.max_seq_length, _TEXT_TOKENS)
+        self._prompt = model.prompts.get(model.default_prompt_name) or ""
         # A tokenizer keeps its truncation as state, so two threads cannot use it at once.
         self._tokenizing = Lock()
 
@@ -31,17 +36,18 @@ class SentenceRunner:
         if not texts:
             return []
         with self._tokenizing:
-            if self._encoder is None:
+            if not self._on_cpu:
                 vectors = self._model.encode(list(texts), normalize_embeddings=True)
                 return [vector.tolist() for vector in vectors]
-            tokens = _tokens(self._model.tokenizer, self._model.max_seq_length, list(texts))
-        return [vector.tolist() for vector in self._encoder.encode(tokens, self._pool)]
+            tokens = self._model.tokenizer(
+                [self._prompt + text for text in texts],
+                truncation=True,
+                max_length=self._model.max_seq_length,
+            )
+        return [vector.tolist() for vector in run_unpadded(self._vectors, tokens)]
 
-    def _pool(self, states: Tensor) -> Tensor:
-        features = {"token_embeddings": states[None], "attention_mask": torch.ones(1, len(states))}
-        for head in self._heads:
-            features = head(features)
-        return torch.nn.functional.normalize(features["sentence_embedding"])[0]
+    def _vectors(self, batch: dict[str, Tensor]) -> Tensor:
+        return torch.nn.functional.normalize(self._model(batch)["sentence_embedding"])
 
 
 class PairRunner:
@@ -49,27 +55,23 @@ class PairRunner:
         self._model = load(CrossEncoder, name, options.device)
         self._model.max_seq_length = PAIR_TOKENS
         self._network = self._model.model
-        base = self._network.base_model
-        self._encoder = PackedEncoder(base, options.precision) if can_pack(base) else None
+        self._on_cpu = self._model.device.type == "cpu"
+        if self._on_cpu:
+            set_precision(self._network.base_model, options.precision)
         self._tokenizing = Lock()
 
     def score(self, query: str, texts: Sequence[str]) -> list[float]:
         if not texts:
             return []
         with self._tokenizing:
-            if self._encoder is None:
+            if not self._on_cpu:
                 pairs = [(query, text) for text in texts]
                 scores = self._model.predict(pairs, activation_fn=torch.nn.Identity())
                 return [float(score) for score in scores]
-            tokens = _tokens(self._model.tokenizer, PAIR_TOKENS, [query] * len(texts), list(texts))
-        return [float(score) for score in self._encoder.encode(tokens, self._classify)]
+            tokens = self._model.tokenizer(
+                [query] * len(texts), list(texts), truncation=True, max_length=PAIR_TOKENS
+            )
+        return [float(score) for score in run_unpadded(self._logits, tokens)]
 
-    def _classify(self, states: Tensor) -> Tensor:
-        # BERT pools before its classifier; RoBERTa's classifier pools for itself.
-        pooler = self._network.base_model.pooler
-        return self._network.classifier(pooler(states[None]) if pooler else states[None])[0, -1]
-
-
-def _tokens(tokenizer: Any, limit: int, *texts: list[str]) -> list[Tokens]:
-    columns = tokenizer(*texts, truncation=True, max_length=limit, return_attention_mask=False)
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    def _logits(self, batch: dict[str, Tensor]) -> Tensor:
+        return self._network(**batch).logits[:, -1]

@@ -1,8 +1,9 @@
 """What all modes share: each is a LlamaIndex retriever over one shelf."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from datetime import date
 
 from llama_index.core.retrievers import BaseRetriever
 from llama_index.core.schema import NodeWithScore, QueryBundle, TextNode
@@ -45,26 +46,32 @@ class ProvisionRetriever(BaseRetriever):
 
     def hits_of(self, scores: Mapping[str, float]) -> list[Hit]:
         """A key that the shelf lacks is of a text that was replaced during this request."""
-        ranked = sorted(scores, key=lambda key: (-scores[key], key))
-        return [Hit(p, scores[key]) for key in ranked if (p := self.shelf.provision(key))]
+        found = self.shelf.provisions(scores)
+        ranked = sorted(found, key=lambda key: (-scores[key], key))
+        return [Hit(found[key], scores[key]) for key in ranked]
 
-    def relations_of(self, triplets: Iterable[Triplet]) -> list[Relation]:
+    def relations_of(self, triplets: Collection[Triplet]) -> list[Relation]:
+        found = self.shelf.provisions(triplet.provision_key for triplet in triplets)
         return [
             Relation(triplet.subject, triplet.predicate, triplet.object, provision)
             for triplet in triplets
-            if (provision := self.shelf.provision(triplet.provision_key))
+            if (provision := found.get(triplet.provision_key))
         ]
 
     def _retrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
-        return [_node(hit) for hit in self.find(query_bundle.query_str).hits[: self.k]]
+        return [
+            _node(hit, self.shelf.as_of) for hit in self.find(query_bundle.query_str).hits[: self.k]
+        ]
 
 
-def _node(hit: Hit) -> NodeWithScore:
+def _node(hit: Hit, as_of: date | None) -> NodeWithScore:
     provision = hit.provision
     metadata = {
         "citation": provision.citation,
         "act": provision.edition.act.name,
         "article": provision.article.number,
+        "edition": provision.edition.amended.isoformat(),
+        "warnings": " ".join(provision.warnings(as_of)),
     }
     node = TextNode(id_=provision.key, text=Passage(provision).text, metadata=metadata)
     return NodeWithScore(node=node, score=hit.score)

@@ -10,7 +10,7 @@ from llama_index.core.embeddings import BaseEmbedding
 from kg.law.provision import Provision
 from kg.russian.terms import stems
 from kg.store.library import StoredShelf
-from kg.store.links import references_from
+from kg.store.references import references
 from retrieval.context import Context, Packing
 from retrieval.models.reranker import Reranker
 from retrieval.modes.base import Retrieved
@@ -77,10 +77,10 @@ class FullRetriever(VectorRetriever):
     def signs(self, question: Query) -> dict[Provision, Signs]:
         vector = self.embedder.get_query_embedding(question.text)
         if not self._weights.triplets:
-            return candidates(question, vector, self.shelf, self.k)
+            return candidates(question, vector, self.graph, self.k)
         stating = TripletsRetriever(self.shelf, 3, self.embedder).find(question.text).hits
         closeness = {hit.provision.key: hit.score for hit in stating}
-        found = candidates(question, vector, self.shelf, self.k, closeness)
+        found = candidates(question, vector, self.graph, self.k, closeness)
         return {p: signs | {"triplets": closeness.get(p.key, 0.0)} for p, signs in found.items()}
 
     def context(self, query: str, found: Retrieved, budget: int) -> Context:
@@ -132,7 +132,8 @@ class FullRetriever(VectorRetriever):
             for term, key in self.graph.definitions(provision.key for provision in closest)
             if asked.issuperset(stems(term))
         ]
-        referred = references_from(self.shelf, closest)
+        edges = references(self.shelf, closest)
+        referred = [target for provision in closest for target in edges.outgoing(provision)]
         return [
             provision
             for provision in (*referred, *defining)

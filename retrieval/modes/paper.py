@@ -2,6 +2,7 @@
 
 from llama_index.core.embeddings import BaseEmbedding
 
+from kg.store import spaces
 from kg.store.library import StoredShelf
 from retrieval.context import Context, Packing, pack
 from retrieval.modes.base import ProvisionRetriever, Retrieved
@@ -18,6 +19,7 @@ class VectorRetriever(ProvisionRetriever):
     def __init__(self, shelf: StoredShelf, k: int, embedder: BaseEmbedding) -> None:
         super().__init__(shelf, k)
         self.embedder = embedder
+        spaces.require(shelf.database, embedder.model_name)
 
 
 class ChunksRetriever(VectorRetriever):

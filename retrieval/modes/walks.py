@@ -8,7 +8,7 @@ from scipy import sparse
 
 from kg.law.provision import Provision
 from kg.store.library import StoredShelf
-from kg.store.links import references_from
+from kg.store.references import references
 from kg.store.search import Search
 from retrieval.modes.base import Retrieved
 from retrieval.modes.paper import VectorRetriever
@@ -38,7 +38,7 @@ class WalkRetriever(VectorRetriever):
         frontier = list(scores)
         steps = dict.fromkeys(frontier, 0)
         for depth in range(1, self._depth + 1):
-            reached = (near for p in frontier for near in _adjacent(p, self.shelf))
+            reached = (near for _, near in _adjacent(frontier, self.shelf))
             fresh = [near for near in dict.fromkeys(reached) if near not in steps]
             frontier = fresh[: _MOST_REACHED - len(steps)]
             steps.update(dict.fromkeys(frontier, depth))
@@ -61,11 +61,12 @@ def page_rank(graph: Search, ranked: Sequence[Hit]) -> dict[Provision, float]:
     if not seeds:
         return {}
     names = {name for _, name in graph.mentions(seed.key for seed in seeds)}
-    edges: list[tuple[Provision | str, Provision]] = [
-        (seed, near) for seed in seeds for near in _adjacent(seed, graph.shelf)
+    edges: list[tuple[Provision | str, Provision]] = [*_adjacent(seeds, graph.shelf)]
+    mentioning = graph.mentioned_by(names, _MOST_MENTIONS)
+    found = graph.shelf.provisions(key for keys in mentioning.values() for key in keys)
+    edges += [
+        (name, found[key]) for name, keys in mentioning.items() for key in keys if key in found
     ]
-    for name, keys in graph.mentioned_by(names, _MOST_MENTIONS).items():
-        edges += [(name, provision) for key in keys if (provision := graph.shelf.provision(key))]
     nodes = list(dict.fromkeys([*seeds, *(node for edge in edges for node in edge)]))
     places = {node: place for place, node in enumerate(nodes)}
     starts, ends = [places[a] for a, _ in edges], [places[b] for _, b in edges]
@@ -81,11 +82,15 @@ def page_rank(graph: Search, ranked: Sequence[Hit]) -> dict[Provision, float]:
     return {node: float(rank[places[node]]) for node in nodes if isinstance(node, Provision)}
 
 
-def _adjacent(provision: Provision, shelf: StoredShelf) -> Iterator[Provision]:
-    linked = (
-        *references_from(shelf, [provision]),
-        *provision.ancestors[-1:],
-        *provision.neighbours,
-        *provision.children,
-    )
-    return (near for near in linked if not near.repealed)
+def _adjacent(
+    provisions: Sequence[Provision], shelf: StoredShelf
+) -> Iterator[tuple[Provision, Provision]]:
+    edges = references(shelf, provisions)
+    for provision in provisions:
+        linked = (
+            *edges.outgoing(provision),
+            *provision.ancestors[-1:],
+            *provision.neighbours,
+            *provision.children,
+        )
+        yield from ((provision, near) for near in linked if not near.repealed)

@@ -5,26 +5,20 @@ the answer.
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
 import razdel
 
+from kg.russian.measures import states_period, states_sum
 from kg.russian.spelling import fold
-
-# Four digits are a year in a date.
-_NUMBER = (
-    r"(?:\d{1,3}|од(?:ин|н[оауи]\w{0,2})|дв(?:[ае]|у[хм]|умя)|тр(?:и|е[хм]|емя)|четыр\w+"
-    r"|(?:пят|шест|сем|восем|восьм|девят|десят)(?:ь|и|ью|ого)|\w{1,8}дцат\w{1,4}|сорока?|\w+десяти?"
-    r"|девяност[оа]|\w*ст[оа]|\w+сот|полутора|полтора|тысяч\w*|миллион\w*)"
-)
-_PERIOD = r"(?:минут|час|сут(?:ок|к)|дн(?:я|ей|ев)|день|недел|месяц|месяч|год|лет|числа)"
 
 
 @dataclass(frozen=True)
 class Figure:
     asked_by: re.Pattern[str]
-    given_by: re.Pattern[str]
+    given_by: Callable[[str], bool]
 
 
 _FIGURES = (
@@ -33,20 +27,14 @@ _FIGURES = (
             r"\b(?:сколько|когда|как (?:долго|часто|быстро)|продолжительност|длительност"
             r"|как\w+ (?:\w+ ){0,2}(?:срок|возраст|период|время|времени|числа))|^\W*срок"
         ),
-        re.compile(
-            rf"\b{_NUMBER}(?: \([^()]{{1,80}}\))?(?:[ -]| рабоч\w+ | календарн\w+ )?{_PERIOD}"
-            rf"|\bв течение (?:суток|недели|месяца|года)\b|\b(?:месячн|недельн|годичн)\w+ срок"
-        ),
+        states_period,
     ),
     Figure(
         re.compile(
             r"\bсколько|^\W*размер|\bкак\w+ (?:\w+ ){0,2}"
             r"(?:размер|сумм|ставк|штраф|процент|неустойк|компенсаци|дол[яию]\b)"
         ),
-        re.compile(
-            rf"\b{_NUMBER} (?:\w+ )?(?:рубл|процент|трет[ьи]\b|четверт[ьи]\b)|\bполовин|\wкратн"
-            r"|\b(?:полуторн|двойн)\w+ размер"
-        ),
+        states_sum,
     ),
 )
 
@@ -57,16 +45,18 @@ _DEMANDS_FIGURE = re.compile(
     r"|как\w+ (?:\w+ ){0,2}(?:срок|возраст|числа|размер|сумм|ставк|штраф|процент|неустойк))"
     r"|^\W*(?:срок|размер)"
 )
+_ONE_POINT = re.compile(r"\b(?:ли|можно|нужно|кто(?! так)|кому|когда)\b")
+_PUNISHES = re.compile(
+    r"\bнаказыва[ею]тся|\bвле(?:чет|кут) (?:предупреждение|наложение|лишение|административн)"
+    r"|\bштраф\w* (?:\w+ ){0,2}(?:в размере|в сумме|от \w+|до \w+)"
+)
 PENALTY = Figure(
     re.compile(
         r"\b(?:как\w+|размер\w*|сумм\w+) (?:(?:буд|гроз|полож|предусм|макс|мин|админ|уголов)\w+ )*"
         r"(?:штраф|наказани[ея]\b)"
         r"|^\W*(?:штраф|наказание)\w* за\b|\bчто грозит\b"
     ),
-    re.compile(
-        r"\bнаказыва[ею]тся|\bвле(?:чет|кут) (?:предупреждение|наложение|лишение|административн)"
-        r"|\bштраф\w* (?:\w+ ){0,2}(?:в размере|в сумме|от \w+|до \w+)"
-    ),
+    lambda text: bool(_PUNISHES.search(fold(text))),
 )
 
 
@@ -75,7 +65,7 @@ def figures_asked(question: str) -> list[Figure]:
 
 
 def gives(text: str, figures: list[Figure]) -> bool:
-    return any(figure.given_by.search(fold(text)) for figure in figures)
+    return any(figure.given_by(text) for figure in figures)
 
 
 def asks_penalty(question: str) -> bool:
@@ -84,6 +74,11 @@ def asks_penalty(question: str) -> bool:
 
 def demands_figure(question: str) -> bool:
     return asks_penalty(question) or bool(_DEMANDS_FIGURE.search(_without_facts(question)))
+
+
+def is_narrow(question: str) -> bool:
+    """It asks for yes or no, a figure, who or when."""
+    return demands_figure(question) or bool(_ONE_POINT.search(fold(question)))
 
 
 def lacks_what_is_asked(question: str, text: str) -> bool:

@@ -21,14 +21,14 @@ Signs = dict[str, float]
 
 
 def candidates(
-    question: Query, vector: Vector, shelf: StoredShelf, k: int, offered: Iterable[str] = ()
+    question: Query, vector: Vector, graph: Search, k: int, offered: Iterable[str] = ()
 ) -> dict[Provision, Signs]:
     """`offered` are the keys of provisions that were found in some other way."""
-    graph = Search(shelf)
+    shelf = graph.shelf
     searches = [graph]
     if 0 < len(question.named) < len(shelf.editions):
         # The named act must be heard even where others have hundreds of closer matches.
-        searches.append(Search(replace(shelf, editions=question.named)))
+        searches.append(replace(graph, shelf=replace(shelf, editions=question.named)))
     bm25: dict[str, float] = {}
     cosines: dict[str, float] = {}
     for search in searches:

@@ -16,11 +16,6 @@ _LONGEST_PHRASE = 4
 Phrases = Mapping[tuple[str, ...], Sequence[str]]
 
 
-def legal_terms(query: str) -> list[str]:
-    """What statutes call the things that the query names in other words."""
-    return list(dict.fromkeys(_meanings(query, _section("terms"))))
-
-
 def subject_acts(query: str) -> list[ActMention]:
     """The acts, loaded or not, whose subjects the query touches."""
     return [read_name(name) for name in dict.fromkeys(_meanings(query, _section("subjects")))]

@@ -13,7 +13,7 @@ from kg.russian.spelling import fold
 from retrieval.models.reranker import Reranker
 from retrieval.ranking.calibration import Signs
 from retrieval.ranking.evidence import Wording, of_figures, own_words
-from retrieval.ranking.figures import demands_figure
+from retrieval.ranking.figures import is_narrow
 from retrieval.ranking.fusion import first_with_words
 from retrieval.ranking.query import Query
 from retrieval.ranking.rereading import reread
@@ -22,7 +22,6 @@ _BY_WORDS = 2
 _MOSTLY = 0.5
 _FIRST_CHARS = 120
 _LONG_LIST_CHARS = 1200
-_ASKS_OF_ONE_POINT = re.compile(r"\b(?:ли|кто|кому|можно)\b")
 # How far behind the best hit a provision counts that the search did not rank.
 _UNRANKED = -1.5
 _SETS_A_CASE = re.compile(r"(?:в случа|если |при )")
@@ -41,9 +40,7 @@ def evidence_within(
     shares = {p: wording.share_in(own_words(p)) for p in units}
     most = max(shares.values(), default=0.0) or 1.0
     shares = {p: share / most for p, share in shares.items()}
-    is_general = not (
-        demands_figure(question.text) or _ASKS_OF_ONE_POINT.search(fold(question.text))
-    )
+    is_general = not is_narrow(question.text)
     by_words = sorted(units, key=lambda p: -shares[p])[:_BY_WORDS]
     opening = first_with_words(article)
     chosen = [p for p in units if p in weighed or p in by_words or p == opening]

@@ -11,13 +11,15 @@ from kg.citations.errors import ActNotLoadedError
 from kg.citations.finding import find_citations
 from kg.citations.mention import ActMention
 from kg.citations.resolving import resolve
+from kg.citations.stated_editions import stated_editions
 from kg.errors import BadInputError
 from kg.law.act import Edition
 from kg.law.provision import Provision
 from kg.russian.terms import root, stems
+from kg.russian.thesaurus import legal_terms
 from kg.store.library import StoredShelf
 from kg.store.search import Search
-from retrieval.ranking.lexicon import legal_terms, subject_acts
+from retrieval.ranking.lexicon import subject_acts
 
 # These only make a sentence a question.
 _ASKING = "какой каков когда где куда который чей сколько почему зачем ответь нет статья согласно"
@@ -105,7 +107,8 @@ class Query:
 
     @property
     def _act_spans(self) -> list[tuple[int, int]]:
-        return [(m.start, m.end) for m in self.mentions if m.among(self.shelf.editions)]
+        acts = [(m.start, m.end) for m in self.mentions if m.among(self.shelf.editions)]
+        return acts + [(stated.start, stated.end) for stated in stated_editions(self.text)]
 
     @cached_property
     def missing(self) -> list[str]:

@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from kg.citations.act_names import find_acts
+from kg.citations.errors import EditionNotLoadedError
 from kg.law.act import Edition
+from kg.store.asked import as_asked
 from kg.store.library import StoredShelf, TooEarlyError
 from retrieval.options import Mode
 from retrieval.result import SearchResult
@@ -30,6 +32,11 @@ MODEL_DECLINED = Abstention(
 
 def for_named_acts(text: str, shelf: StoredShelf) -> Abstention | None:
     """The text names an act that is loaded and may not answer."""
+    try:
+        as_asked(shelf, text)
+    except EditionNotLoadedError as error:
+        cause = AbstentionCause.ACT_NOT_LOADED
+        return Abstention(cause=cause, reason=str(error), missing_acts=(error.act,))
     mentions = find_acts(text, [*shelf.editions, *shelf.too_late, *shelf.withheld])
     absent = [mention for mention in mentions if not mention.among(shelf.editions)]
     if late := [edition for mention in absent for edition in mention.among(shelf.too_late)]:

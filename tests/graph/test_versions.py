@@ -5,11 +5,12 @@ import hashlib
 import pytest
 
 from ingest.convert import convert
-from ingest.indexing import index_text
+from ingest.indexing import embedded_texts, indexed_terms
 from ingest.ontology.rules import extract
 from kg.citations.parsed_shelf import ParsedShelf
 from kg.citations.references import linked
 from kg.store.sources import VERSIONS, Derived
+from retrieval.options import FORMER_EMBEDDER
 from tests.support.released import unpack
 
 # A kind's version, and the fingerprint of what it derives from the acts below.
@@ -36,9 +37,9 @@ def derived(kind, shelf, edition):
         case Derived.TREE:
             return edition.digest
         case Derived.STEMS:
-            return [index_text(provision).lemmas for provision in provisions]
+            return [indexed_terms(provision) for provision in provisions]
         case Derived.VECTORS:
-            return [index_text(provision).embedded for provision in provisions]
+            return [embedded_texts(provision, FORMER_EMBEDDER) for provision in provisions]
         case Derived.REFERENCES:
             return [(p.id, p.citation, [t.id for t in linked(p, shelf)]) for p in provisions]
         case Derived.TRIPLETS:

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ingest.indexing import OVERLAP_CHARS, WINDOW_CHARS, index_text, windows
+from ingest.indexing import OVERLAP_CHARS, WINDOW_CHARS, embedded_texts, indexed_terms, windows
 from kg.citations.numbering import articles_of
 from kg.citations.resolving import look_up
 from retrieval.context import GAP, Passage, pack
@@ -96,6 +96,6 @@ def test_a_repealed_provision_is_not_indexed():
     (article,) = articles_of(law(901, ["Сбор равен 417 рублям."]))
     article.repealed = True
 
-    indexed = index_text(article.children[0])
+    part = article.children[0]
 
-    assert (indexed.embedded, indexed.lemmas) == ([], "")
+    assert (embedded_texts(part, "any model"), indexed_terms(part)) == ([], "")

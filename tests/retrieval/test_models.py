@@ -7,7 +7,7 @@ from sentence_transformers import CrossEncoder, SentenceTransformer
 
 from kg.errors import UnavailableError
 from retrieval.models.embedder import Embedder
-from retrieval.models.encoder import uses_int8
+from retrieval.models.int8 import uses_int8
 from retrieval.models.loading import load
 from retrieval.options import EmbeddingOptions
 

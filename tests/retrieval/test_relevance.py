@@ -1,8 +1,9 @@
 import pytest
 
 from kg.citations.resolving import look_up
+from kg.russian.thesaurus import legal_terms
 from retrieval.options import Mode
-from retrieval.ranking.lexicon import legal_terms, subject_acts
+from retrieval.ranking.lexicon import subject_acts
 from retrieval.ranking.query import Query
 from retrieval.ranking.relevance import assess
 
