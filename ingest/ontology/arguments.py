@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ingest.ontology import lexicon
-from ingest.ontology.clauses import Chunk
+from ingest.ontology.chunks import Chunk
 from ingest.ontology.phrases import Phrase
-from ingest.ontology.words import ITEM_BREAK, Kind
+from ingest.ontology.words import Kind
+from kg.russian.clauses import ITEM_BREAK
 
 # Each subject pairs with each object, so two long lists would swamp the graph.
 _MAX_SERIES = 30

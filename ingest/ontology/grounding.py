@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ingest.ontology.clauses import PREDICATES, main_clause
+from ingest.ontology.chunks import PREDICATES, main_clause
 from ingest.ontology.mentions import stems
 from ingest.ontology.phrases import MAX_NAME_WORDS, entity_name
 from ingest.ontology.statements import QUALIFIED, Statement, has_condition, statements_in

@@ -15,11 +15,11 @@ from ingest.ontology.grounding import grounded
 from ingest.ontology.mentions import add_mentions
 from ingest.ontology.reading import in_force, whole_sentences
 from ingest.ontology.statements import Statement
-from ingest.ontology.words import ITEM_BREAK
 from kg.errors import UnavailableError
 from kg.law.provision import Provision
 from kg.law.triplet import Ontology
 from kg.progress import Progress, silent
+from kg.russian.clauses import ITEM_BREAK
 
 BATCH = 16
 MAX_TOKENS = 600

@@ -6,9 +6,10 @@ from itertools import takewhile
 
 from ingest.ontology import lexicon
 from ingest.ontology.arguments import Argument, reach_of, series_at
-from ingest.ontology.clauses import Chunk
+from ingest.ontology.chunks import Chunk
 from ingest.ontology.verbs import Verb
-from ingest.ontology.words import ITEM_BREAK, Kind
+from ingest.ontology.words import Kind
+from kg.russian.clauses import ITEM_BREAK
 
 # A name is in the nominative, so the predicate says which role its object has.
 _QUESTIONS = {"ablt": ("(чем)", "(кем)"), "datv": ("(чему)", "(кому)")}

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from razdel import sentenize
 
-from ingest.ontology.words import ITEM_BREAK
 from kg.law.provision import Provision
 from kg.law.tree import UnitKind
+from kg.russian.clauses import ITEM_BREAK
 
 
 def in_force(articles: Sequence[Provision]) -> list[Provision]:

@@ -8,10 +8,11 @@ from ingest.ontology.phrases import MAX_NAME_WORDS, THIS_ACT
 from ingest.ontology.reading import in_force, whole_sentences
 from ingest.ontology.statements import Statement, statements_in
 from ingest.ontology.terms import Alias, aliases_in, definition_in
-from ingest.ontology.words import ITEM_BREAK, plain, read_words
+from ingest.ontology.words import read_words
 from kg.law.provision import Provision
 from kg.law.triplet import Ontology, Triplet
-from kg.russian.morphology import lemmas
+from kg.russian.clauses import ITEM_BREAK
+from kg.russian.morphology import lemmas, plain
 
 IS_A = "это"
 STANDS_FOR = "означает"

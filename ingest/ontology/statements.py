@@ -6,12 +6,13 @@ from itertools import product
 
 from ingest.ontology import lexicon
 from ingest.ontology.arguments import Argument
-from ingest.ontology.clauses import PREDICATES, Chunk, main_clause
+from ingest.ontology.chunks import PREDICATES, Chunk, main_clause
 from ingest.ontology.objects import objects_of
 from ingest.ontology.phrases import THIS_ACT
 from ingest.ontology.subjects import addressees_before, subjects_after, subjects_before
 from ingest.ontology.verbs import Verb, verbs_of
-from ingest.ontology.words import ITEM_BREAK, Kind, Word, read_words
+from ingest.ontology.words import Kind, Word, read_words
+from kg.russian.clauses import ITEM_BREAK
 
 # Begins the predicate of a statement that holds only on the provision's own conditions.
 QUALIFIED = "в указанных случаях"

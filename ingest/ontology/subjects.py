@@ -6,10 +6,11 @@ from itertools import takewhile
 
 from ingest.ontology import lexicon
 from ingest.ontology.arguments import Argument, reach_of, series_at
-from ingest.ontology.clauses import Chunk
+from ingest.ontology.chunks import Chunk
 from ingest.ontology.phrases import Phrase
 from ingest.ontology.verbs import Verb
-from ingest.ontology.words import ITEM_BREAK, Kind
+from ingest.ontology.words import Kind
+from kg.russian.clauses import ITEM_BREAK
 
 
 def subjects_before(chunks: Sequence[Chunk], verb: Verb, begin: int) -> list[Argument]:

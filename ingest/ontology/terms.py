@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ingest.ontology import lexicon
-from ingest.ontology.clauses import Chunk, main_clause
+from ingest.ontology.chunks import Chunk, main_clause
 from ingest.ontology.phrases import entity_name, group_at, phrase_at
 from ingest.ontology.subjects import subjects_after
 from ingest.ontology.verbs import verbs_of
-from ingest.ontology.words import Kind, Word, plain, read_words
-from kg.russian.morphology import lemmas
+from ingest.ontology.words import Kind, Word, read_words
+from kg.russian.morphology import lemmas, plain
 
 _ALIAS = re.compile(r"\(\s*далее(?: также| по тексту| именуем\w+)?\s*[-–—]\s*+([^()]+)\)")
 _GLOSSARY = {"понятие", "термин", "определение"}

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ingest.ontology import lexicon
-from ingest.ontology.clauses import PREDICATES, Chunk
-from ingest.ontology.words import ITEM_BREAK, Kind, Word, inflected
+from ingest.ontology.chunks import PREDICATES, Chunk
+from ingest.ontology.words import Kind, Word, inflected
+from kg.russian.clauses import ITEM_BREAK
 
 
 @dataclass(frozen=True)

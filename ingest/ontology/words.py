@@ -1,23 +1,21 @@
-"""A sentence as words, each with the grammatical readings that it may have."""
+"""Words as parts of a noun phrase or a verb chain, with the readings that must agree in one."""
 
 import re
-import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from ingest.ontology import lexicon
-from kg.russian.morphology import analyzer
-
-# Stands between a lead-in and its item.
-ITEM_BREAK = "¶"
+from kg.russian import words as russian
+from kg.russian.clauses import ITEM_BREAK
+from kg.russian.morphology import parses, plain
 
 _TOKEN = re.compile(r'["«][^"«»]*["»]|\d+(?:[.,\-]\d+)*(?:-\w+)?|[^\W\d_]+(?:-[^\W\d_]+)*|\S')
 _BRACKETS = re.compile(r"\([^()]*\)")
 _CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
 _SAME_CASE = {"gen2": "gent", "acc2": "accs", "loc2": "loct"}
-_RARE = {"Name", "Surn", "Patr", "Arch", "Erro", "Dist", "Infr"}
 
 
 class Kind(Enum):
@@ -84,12 +82,12 @@ class Word:
     nouns: tuple[Reading, ...] = ()
     attributes: tuple[Reading, ...] = ()
 
+    @cached_property
+    def token(self) -> russian.Word:
+        return russian.read_word(self.text)
+
     def has(self, grammeme: str) -> bool:
         return self.parse is not None and grammeme in self.parse.tag.grammemes
-
-
-def plain(text: str) -> str:
-    return unicodedata.normalize("NFC", text).lower().replace("ё", "е")
 
 
 def read_words(text: str) -> list[Word]:
@@ -118,9 +116,8 @@ def _word(text: str) -> Word:
         return Word(text, Kind.CONJUNCTION, text)
     if text in lexicon.COMPOUND_PREPOSITIONS:
         return Word(text, Kind.PREPOSITION, text)
-    parses = analyzer().parse(text)
-    parses = [p for p in parses if not _is_unlikely(p)] or parses
-    best = _likeliest(parses)
+    found = parses(text)
+    best = _likeliest(found)
     if best.tag.POS is None:
         # An abbreviation or a foreign word stands in any case.
         nouns = tuple(Reading(text, case, "sing", None, False, best) for case in _CASES)
@@ -130,27 +127,23 @@ def _word(text: str) -> Word:
         return Word(text, kind, {"об": "о", "обо": "о", "со": "с", "во": "в"}.get(text, text))
     if kind is not Kind.NOMINAL or text in lexicon.POSSESSIVES:
         return Word(text, kind, plain(best.normal_form), best)
-    nouns, attributes = _readings(parses, "NOUN"), _readings(parses, "ADJF", "PRTF")
+    nouns, attributes = _readings(found, "NOUN"), _readings(found, "ADJF", "PRTF")
     if any("PRTF" in reading.parse.tag for reading in attributes):
         nouns = tuple(noun for noun in nouns if noun.lemma in lexicon.NOUN_PARTICIPLES)
     return Word(text, kind, (nouns or attributes)[0].lemma, best, nouns, attributes)
 
 
-def _is_unlikely(parse: Any) -> bool:
-    return not _RARE.isdisjoint(parse.tag.grammemes) or parse.normal_form in lexicon.MISREADINGS
-
-
-def _likeliest(parses: list[Any]) -> Any:
-    """The dictionary's order comes from everyday prose, where «правил» may be a verb."""
-    best = parses[0]
+def _likeliest(found: Sequence[Any]) -> Any:
+    """Rules are in the present tense, so «начала» and «стали» are nouns."""
+    best = found[0]
     if best.normal_form in ("это", "то"):
-        return next((p for p in parses if p.tag.POS == "ADJF"), best)
+        return next((p for p in found if p.tag.POS == "ADJF"), best)
     if best.tag.POS in ("VERB", "ADJS", "GRND", "COMP") and "3per" not in best.tag:
-        return next((p for p in parses if p.tag.POS in ("NOUN", "ADVB")), best)
+        return next((p for p in found if p.tag.POS in ("NOUN", "ADVB")), best)
     return best
 
 
-def _readings(parses: list[Any], *parts_of_speech: str) -> tuple[Reading, ...]:
+def _readings(found: Sequence[Any], *parts_of_speech: str) -> tuple[Reading, ...]:
     return tuple(
         Reading(
             plain(parse.normal_form),
@@ -160,6 +153,6 @@ def _readings(parses: list[Any], *parts_of_speech: str) -> tuple[Reading, ...]:
             "anim" in parse.tag if parse.tag.animacy else None,
             parse,
         )
-        for parse in parses
+        for parse in found
         if parse.tag.POS in parts_of_speech
     )

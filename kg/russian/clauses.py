@@ -1,9 +1,15 @@
-"""Which words of a sentence state the rule, and which limit it. Told by commas and conjunctions."""
+"""Which words of a sentence state the rule, and which limit it. Told by commas and conjunctions.
+
+The verifier and the triplet extractor both read it. docs/architecture.md compares it with a
+statistical parser.
+"""
 
 import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import dropwhile, product
 
+from kg.russian.thesaurus import thesaurus
 from kg.russian.words import Phrase, Word, marker
 
 
@@ -20,11 +26,22 @@ class ClauseKind(Enum):
     ASIDE = auto()
 
 
-@dataclass
+@dataclass(eq=False)
 class Clause:
     kind: ClauseKind
     places: list[int] = field(default_factory=list)
 
+
+@dataclass(frozen=True)
+class Segment:
+    """The words between two marks, and the clause that they belong to."""
+
+    places: list[int]
+    clause: Clause
+
+
+# Stands between a lead-in and its item, where the colon is not kept.
+ITEM_BREAK = "¶"
 
 _JOINED = r"(?:(?:а|и|но|либо|или|также|равно|только|лишь|даже|еще|уже|однако|причем) )*"
 _CONDITION = re.compile(rf"{_JOINED}(?:если|когда|пока|поскольку|как только|при условии)\b")
@@ -33,8 +50,13 @@ _OTHERWISE = re.compile(
     r"\b(?:ино[ей]|иного|иные|иных|друг(?:ой|ое|ие)|законами|законом|договором)\b"
 )
 _NOT_PROVIDED = re.compile(r"\bне (?:предусм|установ|устанав|вытек|следу|согласов|указ)")
-_RELATIVE = re.compile(r"(?:\w+ ){0,3}(?:котор\w+|чь\w+)\b|(?:кто|кого|кому)\b")
-_ASIDE = re.compile(rf"{_JOINED}(?:что|чтобы|прежде чем|то есть|в том числе|включая|как|чем)\b")
+_RELATIVE = re.compile(r"(?:[\w-]+ ){0,8}котор\w+\b|(?:\w+ ){0,3}чь\w+\b|(?:кто|кого|кому|где)\b")
+_ASIDE = re.compile(
+    rf"{_JOINED}(?:что|чтобы|прежде чем|то есть|в том числе|в частности|например|включая|как|чем"
+    r"|хотя(?! бы)|насколько|о чем)\b"
+)
+_NEEDS_VERB = re.compile(rf"{_CONDITION.pattern}(?<!условии)|{_RELATIVE.pattern}|{_JOINED}что\b")
+_MODAL = re.compile(r"обязан[аоы]?|обязу[ею]тся|долж(?:ен|н[аоы])|вправе|может|могут")
 _MODIFIERS = r"(?:\w+(?:ого|ому|ой|его|ему|их|ее) ){0,2}(?:(?:одному )?лишь )?"
 CONSENT = marker(
     rf"(?:с|по|при наличии) {_MODIFIERS}(?:согласи[яю]|соглашению|согласованию|разрешени[яю])"
@@ -45,45 +67,105 @@ _CIRCUMSTANCE = marker(
 )
 _NARROWING = (ClauseKind.CONDITION, ClauseKind.RELATIVE)
 _LONGEST_CONSENT = 6
+_CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
 
 
 def find_clauses(phrase: Phrase) -> list[Clause]:
-    """Every word but the marks between clauses belongs to one clause."""
-    main = Clause(ClauseKind.MAIN)
-    clauses = [main]
-    # The conjunction's clause that a later segment may continue, and the segment before.
-    opened: Clause | None = None
-    previous = main
-    for places, in_parentheses in _segments(phrase):
-        words = phrase.at(places)
-        kind = _opening_kind(words)
+    """The main clause comes first. Every word but the marks between clauses belongs to one."""
+    found = list(dict.fromkeys(segment.clause for segment in find_segments(phrase)))
+    main = next((c for c in found if c.kind is ClauseKind.MAIN), Clause(ClauseKind.MAIN))
+    others = [clause for clause in found if clause is not main]
+    for clause in others:
+        if clause.kind is ClauseKind.CONDITION and _is_unless(_line(phrase.at(clause.places))):
+            clause.kind = ClauseKind.EXCEPTION
+    return [main, *others, *_circumstances(phrase, main)]
+
+
+def find_segments(phrase: Phrase) -> list[Segment]:
+    reader = _Reader(phrase)
+    return [Segment(places, reader.add(places, aside)) for places, aside in _between_marks(phrase)]
+
+
+class _Reader:
+    """Takes a sentence's segments in order, and tells which clause each begins or continues."""
+
+    def __init__(self, phrase: Phrase) -> None:
+        self._phrase = phrase
+        self._main = self._previous = self._latest = Clause(ClauseKind.MAIN)
+        # The condition or exception that a later segment may continue.
+        self._opened: Clause | None = None
+        # Subordinate clauses that have yet to come to their verb, the innermost last.
+        self._waiting: list[Clause] = []
+        self._with_verb: set[Clause] = set()
+        self._awaits_infinitive = False
+
+    def add(self, places: list[int], in_parentheses: bool) -> Clause:
+        words = self._phrase.at(places)
+        is_first = self._phrase.text_at(places[0] - 1) in ("", ":", ITEM_BREAK)
+        kind = _opening_kind(words, is_first=is_first)
         # «за исключением случаев, предусмотренных…» and «…случаев, когда…» are one exception.
         if (
             kind in _NARROWING
-            and clauses[-1].kind is ClauseKind.EXCEPTION
-            and _ends_in_cases(phrase, clauses[-1])
+            and self._latest.kind is ClauseKind.EXCEPTION
+            and _ends_in_cases(self._phrase, self._latest)
         ):
-            clauses[-1].places += places
-            continue
-        if in_parentheses and kind is not ClauseKind.EXCEPTION:
-            clauses.append(Clause(ClauseKind.ASIDE, places))
-            continue
-        if kind is None:
-            clause = _continued(phrase, places, opened, previous, main) or main
-            clause.places += places
+            clause = self._latest
+        elif in_parentheses and kind is not ClauseKind.EXCEPTION:
+            clause = self._latest = Clause(ClauseKind.ASIDE)
+        elif kind is None:
+            clause = self._continued(places)
         else:
-            clause = Clause(kind, places)
-            clauses.append(clause)
-        if clause.kind in (ClauseKind.CONDITION, ClauseKind.EXCEPTION) and not in_parentheses:
-            opened = clause
-        elif clause is main:
-            opened = None
-        previous = previous if in_parentheses else clause
-    for clause in clauses:
-        line = " ".join(word.text for word in phrase.at(clause.places))
-        if clause.kind is ClauseKind.CONDITION and _is_unless(line):
-            clause.kind = ClauseKind.EXCEPTION
-    return clauses + _circumstances(phrase, main)
+            clause = self._latest = Clause(kind)
+        clause.places += places
+        if not in_parentheses:
+            self._note(clause, words, opens=kind is not None)
+        return clause
+
+    def _note(self, clause: Clause, words: list[Word], *, opens: bool) -> None:
+        self._previous = clause
+        if clause.kind in (ClauseKind.CONDITION, ClauseKind.EXCEPTION):
+            self._opened = clause
+        elif clause is self._main:
+            self._opened, self._waiting = None, []
+            for word in words:
+                if word.is_finite or "INFN" in word.tags:
+                    self._awaits_infinitive = bool(_MODAL.fullmatch(word.text))
+        if any(word.is_finite for word in words):
+            self._with_verb.add(clause)
+            self._waiting = [other for other in self._waiting if other is not clause]
+        elif opens and _NEEDS_VERB.match(_line(words)):
+            self._waiting.append(clause)
+
+    def _continued(self, places: list[int]) -> Clause:
+        words, main, opened = self._phrase.at(places), self._main, self._opened
+        first, mark = words[0].text, self._phrase.text_at(places[0] - 1)
+        has_verb = any(word.is_finite for word in words)
+        if first in ("а", "но") and not main.places:
+            return opened or main
+        if self._waiting and first != "то" and mark not in (";", "-"):
+            return self._waiting[-1]
+        goes_on = first in ("и", "или", "либо")
+        # «лицо, которое руководит, а также выполняет…»: the main verb is still to come.
+        follows_verb = self._previous in self._with_verb and main not in self._with_verb
+        if has_verb and follows_verb and (goes_on or first == "а"):
+            return self._previous
+        if opened is None or first in ("то", "а", "но") or mark in (";", ":", "-", ITEM_BREAK):
+            return main
+        return opened if goes_on or not (has_verb or self._resumes_main(words)) else main
+
+    def _resumes_main(self, words: list[Word]) -> bool:
+        """«…, работник, который…», «обязан, если…, передать вещь»."""
+        if self._awaits_infinitive and any("INFN" in word.tags for word in words):
+            return True
+        if words[0].party and "nomn" in words[0].tags:
+            return True
+        noun = next((word for word in words if not word.tags & {"ADJF", "PRTF"}), words[0])
+        is_subject = noun.may_be("NOUN", "nomn") and not noun.may_be("gent")
+        return is_subject and not self._main.places and self._opened in self._with_verb
+
+
+def _line(words: list[Word]) -> str:
+    return " ".join(word.text for word in words)
 
 
 def _ends_in_cases(phrase: Phrase, clause: Clause) -> bool:
@@ -95,7 +177,7 @@ def _is_unless(line: str) -> bool:
     return " не дока" in line or bool(_OTHERWISE.search(line) and _NOT_PROVIDED.search(line))
 
 
-def _segments(phrase: Phrase) -> list[tuple[list[int], bool]]:
+def _between_marks(phrase: Phrase) -> list[tuple[list[int], bool]]:
     segments: list[tuple[list[int], bool]] = [([], False)]
     depth = 0
     for place, word in enumerate(phrase.words):
@@ -104,57 +186,49 @@ def _segments(phrase: Phrase) -> list[tuple[list[int], bool]]:
         # «и (или)» is one conjunction.
         if "или" in (phrase.text_at(place + 1), before.text) and word.text in "()":
             continue
-        if word.text in ",;:()" or is_dash:
+        if word.text in (*",;:()", ITEM_BREAK) or is_dash:
             depth = max(depth + (word.text == "(") - (word.text == ")"), 0)
             segments.append(([], depth > 0))
-        elif word.text == "если" and before.text in ("случае", "случаях", "либо", "или"):
+        elif word.text in ("если", "когда") and before.text in ("случае", "случаях", "либо", "или"):
             segments.append(([place], depth > 0))
         else:
             segments[-1][0].append(place)
     return [segment for segment in segments if segment[0]]
 
 
-def _opening_kind(words: list[Word]) -> ClauseKind | None:
-    line = " ".join(word.text for word in words)
+def _opening_kind(words: list[Word], *, is_first: bool) -> ClauseKind | None:
+    line = _line(words)
     if _EXCEPTION.match(line):
         return ClauseKind.EXCEPTION
     if _CONDITION.match(line):
         return ClauseKind.CONDITION
     if _RELATIVE.match(line):
         return ClauseKind.RELATIVE
-    head = next((w for w in words if w.text != "не" and "ADVB" not in w.tags), words[0])
-    if "GRND" in head.tags or _ASIDE.match(line):
+    headed = list(dropwhile(lambda word: word.text == "не" or "ADVB" in word.tags, words)) or words
+    if "GRND" in headed[0].tags or _ASIDE.match(line):
         return ClauseKind.ASIDE
     # A participle that opens a segment with a verb of its own is only an adjective of its subject.
-    if "PRTF" in head.tags and not any(word.is_finite for word in words):
-        return ClauseKind.RELATIVE
-    return None
-
-
-def _continued(
-    phrase: Phrase, places: list[int], opened: Clause | None, previous: Clause, main: Clause
-) -> Clause | None:
-    words = phrase.at(places)
-    if words[0].text in ("а", "но") and not main.places:
-        return opened
-    if words[0].text in ("то", "а", "но") or phrase.text_at(places[0] - 1) in (";", ":", "-"):
+    if is_first or any(word.is_finite for word in words):
         return None
-    has_verb = any(word.is_finite for word in words)
-    goes_on = words[0].text in ("и", "или", "либо")
-    for clause in filter(
-        None, (previous if previous.kind is ClauseKind.RELATIVE else None, opened)
-    ):
-        own = phrase.at(clause.places)
-        awaits_verb = clause.kind is ClauseKind.CONDITION or _RELATIVE.match(own[0].text + " ")
-        if has_verb and awaits_verb and not any(word.is_finite for word in own):
-            return clause
-        if clause is opened and (goes_on or not (has_verb or _opens_with_subject(words))):
-            return clause
-    return None
+    return ClauseKind.RELATIVE if _describes_noun_before(*headed[:2]) else None
 
 
-def _opens_with_subject(words: list[Word]) -> bool:
-    return bool(words[0].party) and "nomn" in words[0].tags
+def _describes_noun_before(head: Word, following: Word | None = None) -> bool:
+    """«…, заключивший договор», «…, необходимые для», but not «…, управляющая организация»."""
+    agrees = following is not None and any(
+        head.may_be(case, number) and following.may_be(case, number)
+        for case, number in product(_CASES, ("sing", "plur"))
+    )
+    if head.may_be("PRTF"):
+        if following is None:
+            return not head.may_be("NOUN")
+        # In «лицом, уполномоченным работодателем» the second noun is the participle's own.
+        is_agent = following.may_be("ablt") and following.lemma not in thesaurus().persons
+        is_name = head.may_be("NOUN") or bool(head.tags & {"ADJF", "Subx"})
+        return is_agent or not (is_name and agrees)
+    if following is None or "ADJF" not in head.tags or head.may_be("NOUN") or head.may_be("NPRO"):
+        return False
+    return bool(following.tags & {"PREP", "INFN"}) or ("NOUN" in following.tags and not agrees)
 
 
 def _circumstances(phrase: Phrase, main: Clause) -> list[Clause]:

@@ -127,7 +127,7 @@ def clean(text: str) -> str:
 
 
 def read_words(text: str, entry: str = "", offset: int = 0) -> list[Word]:
-    words = [_word(m[0], m.start() + offset, entry) for m in _TOKEN.finditer(text)]
+    words = [read_word(m[0], m.start() + offset, entry) for m in _TOKEN.finditer(text)]
     known = thesaurus()
     for size in range(2, LONGEST_PHRASE + 1):
         for start in range(len(words) - size + 1):
@@ -160,7 +160,7 @@ def printed(
     return text + ("…" if len(kept) > most else "")
 
 
-def _word(raw: str, start: int, entry: str) -> Word:
+def read_word(raw: str, start: int = 0, entry: str = "") -> Word:
     text = "".join(raw.lower().translate(_MARKS).split())
     if re.search("[а-я]", text):
         text = text.translate(_LOOKALIKES)

@@ -1,11 +1,13 @@
-"""The main clause of a sentence, with its subordinate clauses and asides set apart."""
+"""The main clause as noun phrases and single words. Any other clause is one chunk, an aside."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ingest.ontology import lexicon
-from ingest.ontology.phrases import Phrase, group_at, phrase_at
-from ingest.ontology.words import ITEM_BREAK, Kind, Word
+from ingest.ontology.phrases import Phrase, phrase_at
+from ingest.ontology.words import Kind, Word
+from kg.russian.clauses import ITEM_BREAK, ClauseKind, find_segments
+from kg.russian.words import Phrase as Sentence
 
 PREDICATES = (Kind.MODAL, Kind.FINITE, Kind.SHORT)
 
@@ -52,84 +54,17 @@ class Chunk:
 
 def main_clause(words: Sequence[Word]) -> list[Chunk]:
     chunks: list[Chunk] = []
-    # Subordinate clauses that have begun and not yet come to their verb.
-    waiting = 0
-    for opener, segment in _segments(words):
-        is_first = not chunks or opener.text == ITEM_BREAK
-        opens = _subordinate_start(segment)
-        if opens and not waiting:
-            # «… работодатель обязан в случае если …», with the comma left out.
-            chunks += [Chunk(opener), *_chunks(segment[:opens])]
-            segment = segment[opens:]
-        is_inside = waiting > 0 or opens is not None
-        waiting += opens is not None
-        if waiting and any(word.kind in PREDICATES for word in segment):
-            waiting -= 1
-        if is_inside or _is_aside(segment, is_first) or _continues_clause(chunks, segment):
-            chunks += [Chunk(opener)] if opener.text in (ITEM_BREAK, ";") else []
-            chunks.append(Chunk(segment[0], aside=segment))
-        else:
-            chunks += [Chunk(opener)] if chunks else []
-            chunks += _chunks(segment)
+    end = 0
+    for segment in find_segments(Sentence([word.token for word in words])):
+        own = [words[place] for place in segment.places]
+        marks = words[end : segment.places[0]]
+        mark = max(reversed(marks), key=lambda word: word.text == ITEM_BREAK, default=None)
+        end = segment.places[-1] + 1
+        is_main = segment.clause.kind is ClauseKind.MAIN
+        if chunks and mark and (is_main or mark.text in (ITEM_BREAK, ";")):
+            chunks.append(Chunk(mark))
+        chunks += _chunks(own) if is_main else [Chunk(own[0], aside=own)]
     return chunks
-
-
-def _segments(words: Sequence[Word]) -> Iterator[tuple[Word, list[Word]]]:
-    """Runs of words between punctuation, each with the mark before it."""
-    opener, segment = Word("", Kind.BREAK), list[Word]()
-    for word in words:
-        if word.kind is not Kind.BREAK:
-            segment.append(word)
-            continue
-        if segment:
-            yield opener, segment
-        if segment or opener.text != ITEM_BREAK:
-            opener, segment = word, []
-    if segment:
-        yield opener, segment
-
-
-def _subordinate_start(segment: Sequence[Word]) -> int | None:
-    if any(word.lemma in ("который", "какой", "чей") for word in segment):
-        return 0
-    for place, word in enumerate(segment):
-        if word.text in ("если", "когда"):
-            return place if any(w.kind in PREDICATES for w in segment[:place]) else 0
-    first = next((word for word in segment if word.kind not in _LEADING), segment[0])
-    has_verb = any(word.kind in PREDICATES for word in segment)
-    is_comparison = first.text in ("чем", "как", "чтобы") and not has_verb
-    return 0 if first.text in lexicon.SUBORDINATORS and not is_comparison else None
-
-
-_LEADING = (Kind.CONJUNCTION, Kind.PREPOSITION)
-
-
-def _continues_clause(chunks: Sequence[Chunk], segment: Sequence[Word]) -> bool:
-    """«лицо, которое руководит, а также выполняет …»: the main verb is still to come."""
-    if not chunks or not any(word.kind in PREDICATES for word in chunks[-1].aside):
-        return False
-    is_joined = segment[0].kind is Kind.CONJUNCTION or _opens_with(segment, lexicon.WIDENERS)
-    has_verb = any(word.kind in PREDICATES for word in segment)
-    return is_joined and has_verb and not any(chunk.kind in PREDICATES for chunk in chunks)
-
-
-def _is_aside(segment: Sequence[Word], is_first: bool) -> bool:
-    if any(word.kind in PREDICATES for word in segment):
-        return False
-    if _opens_with(segment, lexicon.ASIDE_OPENERS):
-        return True
-    skipped = (Kind.NEGATION, Kind.ADVERB, Kind.CONJUNCTION)
-    place = next((n for n, word in enumerate(segment) if word.kind not in skipped), 0)
-    word = segment[place]
-    if word.kind is Kind.GERUND:
-        return True
-    if is_first or not word.attributes:
-        return False
-    group = group_at(segment, place)
-    is_participle = any("PRTF" in reading.parse.tag for reading in word.attributes)
-    if group is None or len(group.words) == 1:
-        return group is None or group.lemma not in lexicon.NOUN_PARTICIPLES
-    return is_participle and group.lemma != "орган"
 
 
 def _opens_with(segment: Sequence[Word], openings: tuple[str, ...]) -> bool:
