@@ -5,12 +5,14 @@ from functools import cached_property
 from itertools import pairwise
 
 from ingest.blocks import Block, table_row
-from ingest.publishers.labels import LABEL
+from ingest.publishers.labels import GARANT_COMMENT, GARANT_HISTORY, LABEL
 from ingest.readers.layout import Layout, Line
 from ingest.structure.markers import is_dangling, is_finished, is_heading, marker
 from kg.russian.morphology import analyzer
 
 _NOTE_ENDINGS = (")", " г.", "-ФЗ", "редакцию", "редакции")
+_NOTE_LABEL = re.compile(f"{GARANT_COMMENT}|{GARANT_HISTORY}")
+_POINTER_ENDINGS = ("настоящего Федерального закона", "Кодекса", " РФ", "редакцию", "редакции")
 _LONGEST_NOTE_LINES = 1000
 _BROKEN_WORD = re.compile(r"([а-яёА-ЯЁ]+)-$")
 _WORD = re.compile(r"[а-яё]+(?:-[а-яё]+)*")
@@ -21,7 +23,9 @@ def paragraphs(lines: list[Line], layout: Layout) -> list[Block]:
     for line in lines:
         if line.tinted is None:
             line.tinted = bool(groups and groups[-1][-1].tinted) and not layout.is_indented(line)
-        if groups and not _begins_paragraph(line, groups[-1], layout):
+        if groups and not (
+            _begins_paragraph(line, groups[-1], layout) or _ends_note(line, groups, layout)
+        ):
             groups[-1].append(line)
         else:
             groups.append([line])
@@ -54,6 +58,19 @@ def _begins_paragraph(line: Line, group: list[Line], layout: Layout) -> bool:
         ended = layout.had_room(previous, line) and (may_end or is_stub)
         return ended and not lower and not is_dangling(previous.text)
     return layout.is_indented(line) or is_finished(previous.text) or layout.had_room(previous, line)
+
+
+def _ends_note(line: Line, groups: list[list[Line]], layout: Layout) -> bool:
+    """Garant's notes have no full stop, and with no colour or indent only words show their end."""
+    first, previous = groups[-1][0], groups[-1][-1]
+    if layout.indent is not None or first.tinted or is_dangling(previous.text):
+        return False
+    is_pointer = first.text.startswith("См. ")
+    if not is_pointer and not any(_NOTE_LABEL.match(group[0].text) for group in groups[-2:]):
+        return False
+    if marker(line.text) or line.text.startswith("См. "):
+        return True
+    return is_pointer and line.text[0].isupper() and previous.text.endswith(_POINTER_ENDINGS)
 
 
 def _ends_heading(line: Line, group: list[Line], layout: Layout, lower: bool) -> bool:
