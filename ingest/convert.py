@@ -18,6 +18,7 @@ from ingest.readers.worker import apart
 from ingest.report import ProblemKind, Report
 from ingest.structure.cautions import label_typed_notes
 from ingest.structure.checks import check, check_bookmarks
+from ingest.structure.ending import check_ending
 from ingest.structure.statutes import Stated, build_statutes, check_single
 from kg.citations.act_names import parse_act
 from kg.law.tree import Statute
@@ -79,6 +80,7 @@ def _from_source(source: Source, stated: Stated) -> list[tuple[Statute, Report]]
     source.blocks = separate(source.blocks)
     built = build_statutes(source, stated)
     check_bookmarks(source.bookmarks, built)
+    check_ending(source.blocks, *built[-1])
     for _, report in built:
         for doubt in source.doubts:
             report.add(ProblemKind.READING, doubt)

@@ -18,7 +18,7 @@ _DIGITS = re.compile(r"[\d./]+")
 _LOST_DASH = re.compile(r"(?<=\(далее) (?![-–—]|также|по тексту|имену|соответ)|(?<=\d) (?=\d\d?\b)")
 _JOINT = re.compile(r"""(?<=[.,;:)"»]) """)
 # Lines in a proportional font differ so much in their number of letters.
-_SHORTEST, _LONGEST = 0.65, 1.2
+_SHORTEST, _LONGEST, _DOUBLED = 0.65, 1.2, 1.5
 
 
 def without_page_breaks(lines: list[Line], source: Source) -> list[Line]:
@@ -79,8 +79,9 @@ def unglued(lines: list[Line], layout: Layout, source: Source) -> list[Line]:
 
 def as_printed(lines: list[Line], source: Source) -> list[Line]:
     """Some converters run a line that ends in a punctuation mark together with the next one."""
-    width = sorted(len(line.text) for line in lines)[len(lines) * 3 // 4]
-    overlong = [line.text for line in lines if len(line.text) > _LONGEST * width]
+    full = [a.text for a, b in pairwise(lines) if a.text[-1].isalpha() and b.text[0].islower()]
+    width = int(median(map(len, full))) if full else 0
+    overlong = [line.text for line in lines if len(line.text) > _DOUBLED * width]
     if sum(bool(_joint(text, width)) for text in overlong) < max(len(lines) / 50, 2):
         return lines
     source.doubts.append(

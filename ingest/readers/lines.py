@@ -115,7 +115,10 @@ def _begins_unindented(line: Line, group: list[Line], layout: Layout) -> bool:
     if previous.text.endswith(";"):
         return short or (first.text[0].islower() and not marker(first.text))
     if finished:
-        return short or (line.text[0].isupper() and layout.ends_paragraph(previous, line))
+        # Half a line with no mark at its end is a heading or a signature.
+        is_stub = line.right < (layout.left + layout.right) / 2 and line.text[-1].isalpha()
+        ended = (is_stub and " " in line.text) or layout.ends_paragraph(previous, line)
+        return short or (line.text[0].isupper() and ended)
     return short and not line.text[0].islower()
 
 

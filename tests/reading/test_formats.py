@@ -1,6 +1,4 @@
-import io
 import textwrap
-import zipfile
 
 import pymupdf
 import pytest
@@ -9,64 +7,22 @@ from ingest.convert import MAX_BYTES, convert
 from ingest.paragraphs import read_paragraphs
 from ingest.readers.limits import MAX_PAGES, MAX_UNPACKED_BYTES
 from kg.errors import BadInputError
-from tests.reading.trees import TITLE, outline, problems, provisions, texts
-
-LONG = (
-    "Арендатор обязан вернуть вещь арендодателю в том же состоянии и в срок, указанный в пункте "
-    "2. Иное не допускается, если стороны не договорились об этом заранее и письменно."
+from tests.reading.files import (
+    BODY,
+    EXPECTED,
+    LONG,
+    TEXT,
+    docx,
+    mhtml,
+    odt,
+    page,
+    paragraph,
+    pdf,
+    rtf,
+    run,
+    wrapped,
 )
-BODY = ["Статья 20. Срок", f"1. {LONG}", "2. Виды:", "1) заём;", f"2) {LONG.lower()}", f"3. {LONG}"]
-TEXT = "\n".join([TITLE, *BODY])
-EXPECTED = {
-    "st20/1": LONG,
-    "st20/2": "Виды:",
-    "st20/2/1": "заём;",
-    "st20/2/2": LONG.lower(),
-    "st20/3": LONG,
-}
-W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-
-
-def wrapped(width, indent="", between="\n"):
-    return between.join(textwrap.fill(p, width, initial_indent=indent) for p in TEXT.split("\n"))
-
-
-def docx(body, **parts):
-    data = io.BytesIO()
-    title = "".join(paragraph(run(line)) for line in TITLE.split("\n"))
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, xml in {"document": f"<w:body>{title}{body}</w:body>", **parts}.items():
-            archive.writestr(f"word/{name}.xml", f"<w:{name} {W}>{xml}</w:{name}>")
-    return data.getvalue()
-
-
-def paragraph(runs, properties=""):
-    return f"<w:p><w:pPr>{properties}</w:pPr>{runs}</w:p>"
-
-
-def run(text, properties=""):
-    return f"<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>"
-
-
-def rtf(text):
-    escaped = "".join(f"\\'{byte:x}" if byte > 127 else chr(byte) for byte in text.encode("cp1251"))
-    return (
-        "{\\rtf1\\ansi\\ansicpg1251{\\fonttbl{\\f0 Arial;}}" + escaped.replace("\n", "\\par ") + "}"
-    )
-
-
-def pdf(pages, toc=(), **saving):
-    """Each page is a list of (x, y, text) or (x, y, text, size)."""
-    document = pymupdf.open()
-    font = pymupdf.Font("tiro")
-    for lines in pages:
-        page = document.new_page()
-        writer = pymupdf.TextWriter(page.rect)
-        for x, y, text, *size in lines:
-            writer.append((x, y), text, font=font, fontsize=size[0] if size else 11)
-        writer.write_text(page)
-    document.set_toc([[1, title, 1] for title in toc])
-    return document.tobytes(**saving)
+from tests.reading.trees import TITLE, outline, problems, provisions, texts
 
 
 def typeset(text, per_page=6):
@@ -88,6 +44,7 @@ def typeset(text, per_page=6):
     ]
 
 
+PARAGRAPHS = "".join(f"<p>{line}</p>" for line in BODY)
 FORMS = {
     "utf-8.txt": TEXT.encode(),
     "bom.txt": TEXT.encode("utf-8-sig"),
@@ -105,6 +62,13 @@ FORMS = {
     "typewriter.html": f"<pre>{wrapped(45, '     ')}</pre>",
     "word.docx": docx("".join(paragraph(run(line)) for line in BODY)),
     "word.rtf": rtf(TEXT),
+    "koi8.txt": TEXT.encode("koi8_r"),
+    "dos.txt": TEXT.encode("cp866"),
+    "koi8.html": page(PARAGRAPHS, '<meta charset="koi8-r">').encode("koi8_r"),
+    "saved-again.html": page(PARAGRAPHS, '<meta charset="windows-1251">'),
+    "portal.rtf": mhtml(page(PARAGRAPHS)),
+    "writer.odt": odt(PARAGRAPHS.replace("p>", "text:p>")),
+    "soft.md": wrapped(60, between="\n\n").replace("заём", "за\xad\nём"),
     "renamed.doc": rtf(TEXT),
     "printed.PDF": pdf(typeset(TEXT, per_page=5)),
 }
@@ -127,6 +91,30 @@ RAISED = {
     "e.docx": docx(
         paragraph(run("Статья 20") + run("1", '<w:vertAlign w:val="superscript"/>') + run(". Имя"))
         + paragraph(run("Текст."))
+    ),
+    "lifted.docx": docx(
+        paragraph(
+            run("Статья 20")
+            + run("1.", '<w:position w:val="6"/><w:vertAlign w:val="baseline"/>')
+            + run(" Имя")
+        )
+        + paragraph(run("Текст."))
+    ),
+    "strict.docx": docx(
+        paragraph(run("Статья 20") + run("1", '<w:position w:val="3pt"/>') + run(". Имя"))
+        + paragraph(run("Текст.")),
+        namespace="http://purl.oclc.org/ooxml/wordprocessingml/main",
+    ),
+    "lifted.rtf": rtf(TITLE + "\nСтатья 20{\\up6 1}. Имя\nТекст."),
+    "commented.html": page(
+        "<p>Статья 20<i class=up>1</i></p><p>Текст.</p>",
+        "<style><!-- /* индекс {} */ p > .up { vertical-align: /* ! */ super } --></style>",
+    ),
+    "word.html": page(
+        "<p>Статья 20<span style='position:relative;top:-3.0pt'>1</span></p><p>Текст.</p>"
+    ),
+    "browser.mht": mhtml(
+        page("<p>Статья 20<i id=up>1</i></p><p>Текст.</p>"), "#up {vertical-align: super}"
     ),
     "f.pdf": pdf(
         [
@@ -223,6 +211,8 @@ BAD = {
     "cut.docx": (FORMS["word.docx"][:200], "повреждён"),
     "cut.rtf": (FORMS["word.rtf"][:-1], "оборван"),
     "old.doc": (b"\xd0\xcf\x11\xe0" + bytes(100), "DOCX"),
+    "locked.docx": (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "парол"),
+    "garbage.txt": (TEXT.encode("koi8_r").decode("cp1251", "ignore"), "кодировка"),
     "photo.png": (b"\x89PNG", "не поддерживается"),
 }
 
@@ -255,8 +245,8 @@ def test_limits(read, tmp_path):
 def test_a_scan_without_tesseract_says_what_to_install(read, tmp_path, monkeypatch):
     monkeypatch.setenv("TESSDATA_PREFIX", str(tmp_path))
     scan = pymupdf.open()
-    page = scan.new_page()
-    page.insert_image(page.rect, pixmap=pymupdf.open("pdf", FORMS["printed.PDF"])[0].get_pixmap())
+    sheet = scan.new_page()
+    sheet.insert_image(sheet.rect, pixmap=pymupdf.open("pdf", FORMS["printed.PDF"])[0].get_pixmap())
     with pytest.raises(BadInputError, match="установите Tesseract"):
         read(scan.tobytes(), "scan.pdf")
 
@@ -268,9 +258,9 @@ def pictured_pdf():
     lines = [[(72, 100 + 20 * n, text) for n, text in enumerate(TITLE.split("\n"))]]
     lines.append([(90, 100, "Статья 1. Плата"), (90, 120, "1. Она равна:")])
     document = pymupdf.open(stream=pdf(lines))
-    for page, side in zip(document, (4, 8), strict=True):
+    for sheet, side in zip(document, (4, 8), strict=True):
         picture = pymupdf.Pixmap(pymupdf.csGRAY, (0, 0, side, side))
-        page.insert_image((90, 300, 120, 330), pixmap=picture)
+        sheet.insert_image((90, 300, 120, 330), pixmap=picture)
     return document.tobytes()
 
 
