@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise, takewhile
-from statistics import median
+from statistics import median, median_low
 
 from ingest.blocks import Source
 from ingest.publishers.labels import LABEL, STAMP
@@ -80,7 +80,7 @@ def unglued(lines: list[Line], layout: Layout, source: Source) -> list[Line]:
 def as_printed(lines: list[Line], source: Source) -> list[Line]:
     """Some converters run a line that ends in a punctuation mark together with the next one."""
     full = [a.text for a, b in pairwise(lines) if a.text[-1].isalpha() and b.text[0].islower()]
-    width = int(median(map(len, full))) if full else 0
+    width = median_low(map(len, full)) if full else 0
     overlong = [line.text for line in lines if len(line.text) > _DOUBLED * width]
     if sum(bool(_joint(text, width)) for text in overlong) < max(len(lines) / 50, 2):
         return lines
