@@ -12,13 +12,6 @@ FORMAT = 3
 # Earlier servers cannot filter a vector search.
 OLDEST_SERVER = (2026, 8)
 
-# Label, index name, and the properties that a search may filter by.
-VECTOR_INDEXES = (
-    ("Provision", "provision_vectors", "WITH [n.edition_key]"),
-    ("Window", "window_vectors", "WITH [n.edition_key]"),
-    ("Entity", "entity_vectors", ""),
-)
-
 _DEFINITIONS = (
     "CREATE CONSTRAINT store_name IF NOT EXISTS FOR (n:Store) REQUIRE n.name IS UNIQUE",
     "CREATE CONSTRAINT codex_key IF NOT EXISTS FOR (n:Codex) REQUIRE n.key IS UNIQUE",
@@ -68,20 +61,6 @@ def prepare(session: neo4j.Session, refill: bool) -> None:
         unfilled=refill or None,
     ).consume()
     stamp(session)
-
-
-def create_vector_indexes(tx: neo4j.Transaction, dimensions: int) -> None:
-    for label, name, filters in VECTOR_INDEXES:
-        tx.run(
-            f"CYPHER 25 CREATE VECTOR INDEX {name} IF NOT EXISTS FOR (n:{label}) ON n.embedding "
-            f"{filters} OPTIONS {{indexConfig: {{`vector.dimensions`: {dimensions:d}, "
-            "`vector.similarity_function`: 'cosine'}}"
-        ).consume()
-
-
-def drop_vector_indexes(tx: neo4j.Transaction) -> None:
-    for _, name, _ in VECTOR_INDEXES:
-        tx.run(f"DROP INDEX {name} IF EXISTS").consume()
 
 
 def _require_recent_server(session: neo4j.Session) -> None:

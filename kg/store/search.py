@@ -11,6 +11,7 @@ from kg.law.provision import edition_key_of
 from kg.law.triplet import Triplet
 from kg.store.library import StoredShelf
 from kg.store.schema import edition_token
+from kg.store.spaces import FIRST, Space
 from kg.store.vectors import Vector
 from kg.store.words import MOST_PROVISIONS
 
@@ -103,6 +104,8 @@ class Search:
     """Scores are keyed by provision key or entity name, best first; ties go by the key."""
 
     shelf: StoredShelf
+    # Where the vectors lie. Only the queries that take a vector need it.
+    space: Space = FIRST
 
     def nearest(self, vector: Vector, limit: int) -> dict[str, float]:
         """Provisions by the cosine of their closest window."""
@@ -219,6 +222,6 @@ class Search:
             return []
         if "$editions" in cypher:
             parameters.setdefault("editions", self._editions)
-        records = self.shelf.database.read(cypher, **parameters)
+        records = self.shelf.database.read(self.space.placed(cypher), **parameters)
         # An index can still offer a node that a reload is deleting, with no properties left.
         return [tuple(record) for record in records if None not in record.values()]

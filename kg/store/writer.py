@@ -26,6 +26,7 @@ from kg.store.records import (
     provision_properties,
 )
 from kg.store.schema import edition_token
+from kg.store.spaces import FIRST, Space
 from kg.store.texts import PROVISIONS
 from kg.store.vectors import (
     Embedded,
@@ -93,6 +94,7 @@ class PreparedEdition:
     new_entities: Mapping[str, Vector]
     markdown: str
     source: sources.Source
+    space: Space = FIRST
 
     @property
     def size(self) -> int:
@@ -123,7 +125,7 @@ def store(library: Library, prepared: PreparedEdition, replacing: Edition | None
             _empty(tx, replacing)
         _write_codex(tx, prepared, replacing or edition)
         _write_hierarchy(tx, prepared)
-        write_provision_vectors(tx, prepared.vectors)
+        write_provision_vectors(tx, prepared.vectors, prepared.space)
         _write_ontology(tx, prepared)
         sources.write(tx, edition, prepared.source, prepared.markdown)
     kept.keep(edition.key, prepared.markdown)
@@ -266,7 +268,7 @@ def _write_hierarchy(tx: neo4j.Transaction, prepared: PreparedEdition) -> None:
 
 def _write_ontology(tx: neo4j.Transaction, prepared: PreparedEdition) -> None:
     ontology = prepared.ontology
-    write_entity_vectors(tx, prepared.new_entities)
+    write_entity_vectors(tx, prepared.new_entities, prepared.space)
     present = tx.run(
         "UNWIND $names AS name MATCH (e:Entity {name: name}) RETURN count(e)",
         names=list(ontology.entities),
