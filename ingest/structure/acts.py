@@ -90,15 +90,18 @@ def _read_act(blocks: list[Block], start: int, signed: range) -> tuple[ActText, 
 
 def _with_heading(blocks: list[Block], first: int, start: int) -> int:
     """An unnumbered heading between the preamble and the first point belongs to the body."""
-    for place in range(first, max(first - 8, start), -1):
-        before = blocks[place - 1]
-        if before.is_text and not is_heading_line(before):
+    heading = first
+    for place in reversed(range(max(first - 8, start), first)):
+        before = blocks[place]
+        if not before.is_text:
+            continue
+        if not is_heading_line(before):
             is_preamble = before.text.endswith(":") or len(before.text) > 150
             is_title = before.displayed or before.tinted or "зменени" in before.text[:30]
-            return place if is_preamble and is_punctuated(before.text) and not is_title else first
-        is_requisite = re.search(DATE, before.text) or before.text.startswith(("Принят", "Одобрен"))
-        if is_requisite and before.is_text:
+            return heading if is_preamble and is_punctuated(before.text) and not is_title else first
+        if re.search(DATE, before.text) or before.text.startswith(("Принят", "Одобрен")):
             break
+        heading = place
     return first
 
 
