@@ -106,8 +106,10 @@ class _Outline:
         heading = None if block.cells else article_heading(block.text)
         if not heading and self.headings.take_annex([block, *ahead]):
             self._close()
-            self._last_point = self._previous = ""
-        elif block.cells:
+            self._last_point = self._previous = previous = ""
+            if self.headings.has_read(block):
+                return
+        if block.cells:
             self._row(block)
         elif heading and self._is_quoted_row(heading, ahead):
             self._text(block, quoted=True)

@@ -11,7 +11,7 @@ from kg.russian.dates import DATE, dates_in
 from kg.russian.sentences import opens_obliquely
 from kg.russian.spelling import JURISDICTION, fold
 
-NUMBER = r"(?:[N№]|No\.?) ?(?P<number>(?:[А-Я]{1,5}-?)?\d[\w@]*(?:(?: ?- ?|/|\.(?=\d))[\w@]+)*)"
+NUMBER = r"(?:[N№]|No\.?) ?(?P<number>(?:[А-Я]{1,5}[-/]?)?\d[\w@]*(?:(?: ?- ?|/|\.(?=\d))[\w@]+)*)"
 _NUMBER = re.compile(rf"(?<!\w){NUMBER}")
 _HEAD = re.compile(rf"(?:закон|{'|'.join(HEADS.values())})\b ?")
 # Where an issuer's name has surely ended.

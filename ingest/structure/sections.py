@@ -35,7 +35,8 @@ def heading_lines(run: Sequence[Block], last_point: str, previous: str) -> int:
     if not lines:
         return 0
     if found:
-        return lines if _is_numbered_heading(found, run, lines, last_point) else 0
+        is_item = bool(previous) and not previous.rstrip('"»)').endswith(".")
+        return lines if _is_numbered_heading(found, run, lines, last_point, is_item) else 0
     if ROMAN_HEADING.match(text) or block.bold:
         return lines
     if not text[0].isupper() or previous.endswith((":", ";", ",")):
@@ -81,7 +82,9 @@ def _lines(run: Sequence[Block]) -> int:
     return whole
 
 
-def _is_numbered_heading(found: Marker, run: Sequence[Block], lines: int, last_point: str) -> bool:
+def _is_numbered_heading(
+    found: Marker, run: Sequence[Block], lines: int, last_point: str, is_item: bool
+) -> bool:
     number, rest = found.numbers[0], run[lines:]
     if run[0].bold and run[0].displayed:
         return True
@@ -89,12 +92,11 @@ def _is_numbered_heading(found: Marker, run: Sequence[Block], lines: int, last_p
     if opens_points(run[0].text, rest[:1] if "." in number else rest):
         return True
     below = _point_in(rest[:1])
-    if below is None or "." in number:
+    if below is None or "." in number or is_item:
         return False
     # The points' own numbering goes on past it.
     following = below.numbers[0]
-    goes_on = follows(last_point, following) if last_point else is_first(following)
-    return goes_on and not follows(number, following)
+    return follows(last_point, following) if last_point else is_first(following)
 
 
 def _point_in(run: Sequence[Block]) -> Marker | None:

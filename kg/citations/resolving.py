@@ -24,6 +24,8 @@ from kg.russian.spelling import title_stems
 
 LONGEST_CITATION = 2000
 _EXAMPLE = "пример: «п. 1 ч. 3.1 ст. 21 152-ФЗ» или «ст. 81 ТК РФ»"
+# To list the acts that have an article, each must be read whole.
+_MOST_CANDIDATES = 30
 _THROUGH_PARTS = (Level.ARTICLE, Level.CHAPTER, Level.SECTION)
 # The reader copies a provision's warnings after its citation.
 _WARNING = " Внимание: "
@@ -89,7 +91,12 @@ def cited_act(citation: Citation, address: Address, within: Provision | None) ->
 
 
 def _in_named_act(act: ActMention, address: Address, shelf: Shelf) -> list[Provision]:
-    editions = sorted(editions_named(act, shelf.editions), key=lambda e: e.act.code_part or 99)
+    loaded = shelf.editions
+    if act.annex and len(namesakes := act.among(loaded)) > 1:
+        # Of several acts of that number, «Правила № 354» is the one that approves правила.
+        loaded = [e for e in namesakes if _has_annex(shelf.articles(e), act.annex)] or loaded
+        loaded = [e for e in namesakes if e.act.id in {other.act.id for other in loaded}]
+    editions = sorted(editions_named(act, loaded), key=lambda e: e.act.code_part or 99)
     if len(act.known) < 2 or address.steps[0].level not in _THROUGH_PARTS:
         texts = [edition for edition in editions if edition.act.id == editions[0].act.id]
         return _in_texts(address.steps, texts, shelf, act.annex)
@@ -126,6 +133,10 @@ def _in_texts(
     raise absent or _outside(texts)
 
 
+def _has_annex(tops: Sequence[Provision], word: str) -> bool:
+    return any(word in title_stems(title)[:3] for title in {t.divisions.annex_title for t in tops})
+
+
 def _is_whole_of(edition: Edition, other: Edition) -> bool:
     return other.act.id == edition.act.id and not other.excerpt
 
@@ -153,7 +164,7 @@ def _as_stated(
 
 def _no_act(citation: Citation, address: Address, shelf: Shelf) -> BadInputError:
     candidates = []
-    if address.article:
+    if address.article and len(shelf.editions) <= _MOST_CANDIDATES:
         for edition in shelf.editions:
             with suppress(NoSuchProvisionError, AmbiguousError):
                 candidates.append(

@@ -102,7 +102,10 @@ class Act:
         named = "" if self.kind is ActKind.CONSTITUTION else self.name
         words: tuple[str, ...]
         words = (self.adopted.isoformat(), number or named) if self.adopted else (self.name,)
-        if self.adopted and number:
+        if self.kind is ActKind.PRACTICE_REVIEW and "(" in number:
+            # «№ 2 (2023)» holds its year, and is often cited with no date.
+            words = (number,)
+        elif self.adopted and number:
             words = (*words, _STATE.sub("", self.issuer))
         slug = "-".join("".join(c if c.isalnum() else " " for c in " ".join(words)).split())
         return f"{self.kind}-{slug.lower()}"

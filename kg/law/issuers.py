@@ -30,6 +30,15 @@ _COURTS = (
     (r"верховного суда|\bвс\b", "ВС"),
     (r"конституционного суда|\bкс\b", "КС"),
 )
+_REGION_WORDS = {
+    "область": "области",
+    "край": "края",
+    "округ": "округа",
+    "республика": "республики",
+}
+_REGION_ALONE = re.compile(
+    rf"((?:[а-я-]+(?:ая|ий|ый|ой) ?){{1,2}}) ({'|'.join(_REGION_WORDS)})( - югра)?"
+)
 _JOINT = re.compile(r"(?<=РФ) и |(?<=России) и ")
 _PLACE = r"(?:области|края|республики|округа|района|поселения)"
 _PROPER = re.compile(
@@ -47,7 +56,15 @@ def issuer_name(words: str) -> str:
         return ""
     if listed := _listed().get(title_stems(words)):
         return listed
+    if fold(words).startswith("департамент"):
+        # A ministry's department writes on the ministry's paper, under the ministry's number.
+        stems = title_stems(words)
+        if owner := next(filter(None, (_listed().get(stems[n:]) for n in range(len(stems)))), None):
+            return owner
     words = re.sub(r"(?i)\bг\. ?", "города ", words)
+    if region := _REGION_ALONE.fullmatch(words.lower()):
+        words = re.sub(r"(?:ая|ий|ый|ой)\b", lambda m: "ой" if m[0] == "ая" else "ого", region[1])
+        words = f"{words} {_REGION_WORDS[region[2]]}{' - югры' * bool(region[3])}".upper()
     words = _in_genitive(
         _PROPER.sub(lambda m: m[0].title(), words.lower()) if _shouts(words) else words
     )

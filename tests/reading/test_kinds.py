@@ -244,7 +244,7 @@ def test_every_title_block_of_an_act_gives_one_name_and_id(read, name, force, ti
         (name, force, "2020-03-03")
     ] * len(statutes)
     assert len({statute.act.id for statute in statutes}) == 1
-    *_, last = provisions(statutes[0]).values()
+    last = list(provisions(statutes[0]).values())[-1].article
     other = read(f'Указ Президента РФ от 03.03.2020 N 99 "О дне"\n{POINTS}')[0].statute
     assert look_up(last.citation, ParsedShelf([other, statutes[0]])) == [last]
     typed = last.citation.split(" ", 2)[2]
@@ -299,7 +299,10 @@ def test_a_review_keeps_its_introduction_and_its_cases(read):
     )
     found = texts(conversion.statute)
     assert list(found)[:3] == ["preamble", "preamble/_2", "preamble/_3"]
-    assert (found["p1/_3"], found["p2/_2"]) == ("Определение № 5-КГ20-1", "Определение № 305-ЭС20-2")
+    assert (found["p1/_3"], found["p2/_2"]) == (
+        "Определение № 5-КГ20-1",
+        "Определение № 305-ЭС20-2",
+    )
     assert problems(conversion) == ""
 
 
@@ -317,11 +320,12 @@ def test_a_letter_is_its_paragraphs(read):
 
 
 def test_rules_with_annexes_of_their_own(read):
+    prose = f"{LONG}. " * 12
     [conversion] = read(
         f'Постановление Правительства РФ от 03.03.2020 N 99 "О лодках"\n{POINTS}\n'
         "Председатель Правительства\nА.А.ИВАНОВ\nУтверждены\nпостановлением Правительства\n"
         "Российской Федерации\nот 3 марта 2020 г. N 99\nПравила плавания\nна лодках\n"
-        "1. Движение по проезжей части\n1.1. Грести.\n1.1(1). Не шуметь.\n"
+        f"1. Движение по проезжей части\n1.1. {prose}\n1.1(1). Не шуметь.\n"
         "(п. 1.1(1) введен Постановлением Правительства РФ от 01.02.2024 N 5)\n"
         "1.2 - 1.3. Не применяются. - Постановление Правительства РФ от 01.02.2024 N 5.\n"
         "Приложение 1\nк Правилам плавания\nЗНАКИ\n1. Запрещающие знаки\nОни запрещают.\n"
@@ -346,5 +350,7 @@ def test_untitled_articles(law):
 
 @pytest.mark.parametrize("row", ["Статья 7 Правил стоянки Фонд 60", "Статья 7. Стоянка Фонд 60"])
 def test_a_row_that_names_an_article_begins_none(law, row):
-    statute = law(f"Статья 1. Доходы\n1. Делятся так:\n{row}\n2. Два.\nСтатья 2. Имя\nТекст.").statute
+    statute = law(
+        f"Статья 1. Доходы\n1. Делятся так:\n{row}\n2. Два.\nСтатья 2. Имя\nТекст."
+    ).statute
     assert [outline(article) for article in statute.articles] == ["1(_2) 2", "_1"]
