@@ -101,6 +101,7 @@ class Deriver:
                 extractor=self._extractor.name,
                 versions=current_versions(),
             ),
+            space,
         )
         progress(f"{edition.act.name}: запись в граф")
         if spaces.stored(self._database) is None:

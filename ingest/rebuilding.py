@@ -76,6 +76,11 @@ class Rebuilder:
             reembed(self._library, Embedding(self._deriver.embedder, self._progress))
             return len(self._library.editions())
 
+    def keep_missing_copies(self) -> None:
+        """For a start, which must not read every file."""
+        if len(self._database.kept.editions()) < len(self._library.editions()):
+            self.keep_copies()
+
     def keep_copies(self) -> None:
         """Write the kept files that are missing, or differ from what the graph was made of."""
         for edition, source in self._stored():
@@ -182,6 +187,7 @@ def _statute_of(edition: Edition, provisions: Sequence[Provision]) -> Statute:
         cautions=everywhere,
         repealed_from=edition.repealed_from,
         repealed_by=edition.repealed_by,
+        excerpt=bool(edition.excerpt),
     )
 
 

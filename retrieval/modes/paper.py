@@ -4,6 +4,7 @@ from llama_index.core.embeddings import BaseEmbedding
 
 from kg.store import spaces
 from kg.store.library import StoredShelf
+from kg.store.search import Search
 from retrieval.context import Context, Packing, pack
 from retrieval.modes.base import ProvisionRetriever, Retrieved
 
@@ -19,7 +20,7 @@ class VectorRetriever(ProvisionRetriever):
     def __init__(self, shelf: StoredShelf, k: int, embedder: BaseEmbedding) -> None:
         super().__init__(shelf, k)
         self.embedder = embedder
-        spaces.require(shelf.database, embedder.model_name)
+        self.graph = Search(shelf, spaces.require(shelf.database, embedder.model_name))
 
 
 class ChunksRetriever(VectorRetriever):

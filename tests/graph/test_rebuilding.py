@@ -7,7 +7,7 @@ from kg.errors import ConflictError, UnavailableError
 from kg.store import sources, vectors, writer
 from kg.store.sources import VERSIONS, Derived
 from tests.support.applications import variant_of
-from tests.support.statutes import lease, pledge
+from tests.support.statutes import law, lease, pledge
 
 SPOILING = {
     Derived.STEMS: "MATCH (p:Provision) SET p.lemmas = 'прежние'",
@@ -115,13 +115,23 @@ def test_lost_or_altered_files_are_written_again_from_the_graph(app):
     assert {path: path.read_bytes() for path in app.kept.editions()} == kept
 
 
-def test_an_interrupted_reembedding_goes_on(app, monkeypatch):
+def test_an_interrupted_reembedding_leaves_the_store_searchable_and_goes_on(app, monkeypatch):
+    def found(by):
+        hits = by.searcher.search("Когда вернуть лодку?", by.library.shelf(), "chunks").hits
+        return [(hit.provision.key, hit.score) for hit in hits]
+
+    before, moving = found(app), variant_of(app, embedding={"passage_prefix": "текст: "})
     writes = interrupt(monkeypatch, vectors, "write_provision_vectors", after=2)
     with pytest.raises(Interrupted):
-        app.rebuilder.reembed()
-    with pytest.raises(ConflictError, match="не закончен"):
-        app.searcher.search("лодка", app.library.shelf(), "chunks")
-    app.rebuilder.reembed()
-    assert len(list(filter(None, writes))) == 3
-    assert app.searcher.search("лодка", app.library.shelf(), "chunks").hits
-    assert not app.database.read("MATCH (n) WHERE n.reembedded IS NOT NULL RETURN n")
+        moving.rebuilder.reembed()
+    assert found(app) == before
+    app.loader.load(law(903, ["Сбор за причал равен 417 рублям."]))
+    moving.rebuilder.reembed()
+    assert len(list(filter(None, writes))) == 4
+    assert found(moving) != before
+    assert found(moving)[0][0] == before[0][0]
+    hits = moving.searcher.search("сбор за причал", moving.library.shelf(), "chunks").hits
+    assert hits[0].provision.edition.act.number == "903-ФЗ"
+    assert not app.database.read("MATCH (n) WHERE n.embedding IS NOT NULL RETURN n")
+    with pytest.raises(ConflictError, match="pravograph reembed"):
+        found(app)
