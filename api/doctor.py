@@ -10,7 +10,6 @@ from ingest.readers.doc import libreoffice
 from ingest.readers.ocr import tessdata
 from kg.errors import BadInputError, PravographError
 from kg.store import schema
-from kg.store.vectors import require_model
 from steering.engines.probe import probe
 
 
@@ -58,8 +57,10 @@ def _tried(name: str, check: Callable[[], str]) -> Check:
 
 def _graph(app: Application) -> str:
     editions = app.library.editions()
-    require_model(app.database, app.embedder.model_name)
-    return f"{app.database.endpoint.uri}, формат {schema.FORMAT}, редакций: {len(editions)}"
+    found = f"{app.database.endpoint.uri}, формат {schema.FORMAT}, редакций: {len(editions)}"
+    if app.store_embedder is app.embedder:
+        return found
+    return f"{found}; векторы прежней модели: `pravograph reembed` улучшит поиск"
 
 
 def _runs(app: Application) -> str:

@@ -6,14 +6,13 @@ from api.wiring import Application
 from kg.errors import ConflictError, UnavailableError
 from kg.store import disk
 from kg.store.database import ConnectionLostError, StoppedError, probe
-from kg.store.vectors import require_model
 
 
 def require_health(app: Application) -> None:
     """A built-in server that has died or stopped is brought back, as by any request."""
     app.library.editions()
     try:
-        require_model(app.database, app.embedder.model_name)
+        _ = app.store_embedder
     except ConflictError as error:
         raise UnavailableError(str(error)) from error
     _require_room(app)

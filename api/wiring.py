@@ -66,6 +66,19 @@ class Application(Installation):
         return Embedder(self.settings.embedding)
 
     @cached_property
+    def former_embedder(self) -> Embedder | None:
+        return self.embedder.former()
+
+    @property
+    def store_embedder(self) -> Embedder:
+        """The one that searches the loaded acts; refused if the settings name another."""
+        from kg.store import spaces
+
+        embedder = spaces.fitting(self.database, self.embedder, self.former_embedder)
+        spaces.require(self.database, embedder.model_name)
+        return embedder
+
+    @cached_property
     def reranker(self) -> Reranker:
         from retrieval.models.reranker import Reranker
 
@@ -111,7 +124,9 @@ class Application(Installation):
         from retrieval.searcher import Searcher
 
         options = self.settings.retrieval
-        return Searcher(self.embedder, self.reranker, options, self.console, self.llm)
+        return Searcher(
+            self.embedder, self.reranker, options, self.console, self.llm, self.former_embedder
+        )
 
     @cached_property
     def verifier(self) -> Verifier:
@@ -196,6 +211,8 @@ class Application(Installation):
         _ = self.loader, self.consultant
         with suppress(DiskFullError):
             self.rebuilder.keep_copies()
+        if self.store_embedder is not self.embedder:
+            self.progress("Граф заполнен прежней моделью: `pravograph reembed` улучшит поиск")
         self.searcher.warm_up(self.library.shelf())
 
     def endpoint(self) -> Endpoint:
@@ -218,7 +235,7 @@ class Application(Installation):
 
         by_rules = self.settings.ingest.triplets == "rules"
         name = RULES if by_rules else f"llm {self.settings.llm.model or ''}".strip()
-        return Deriver(library, self.embedder, Extractor(name, self._extract))
+        return Deriver(library, self.embedder, Extractor(name, self._extract), self.former_embedder)
 
     def _settle_restore(self) -> None:
         if self.restore_folder.exists():

@@ -3,7 +3,6 @@ the answer from the one that remains. The program adds the conditions, and the v
 """
 
 import math
-import re
 from dataclasses import dataclass, replace
 
 import razdel
@@ -15,7 +14,7 @@ from retrieval.context import Passage, pack
 from retrieval.ranking.calibration import Calibration
 from retrieval.ranking.choice import Choice
 from retrieval.ranking.chooser import CONTENDER
-from retrieval.ranking.figures import demands_figure, lacks_what_is_asked
+from retrieval.ranking.figures import demands_figure, is_narrow, lacks_what_is_asked
 from steering.claims import gist
 from steering.claims.verifier import Verifier
 from steering.consultation.findings import Findings, presented
@@ -31,7 +30,6 @@ _MOST_READ = 2
 # Past this the model's opinion would not change the outcome, so it is not asked.
 SETTLED = 0.92
 _NEVER_CERTAIN = 1e-4
-_ASKS_OF_ONE_POINT = re.compile(r"\b(?:ли|можно|нужно|кто(?! так)|кому|когда)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -129,9 +127,8 @@ def _what_to_quote(inquiry: Inquiry) -> tuple[object, ...]:
 
 
 def _has_short_answer(question: str) -> bool:
-    """Yes or no, a figure, who or when. A definition or a procedure is best in the law's words."""
-    is_narrow = demands_figure(question) or bool(_ASKS_OF_ONE_POINT.search(question))
-    return is_narrow and question.count("?") < 2
+    """A definition or a procedure is best in the law's words."""
+    return is_narrow(question) and question.count("?") < 2
 
 
 def shown_part(provision: Provision, query: str) -> Passage:

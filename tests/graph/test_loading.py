@@ -119,7 +119,8 @@ def test_a_new_edition_embeds_only_what_changed(scratch):
 
 def test_another_model_of_the_same_size_is_refused_until_reembedding(scratch):
     scratch.loader.load(lease())
-    vector = "MATCH (p:Provision {id: 'fz-2020-01-15-901/st1/1'}) RETURN p.embedding"
+    vector = """MATCH (p:Provision {id: 'fz-2020-01-15-901/st1/1'})
+                RETURN coalesce(p.embedding, p.embedding_2)"""
     before = values(scratch, vector)
     changed = variant_of(
         scratch, embedding={"passage_prefix": "passage: "}, retrieval={"rerank": False}

@@ -58,7 +58,7 @@ def test_an_article_has_its_links_terms_and_amendments(own_laws):
         for span in unit["spans"]
         if span["provisions"]
     }
-    assert linked["term", "редкого растения"] == "п. 1 ст. 2 8001-ФЗ"
+    assert linked["term", "редких растений"] == "п. 1 ст. 2 8001-ФЗ"
     assert "ч. 2 ст. 9 8001-ФЗ" in linked.values()
     amendments = client.get("/v1/reader/amendments", params={"key": page["edition"]["key"]}).json()
     [amendment] = [
