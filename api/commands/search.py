@@ -30,8 +30,10 @@ def search(
     as_json: JsonFlag = False,
 ) -> None:
     """Find the provisions that bear on a question."""
+    from kg.store.asked import as_asked
+
     app = application()
-    shelf = app.library.shelf(as_of, acts or ())
+    shelf = as_asked(app.library.shelf(as_of, acts or ()), query)
     result = app.searcher.search(query, shelf, mode, k)
     nothing = (
         "Ничего не найдено."

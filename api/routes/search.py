@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field
 from api.routes.dependencies import App
 from api.schemas import Question, Request
 from api.search_result import SearchOut
+from kg.store.asked import as_asked
 from retrieval.options import MAX_K, Mode
 
 router = APIRouter()
@@ -28,6 +29,6 @@ class SearchRequest(Request):
 @router.post("/v1/search")
 def search(request: SearchRequest, app: App) -> SearchOut:
     """Find provisions, best first, with their triplets and the context that a model would read."""
-    shelf = app.library.shelf(request.as_of, request.acts or ())
+    shelf = as_asked(app.library.shelf(request.as_of, request.acts or ()), request.query)
     result = app.searcher.search(request.query, shelf, request.mode, request.k)
     return SearchOut.of(result, request.as_of)

@@ -1,12 +1,15 @@
 """From a question to a stored answer: inquire, abstain or quote, steer, conclude, compose."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
 
 from pydantic import BaseModel
 
+from kg.citations.errors import EditionNotLoadedError
 from kg.errors import BadInputError, ConflictError, UnavailableError
+from kg.store.asked import as_asked
 from kg.store.library import Library, StoredShelf
 from retrieval.options import Mode
 from retrieval.ranking.chooser import Chooser
@@ -133,7 +136,11 @@ class Consultant:
         return self._proceed(attempt, shelf, on_event)
 
     def _shelf(self, question: Question) -> StoredShelf:
-        return self._library.shelf(question.as_of, question.acts)
+        shelf = self._library.shelf(question.as_of, question.acts)
+        # The run then abstains, and says which edition it lacks.
+        with suppress(EditionNotLoadedError):
+            return as_asked(shelf, question.text)
+        return shelf
 
     def _proceed(self, attempt: Attempt, shelf: StoredShelf, on_event: Watcher | None) -> Answer:
         run, watch = attempt.run, on_event or (lambda event: None)

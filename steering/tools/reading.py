@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, JsonValue
 
 from kg.console.running import MAX_QUERY_CHARACTERS, Console
 from kg.law.provision import Provision
+from kg.store.asked import as_asked
 from kg.store.library import Library
 from retrieval.context import Passage
 from retrieval.options import MAX_K, MAX_QUERY_CHARS, Mode
@@ -46,7 +47,7 @@ class Search(ReadingTool[SearchArguments]):
         self._searcher = searcher
 
     def read(self, arguments: SearchArguments) -> Provisions:
-        shelf = self._library.shelf(arguments.as_of, arguments.acts)
+        shelf = as_asked(self._library.shelf(arguments.as_of, arguments.acts), arguments.query)
         found = self._searcher().search(arguments.query, shelf, arguments.mode, arguments.k)
         return Provisions.of((hit.provision for hit in found.hits), arguments.as_of)
 
