@@ -210,7 +210,7 @@ class Application(Installation):
         self.progress("Загрузка моделей")
         _ = self.loader, self.consultant
         with suppress(DiskFullError):
-            self.rebuilder.keep_copies()
+            self.rebuilder.keep_missing_copies()
         if self.store_embedder is not self.embedder:
             self.progress("Граф заполнен прежней моделью: `pravograph reembed` улучшит поиск")
         self.searcher.warm_up(self.library.shelf())
