@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+# Goes with triplets wherever they are shown or exported.
+EXTRACTED = "Связи извлечены из текста программой и могут быть неточны: сверяйтесь с нормой."
+
 
 @dataclass(frozen=True)
 class Triplet:
