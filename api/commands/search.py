@@ -7,6 +7,7 @@ import typer
 
 from api.commands.common import AsOf, JsonFlag, application, emit
 from api.search_result import SearchOut
+from kg.law.triplet import EXTRACTED
 from retrieval.context import pack
 from retrieval.options import Mode
 from retrieval.result import Hit, SearchResult
@@ -46,7 +47,7 @@ def search(
 def _listing(result: SearchResult, on: date | None, nothing: str) -> str:
     hits = [_entry(place, hit, result.query, on) for place, hit in enumerate(result.hits, 1)]
     relations = "\n".join(f"  {relation.shown}" for relation in result.triplets)
-    blocks = [*result.steps, *(hits or [nothing]), relations and f"Связи:\n{relations}"]
+    blocks = [*result.steps, *(hits or [nothing]), relations and f"{EXTRACTED}\n{relations}"]
     return "\n\n".join(block for block in blocks if block)
 
 

@@ -10,6 +10,7 @@ from kg.citations.errors import NoSuchProvisionError
 from kg.citations.resolving import look_up
 from kg.errors import BadInputError, UnavailableError
 from kg.law.act import Edition
+from kg.law.triplet import EXTRACTED
 from kg.store.library import StoredShelf
 from retrieval.context import pack
 from retrieval.options import Mode
@@ -133,7 +134,7 @@ class Containers:
         result = self._searches[key]
         entries = [self._ledger.add_passage(passage) for passage in result.context.passages]
         if relations := [r.shown for r in result.triplets if r.shown in result.context.text]:
-            entries.append(self._ledger.add_guidance("\n".join(relations)))
+            entries.append(self._ledger.add_guidance("\n".join([EXTRACTED, *relations])))
         return Container(ranked=tuple(entries), missing=missing)
 
     def _narrowed(self, acts: Sequence[str]) -> tuple[StoredShelf, tuple[str, ...]]:
