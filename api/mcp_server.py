@@ -17,6 +17,7 @@ from api.search_result import SearchOut
 from api.verification import Verification, checker
 from api.wiring import Application
 from kg.errors import PravographError
+from kg.store.explanations import look_up_explained
 from retrieval.options import MAX_K, Mode
 from steering.runs.records.answer import Answer, Question
 from steering.runs.roles import LOCAL
@@ -54,7 +55,7 @@ def create_mcp(app: Application) -> MCPServer:
     def provision(citation: schemas.Question, as_of: AsOf = None) -> schemas.Cited:
         """Read a provision by its citation, such as «ч. 3.1 ст. 21 152-ФЗ»."""
         with _as_tool_errors():
-            return schemas.Cited.all(app.library.look_up(citation, as_of), as_of)
+            return schemas.Cited.explained(look_up_explained(app.library, citation, as_of), as_of)
 
     @server.tool(annotations=recorded)
     def verify(

@@ -1,12 +1,13 @@
 """JSON shapes that several commands and routes share."""
 
-from datetime import date
+from collections.abc import Mapping, Sequence
+from datetime import date, datetime
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, model_validator
 from pydantic_core import PydanticSerializationError, to_json
 
-from kg.law.act import Edition
+from kg.law.act import Edition, Force
 from kg.law.force import LapseKind
 from kg.law.provision import Provision
 
@@ -43,6 +44,7 @@ class ProvisionOut(BaseModel):
     text: str
     edition: date
     warnings: list[str]
+    force: Force
     kind: str
     number: str
     # The article's heading.
@@ -68,6 +70,7 @@ class ProvisionOut(BaseModel):
             text=provision.text,
             edition=provision.edition.amended,
             warnings=provision.warnings(on),
+            force=provision.edition.act.force,
             kind=provision.kind,
             number=provision.number,
             title=provision.article.title,
@@ -91,14 +94,28 @@ class ProvisionTree(ProvisionOut):
         return cls.of(provision, on, notes=provision.notes, children=children, **more)
 
 
-class Cited(ProvisionTree):
+class Explained(ProvisionTree):
+    # The courts' explanations and the letters that cite it, a part of it, or its article.
+    explained_by: list[ProvisionOut] = []
+
+
+class Cited(Explained):
     """The first provision that a citation names; a list or a range has more."""
 
-    also: list[ProvisionTree]
+    also: list[Explained]
+
+    @classmethod
+    def explained(
+        cls, found: Mapping[Provision, Sequence[Provision]], on: date | None = None
+    ) -> Self:
+        out = {p: [ProvisionOut.of(each, on) for each in found[p]] for p in found}
+        first, *others = found
+        also = [Explained.whole(other, on, explained_by=out[other]) for other in others]
+        return cls.whole(first, on, explained_by=out[first], also=also)
 
     @classmethod
     def all(cls, provisions: list[Provision], on: date | None = None) -> Self:
-        also = [ProvisionTree.whole(provision, on) for provision in provisions[1:]]
+        also = [Explained.whole(provision, on) for provision in provisions[1:]]
         return cls.whole(provisions[0], on, also=also)
 
 
@@ -115,6 +132,12 @@ class EditionOut(BaseModel):
     repealed: bool
     repealed_from: date | None
     ocr: bool
+    issuer: str | None
+    force: Force
+    # What an excerpt holds: «ст. 7, 9». Null for a whole act.
+    excerpt: str | None
+    fetched_from: str | None
+    fetched_at: datetime | None
 
     @classmethod
     def of(cls, edition: Edition, **more: Any) -> Self:
@@ -131,5 +154,10 @@ class EditionOut(BaseModel):
             repealed=edition.is_repealed(),
             repealed_from=edition.repeal_day,
             ocr=edition.ocr,
+            issuer=act.issuer or None,
+            force=act.force,
+            excerpt=edition.excerpt_words if edition.excerpt else None,
+            fetched_from=edition.fetched_from or None,
+            fetched_at=edition.fetched_at,
             **more,
         )

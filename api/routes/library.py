@@ -10,6 +10,7 @@ from api.holdings import ComparisonOut, Holdings, holdings
 from api.routes.dependencies import App
 from api.schemas import Cited
 from kg.store.diff import compare
+from kg.store.explanations import look_up_explained
 
 router = APIRouter(tags=["library"])
 
@@ -33,8 +34,8 @@ def provisions(
     cite: Annotated[str, Query(max_length=1000, examples=["ч. 3.1 ст. 21 152-ФЗ"])],
     as_of: date | None = None,
 ) -> Cited:
-    """The provision that a citation names, with its children."""
-    return Cited.all(app.library.look_up(cite, as_of), as_of)
+    """The provision that a citation names, with its children and what explains it."""
+    return Cited.explained(look_up_explained(app.library, cite, as_of), as_of)
 
 
 @router.get("/v1/diff")

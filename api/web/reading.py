@@ -10,10 +10,12 @@ from pydantic import BaseModel
 
 from api.schemas import EditionOut
 from kg.citations.references import references_in
-from kg.law.act import Edition
+from kg.law.act import Edition, Force
+from kg.law.force import LapseKind
 from kg.law.provision import Provision
 from kg.store.browsing import OpenEdition
 from kg.store.diff import ChangeKind, Run, changes
+from kg.store.explanations import explained_by
 from kg.store.glossary import Glossary, terms_of
 from kg.store.library import Library
 from kg.store.pairing import predecessors
@@ -75,6 +77,7 @@ class Pointer(BaseModel):
     key: str
     citation: str
     opening: str
+    force: Force
     warnings: list[str]
 
     @classmethod
@@ -83,6 +86,7 @@ class Pointer(BaseModel):
         return cls(
             key=provision.key,
             citation=provision.citation,
+            force=provision.edition.act.force,
             opening=shorten(words, _OPENING_CHARACTERS, placeholder="…"),
             warnings=provision.warnings(),
         )
@@ -114,6 +118,8 @@ class Unit(BaseModel):
     notes: list[str]
     spans: list[Span]
     cited_by: list[Pointer]
+    # Those of them that are a court's explanations or letters.
+    explained_by: list[Pointer]
     children: list["Unit"]
 
 
@@ -191,7 +197,12 @@ class _Annotator:
 
     def unit(self, provision: Provision) -> Unit:
         warnings = provision.warnings()
-        own = tuple(caution.text for caution in provision.cautions)
+        citing = self._references.incoming(provision, inside=True)
+        # An explanation's age is told where it cites the changed law, not only atop its point.
+        own = (
+            *(caution.text for caution in provision.cautions),
+            *(term.reason for term in provision.terms if term.kind is LapseKind.PREDATES),
+        )
         return Unit(
             key=provision.key,
             citation=provision.citation,
@@ -205,7 +216,10 @@ class _Annotator:
             own_warnings=[warning for warning in warnings if warning.endswith(own)],
             notes=list(provision.notes),
             spans=self._spans(provision),
-            cited_by=[Pointer.of(p) for p in self._references.incoming(provision, inside=True)],
+            cited_by=[Pointer.of(p) for p in citing],
+            explained_by=[
+                Pointer.of(p) for p in explained_by(self._references, provision) if p in citing
+            ],
             children=[self.unit(child) for child in provision.children],
         )
 

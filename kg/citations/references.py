@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from kg.citations.aliases import with_alias
 from kg.citations.citation import DIVISIONS, Address, Citation, Level
 from kg.citations.finding import Found, scan
 from kg.citations.mention import ActMention
@@ -35,7 +36,7 @@ class Reference:
 def references_in(provision: Provision, shelf: Shelf) -> list[Reference]:
     """In reading order, those that lead nowhere too."""
     references = []
-    for citation, address in _addresses(provision):
+    for citation, address in _addresses(provision, shelf):
         level = address.steps[-1].level
         division = level in DIVISIONS or level is Level.ANNEX
         try:
@@ -54,10 +55,10 @@ def linked(provision: Provision, shelf: Shelf) -> list[Provision]:
     return [target for target in dict.fromkeys(named) if target != provision]
 
 
-def other_acts(provision: Provision) -> Iterator[ActMention]:
+def other_acts(provision: Provision, shelf: Shelf) -> Iterator[ActMention]:
     """Each other act that it names, once for each citation or bare mention."""
     found, edition = _scanned(provision.text), provision.edition
-    for citation in found.citations:
+    for citation in (with_alias(each, provision, shelf) for each in found.citations):
         acts = (cited_act(citation, address, provision) for address in citation.addresses)
         yield from {act.name: act for act in acts if act}.values()
     for mention in found.acts:
@@ -66,7 +67,7 @@ def other_acts(provision: Provision) -> Iterator[ActMention]:
             yield act
 
 
-def _addresses(provision: Provision) -> Iterator[tuple[Citation, Address]]:
+def _addresses(provision: Provision, shelf: Shelf) -> Iterator[tuple[Citation, Address]]:
     # An amending law's bare «в статье 5» is the amended act's article.
     amends = is_amending(provision.edition.act.title)
     citations = _scanned(provision.text).citations
@@ -75,7 +76,8 @@ def _addresses(provision: Provision) -> Iterator[tuple[Citation, Address]]:
             continue
         if not _is_cut_short(citation, citations[place + 1 : place + 9], provision.text):
             addresses = (a for a in citation.addresses if not _is_code_part(citation, a))
-            yield from ((citation, address) for address in addresses)
+            meant = with_alias(citation, provision, shelf)
+            yield from ((meant, address) for address in addresses)
 
 
 def _is_cut_short(citation: Citation, later: list[Citation], text: str) -> bool:

@@ -1,7 +1,7 @@
 """Walking the graph one node at a time."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
@@ -65,14 +65,19 @@ class Neighbourhood:
 _SHOWN = "{.key, .name, .citation, .title, labels: labels(%s)}"
 # Entities are shared by all editions, and an old edition's statements would pass for today's.
 _CURRENT = "WHERE EXISTS { (:Codex {key: r.edition_key, latest: true}) }"
+# A provision's references are those of all its parts, to each provision outside it once.
+_PARTS = "(n)-[:CONTAINS*0..]->()"
+_OUTSIDE = "b <> n AND NOT b.key STARTS WITH n.key + '/'"
+_ONCE = "WITH b, head(collect(r)) AS r"
 # Each finds the links r of the node n, and their other ends b.
 _PATTERNS = {
     "Codex": {Relation.CHILDREN: "(n)-[r:CONTAINS]->(b)"},
     "Provision": {
         Relation.PARENT: "(n)<-[r:CONTAINS]-(b)",
         Relation.CHILDREN: "(n)-[r:CONTAINS]->(b)",
-        Relation.REFERS_TO: "(n)-[r:REFERS_TO]->(b)",
-        Relation.CITED_BY: "(n)<-[r:REFERS_TO]-(b) WHERE b.latest OR b.edition_key = n.edition_key",
+        Relation.REFERS_TO: f"{_PARTS}-[r:REFERS_TO]->(b) WHERE {_OUTSIDE} {_ONCE}",
+        Relation.CITED_BY: f"""{_PARTS}<-[r:REFERS_TO]-(b)
+            WHERE {_OUTSIDE} AND (b.latest OR b.edition_key = n.edition_key) {_ONCE}""",
         Relation.DEFINES: "(n)-[r:DEFINES]->(b)",
         Relation.MENTIONS: "(n)-[r:MENTIONS]->(b)",
         Relation.STATES: "(n)-[:MENTIONS]->()-[r:RELATES {provision_key: n.key}]->(b)",
@@ -107,15 +112,19 @@ def neighbourhood(
     found = database.read(f"{match} RETURN n {_SHOWN % 'n'}", id=identity)
     if not found:
         raise NotFoundError("Такого узла в графе нет: возможно, акт удалён или заменён.")
-    groups = []
+    node, groups = _node(found[0]["n"]), []
     for relation, pattern in _PATTERNS[label].items():
         if only not in (None, relation):
             continue
         cypher = f"{match} MATCH {pattern} {_LINKS}"
         if records := database.read(cypher, id=identity, offset=offset, page=PAGE):
             links = [Link(_node(r["source"]), _node(r["target"]), *r[3:]) for r in records]
+            if relation is Relation.REFERS_TO:
+                links = [replace(link, source=node) for link in links]
+            elif relation is Relation.CITED_BY:
+                links = [replace(link, target=node) for link in links]
             groups.append(Group(relation, records[0]["total"], links))
-    return Neighbourhood(_node(found[0]["n"]), groups)
+    return Neighbourhood(node, groups)
 
 
 def entities_like(database: Database, text: str) -> list[Node]:

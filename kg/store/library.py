@@ -176,6 +176,10 @@ class StoredShelf:
         """The keys of provisions that a later excerpt words anew."""
         return superseded_keys(self)
 
+    def holds(self, key: str) -> bool:
+        """Whether a stored provision is the one that answers on this shelf. Nothing is read."""
+        return edition_key_of(key) in self.by_key and key not in self.superseded
+
     def size(self, edition: Edition) -> int:
         """How many provisions it has. None of them is read."""
         return self.catalogue.sizes.get(edition.key, 0)

@@ -60,7 +60,7 @@ def relink(
             run_batched(
                 tx,
                 "UNWIND $rows AS row CREATE (n:CitedAct) SET n = row",
-                _cited_acts(edition, sources),
+                _cited_acts(edition, sources, _Shelf([edition], articles)),
             )
         elif keys := affected.get(edition.key):
             sources = [p for p in _provisions(articles(edition)) if p.key in keys]
@@ -109,11 +109,13 @@ def _provisions(articles: Sequence[Provision]) -> Iterator[Provision]:
     return (unit for article in articles for unit in article.walk() if unit.text)
 
 
-def _cited_acts(edition: Edition, sources: Sequence[Provision]) -> Iterator[dict[str, object]]:
+def _cited_acts(
+    edition: Edition, sources: Sequence[Provision], shelf: Shelf
+) -> Iterator[dict[str, object]]:
     keys: dict[str, list[str]] = defaultdict(list)
     definite = set()
     for source in sources:
-        for act in other_acts(source):
+        for act in other_acts(source, shelf):
             keys[act.name].append(source.key)
             if act.definite:
                 definite.add(act.name)

@@ -43,7 +43,7 @@ class References:
         self, edges: Mapping[str, Sequence[str]], provision: Provision, others: list[Provision]
     ) -> list[Provision]:
         near = {unit.key for unit in (provision, *others)}
-        keys = {end for key in near for end in edges.get(key, ())} - near - self.shelf.superseded
+        keys = {end for key in near for end in edges.get(key, ())} - near
         return sorted(
             self.shelf.provisions(keys).values(),
             key=lambda p: (p.edition != provision.edition, p.edition.key, p.order),
@@ -56,7 +56,8 @@ def references(shelf: StoredShelf, provisions: Iterable[Provision]) -> Reference
     targets, sources = defaultdict(list), defaultdict(list)
     for source, target in shelf.database.read(_EDGES, keys=keys) if keys else ():
         # A node that a reload is deleting has no key left.
-        if source and target:
+        if source and target and shelf.holds(target):
             targets[source].append(target)
+        if source and target and shelf.holds(source):
             sources[target].append(source)
     return References(shelf, targets, sources)

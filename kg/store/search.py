@@ -7,7 +7,6 @@ from math import ceil
 from typing import Any
 
 from kg.citations.definitions import applying_in, definitions_of
-from kg.law.provision import edition_key_of
 from kg.law.triplet import Triplet
 from kg.store.library import StoredShelf
 from kg.store.schema import edition_token
@@ -17,6 +16,8 @@ from kg.store.words import MOST_PROVISIONS
 
 # The vector index is approximate: it misses some of the nearest unless asked for many more.
 _LEAST_ASKED = 64
+# What it misses depends on the other acts, so named acts of up to this size are compared in full.
+_MOST_SCANNED = 12_000
 # Lucene refuses a query of more than 1,024 clauses, of which each term and each edition is one.
 _MOST_TERMS = 800
 _MOST_EDITIONS = 200
@@ -26,6 +27,18 @@ _LEAST_SHARE = 0.1
 # Asks an index for so many provisions of these editions, or with None of any.
 _Lookup = Callable[[Sequence[str] | None, int], dict[str, float]]
 
+_CLOSEST = """
+RETURN key, 2 * max(vector.similarity.cosine(n.embedding, $vector)) - 1 AS cosine
+ORDER BY cosine DESC, key LIMIT $limit
+"""
+_SCANNED = """
+CALL () {
+  MATCH (n:Provision) WHERE n.edition_key IN $editions RETURN n.key AS key, n
+  UNION ALL
+  MATCH (n:Window) WHERE n.edition_key IN $editions RETURN n.provision_key AS key, n
+}
+WITH key, n WHERE n.embedding IS NOT NULL
+"""
 _NEAREST = """CYPHER 25
 CALL () {
   MATCH (n:Provision) SEARCH n IN
@@ -36,8 +49,6 @@ CALL () {
     (VECTOR INDEX window_vectors FOR $vector WHERE n.edition_key IN $editions LIMIT $asked)
   RETURN n.provision_key AS key, n
 }
-RETURN key, 2 * max(vector.similarity.cosine(n.embedding, $vector)) - 1 AS cosine
-ORDER BY cosine DESC, key LIMIT $limit
 """
 _ON_SHELF = "WHERE n.edition_key IN $editions"
 _COSINES = """
@@ -111,7 +122,8 @@ class Search:
         """Provisions by the cosine of their closest window."""
 
         def look_up(editions: Sequence[str] | None, most: int) -> dict[str, float]:
-            cypher = _NEAREST if editions else _NEAREST.replace(_ON_SHELF, "")
+            indexed = _NEAREST if editions else _NEAREST.replace(_ON_SHELF, "")
+            cypher = (_SCANNED if self._is_within(_MOST_SCANNED) else indexed) + _CLOSEST
             asked = max(most, _LEAST_ASKED)
             return self._scores(cypher, vector=vector, limit=most, asked=asked, editions=editions)
 
@@ -125,7 +137,7 @@ class Search:
         shelf, terms = self.shelf, dict(list(lemmas.items())[:_MOST_TERMS])
         if not terms:
             return {}
-        if self._is_within_few_acts:
+        if self._is_within(MOST_PROVISIONS):
             scores = shelf.library.words.bm25(terms, shelf.scope, shelf.catalogue.stamp)
             return self._first(scores, limit)
         words = " ".join(f'"{lemma}"^{weight:.3f}' for lemma, weight in terms.items())
@@ -187,10 +199,10 @@ class Search:
     def _editions(self) -> Sequence[str]:
         return list(self.shelf.by_key)
 
-    @property
-    def _is_within_few_acts(self) -> bool:
+    def _is_within(self, provisions: int) -> bool:
+        """Whether the request has named its acts, and they have no more provisions than this."""
         scope = {edition.key: self.shelf.size(edition) for edition in self.shelf.scope}
-        return scope.keys() >= self.shelf.by_key.keys() and sum(scope.values()) <= MOST_PROVISIONS
+        return scope.keys() >= self.shelf.by_key.keys() and sum(scope.values()) <= provisions
 
     def _best(self, look_up: _Lookup, limit: int) -> dict[str, float]:
         """A wide shelf is picked out of the best of the store; failing that, asked for in parts."""
@@ -209,8 +221,7 @@ class Search:
         return self._first(scores, limit)
 
     def _first(self, scores: Mapping[str, float], limit: int) -> dict[str, float]:
-        on_shelf, superseded = self.shelf.by_key, self.shelf.superseded
-        keys = (key for key in scores if edition_key_of(key) in on_shelf and key not in superseded)
+        keys = filter(self.shelf.holds, scores)
         return {key: scores[key] for key in heapq.nsmallest(limit, keys, lambda k: (-scores[k], k))}
 
     def _scores(self, cypher: str, **parameters: object) -> dict[str, float]:

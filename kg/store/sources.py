@@ -1,7 +1,7 @@
 """What each edition was derived from, and by which version of each step: the Source nodes."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -43,11 +43,12 @@ VERSIONS = {
 UNKNOWN_FILE = ""
 
 # A process of the first release can still replace an edition, and knows nothing of its Source.
-_SOURCES = """
+_EACH = """
 MATCH (c:Codex) WHERE c.key IS NOT NULL
 OPTIONAL MATCH (s:Source {edition_key: c.key, digest: c.digest})
-RETURN c.key, s {.checksum, .tree, .files, .extractor, .versions, .queued}
 """
+_SOURCES = _EACH + "RETURN c.key, s {.checksum, .tree, .files, .extractor, .versions, .queued}"
+_VERSIONS_IN_USE = _EACH + "RETURN DISTINCT s.versions"
 
 
 @dataclass(frozen=True)
@@ -82,13 +83,14 @@ def current_versions() -> dict[str, int]:
 def stored(read: Read) -> dict[str, Source]:
     """By edition key. Data that a later release has derived is refused."""
     found = {key: _source(node) for key, node in read(_SOURCES)}
-    if any(source.is_newer for source in found.values()):
-        raise UnavailableError("Граф построен более новой версией: обновите Pravograph.")
+    _refuse_newer(found.values())
     return found
 
 
 def is_behind(read: Read) -> bool:
-    return is_unfilled(read) or any(source.stale for source in stored(read).values())
+    found = [_source({"versions": versions}) for (versions,) in read(_VERSIONS_IN_USE)]
+    _refuse_newer(found)
+    return is_unfilled(read) or any(source.stale for source in found)
 
 
 def is_unfilled(read: Read) -> bool:
@@ -141,6 +143,11 @@ def queue_all(tx: neo4j.Transaction) -> None:
 
 def delete(tx: neo4j.Transaction, edition_key: str) -> None:
     tx.run("MATCH (s:Source {edition_key: $key}) DELETE s", key=edition_key).consume()
+
+
+def _refuse_newer(found: Iterable[Source]) -> None:
+    if any(source.is_newer for source in found):
+        raise UnavailableError("Граф построен более новой версией: обновите Pravograph.")
 
 
 def _source(node: Mapping[str, Any] | None) -> Source:

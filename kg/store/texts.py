@@ -21,7 +21,8 @@ PROVISIONS = f"MATCH (p:Provision {{edition_key: $key}}) RETURN {_PROVISION} ORD
 _ARTICLES = f"""
 UNWIND $rows AS row
 MATCH (c:Codex {{key: row.edition}}) WHERE c.governing IS NOT NULL
-UNWIND [key IN row.articles WHERE NOT key IN c.governing] + c.governing AS key
+WITH row, c, [path IN c.governing | c.key + path] AS governing
+UNWIND [key IN row.articles WHERE NOT key IN governing] + governing AS key
 MATCH (a:Provision {{key: key}})
 OPTIONAL MATCH (a)-[:NEXT]->(following)
 RETURN row.edition, key, coalesce(following.order, c.provisions) - a.order,

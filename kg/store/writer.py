@@ -233,11 +233,16 @@ def _write_codex(tx: neo4j.Transaction, prepared: PreparedEdition, over: Edition
     own = {
         "latest": True,
         "provisions": sum(1 for article in prepared.articles for _ in article.walk()),
-        "governing": [article.key for article in governing(prepared.articles)],
+        "governing": governing_paths(prepared.articles),
         "aliases": json.dumps(prepared.ontology.aliases, ensure_ascii=False, sort_keys=True),
     }
     codex = edition_properties(prepared.edition) | own
     tx.run("MERGE (c:Codex {key: $key}) SET c += $codex", key=over.key, codex=codex).consume()
+
+
+def governing_paths(articles: Sequence[Provision]) -> list[str]:
+    """What follows the edition's key in the keys of the articles that are read with any other."""
+    return [article.key.removeprefix(article.edition.key) for article in governing(articles)]
 
 
 def _write_hierarchy(tx: neo4j.Transaction, prepared: PreparedEdition) -> None:

@@ -29,7 +29,7 @@ class Checkpoint(BaseModel):
     # The key of the provision that the last answer led with.
     lead: str = ""
     history: tuple[Message, ...] = ()
-    # The digest of each edition that the run could read, by its key.
+    # Editions' digests by their keys, in runs whose ledger entries hold none.
     editions: dict[str, str] = {}
     # None where no procedure runs.
     state: RunState | None = None
@@ -52,10 +52,10 @@ class Checkpoint(BaseModel):
 
     def on(self, shelf: StoredShelf, ledger: Sequence[Entry] = ()) -> Self:
         """Steps that read another text must not be joined to new ones, and shown as verified."""
-        editions = {edition.key: edition.digest for edition in shelf.editions}
         for source in filter(None, (entry.source for entry in ledger)):
             key = edition_key_of(source.key)
-            if key not in editions or editions[key] != self.editions.get(key):
+            edition = shelf.by_key.get(key)
+            if edition is None or edition.digest != (source.digest or self.editions.get(key)):
                 raise ConflictError(
                     f"После начала запуска {source.act} заменён или удалён: задайте вопрос заново."
                 )
@@ -64,7 +64,7 @@ class Checkpoint(BaseModel):
                 f"После начала запуска изменилось действие нормы {gone.heading}: "
                 "задайте вопрос заново."
             )
-        return self.model_copy(update={"editions": editions})
+        return self
 
     def at(self, state: RunState) -> Self:
         return self.model_copy(update={"state": state})
@@ -88,7 +88,8 @@ class Checkpoint(BaseModel):
 
 
 def _lead(answer: Answer) -> str:
-    cited = (label for claim in answer.claims for label in claim.sources)
+    claims = sorted(answer.claims, key=lambda claim: claim.id != answer.answered_by)
+    cited = (label for claim in claims for label in claim.sources)
     law = {entry.label: entry.source.key for entry in answer.sources if entry.source}
     return next((law[label] for label in cited if label in law), "")
 

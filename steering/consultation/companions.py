@@ -1,14 +1,15 @@
 """What a provision must not be read without: the rule that it departs from, and its exceptions."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from kg.law.provision import Provision
-from kg.law.shelf import Shelf
 from kg.russian.spelling import fold
-from kg.store.links import references_from
 from retrieval.ranking.figures import PENALTY, gives
 from retrieval.ranking.parts import sets_a_case
+
+# What a provision's own words refer to.
+Targets = Callable[[Provision], list[Provision]]
 
 # A longer one is a list of cases, and its lead-in alone says nothing.
 _COMPANION_CHARS = 2500
@@ -20,13 +21,13 @@ _LEANS_BACK = re.compile(
 _BAN = re.compile(r"\b(?:не допуска|запреща|не вправе|не имеет права)")
 
 
-def rules_behind(provision: Provision, shelf: Shelf) -> list[Provision]:
+def rules_behind(provision: Provision, targets: Targets) -> list[Provision]:
     """The parts of its article that it may be an exception to."""
     parts, own = _parts_around(provision)
     if own is None:
         return []
     place = parts.index(own)
-    cited = references_from(shelf, (*provision.ancestors, *provision.walk()))
+    cited = [p for unit in (*provision.ancestors, *provision.walk()) for p in targets(unit)]
     needed = {part for part in parts if any(part in (*p.ancestors, p) for p in cited)}
     # An article opens with its general rule, unless it goes case by case or offence by offence.
     if not (sets_a_case(parts[0]) or gives(own.full_text, [PENALTY])):
@@ -36,7 +37,7 @@ def rules_behind(provision: Provision, shelf: Shelf) -> list[Provision]:
     return _short(part for part in parts if part in needed and part != own)
 
 
-def exceptions_to(provision: Provision, shelf: Shelf) -> list[Provision]:
+def exceptions_to(provision: Provision, targets: Targets) -> list[Provision]:
     """The parts of its article that refer to it, qualify it straight after, or forbid something."""
     parts, own = _parts_around(provision)
     if own is None:
@@ -47,7 +48,7 @@ def exceptions_to(provision: Provision, shelf: Shelf) -> list[Provision]:
         if gives(part.full_text, [PENALTY]):
             return False
         is_rider = [part] == following[:1] and _leans_back(part)
-        refers = not line.isdisjoint(references_from(shelf, part.walk()))
+        refers = any(target in line for unit in part.walk() for target in targets(unit))
         return is_rider or refers or bool(_BAN.match(fold(part.text)))
 
     return _short(part for part in parts if part != own and qualifies(part))
@@ -59,7 +60,9 @@ def forbids(part: Provision) -> bool:
 
 def _parts_around(provision: Provision) -> tuple[list[Provision], Provision | None]:
     """Its article's parts, and the one that it stands in."""
-    parts = [part for part in provision.article.children if not part.repealed]
+    # The абзацы of an explanation are an argument, not a rule and its exceptions.
+    is_law = not provision.edition.act.force.explains
+    parts = [part for part in provision.article.children if is_law and not part.repealed]
     return parts, next((part for part in parts if part in (*provision.ancestors, provision)), None)
 
 

@@ -1,12 +1,15 @@
 """Puts an answer together from what a run came to."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 from textwrap import shorten
 
 from kg.store.library import StoredShelf
 from steering.consultation import notices
+from steering.consultation.explaining import statute_first, with_force
 from steering.consultation.findings import Findings, sources_of
+from steering.consultation.related import related_to
 from steering.executor.reader import only_searches
 from steering.executor.state import RunState
 from steering.opinion.formats import plain
@@ -19,9 +22,12 @@ from steering.runs.records.answer import (
     Notice,
     NoticeKind,
     ProcedureRef,
+    Related,
 )
 from steering.runs.records.claims import ActionIntent, Claim
 from steering.runs.records.ledger import Ledger
+
+_LISTED_EDITIONS = 50
 
 
 def compose(
@@ -36,9 +42,15 @@ def compose(
     suggested: Procedure | None = None,
 ) -> Answer:
     run, today = attempt.run, date.today()
+    findings = replace(findings, claims=with_force(findings.claims, attempt.ledger))
+    answered_by, related, omitted = None, list[Related](), 0
+    if method is not Method.CHECK:
+        findings, answered_by = statute_first(findings, attempt.ledger, shelf)
+        related, omitted = related_to(findings, attempt.ledger, shelf)
     sources = sources_of([*findings.claims, *findings.withheld], attempt.ledger)
     if findings.abstention:
-        editions = [notices.edition_used(e, shelf.as_of, today) for e in shelf.editions]
+        searched = shelf.editions[:_LISTED_EDITIONS]
+        editions = [notices.edition_used(e, shelf.as_of, today) for e in searched]
     else:
         editions = notices.editions_of(sources, shelf, today)
     answer = Answer(
@@ -46,6 +58,7 @@ def compose(
         conversation_id=run.conversation_id,
         status=findings.status,
         direct=findings.direct,
+        answered_by=answered_by,
         claims=tuple(findings.claims),
         nearest=tuple(findings.nearest),
         withheld=tuple(findings.withheld),
@@ -60,7 +73,10 @@ def compose(
         procedure=_reference(state.procedure) if state else None,
         suggested_procedure=_reference(suggested) if suggested else None,
         sources=sources,
+        related=tuple(related),
+        related_omitted=omitted,
         editions=tuple(editions),
+        editions_omitted=len(shelf.editions) - len(editions) if findings.abstention else 0,
         notices=(
             *_method_notices(method, model, state),
             *_follow_up(follows),

@@ -16,11 +16,16 @@ SCOPE = Notice(
     text="Использованы только загруженные акты: судебная практика и ваши документы "
     "не исследовались.",
 )
+_SCOPE_WITH_PRACTICE = Notice(
+    kind=NoticeKind.SCOPE,
+    text="Использованы только загруженные акты и разъяснения: остальная судебная практика и ваши "
+    "документы не исследовались.",
+)
 _NAMED_ACTS = 6
 
 
 def editions_of(sources: Iterable[Entry], shelf: StoredShelf, today: date) -> list[EditionUsed]:
-    on_shelf = {edition.key: edition for edition in shelf.editions}
+    on_shelf = {edition.key: edition for edition in (*shelf.archive, *shelf.editions)}
     cited = dict.fromkeys(edition_key_of(entry.source.key) for entry in sources if entry.source)
     return [edition_used(on_shelf[key], shelf.as_of, today) for key in cited]
 
@@ -52,8 +57,14 @@ def coverage(question: Question, shelf: StoredShelf, today: date) -> Iterator[No
         kind=NoticeKind.DATE,
         text=f"Редакции выбраны на {day}; изменения, которых нет в загруженных, не учтены.",
     )
+    for edition in shelf.asked:
+        yield Notice(
+            kind=NoticeKind.DATE,
+            text=f"{edition.act.name} взят в редакции, названной в вопросе ({edition.dates}); "
+            f"на {day} она не действует.",
+        )
     yield from (Notice(kind=NoticeKind.NOT_SEARCHED, text=t) for t in _gaps(question, shelf))
-    yield SCOPE
+    yield _SCOPE_WITH_PRACTICE if any(e.act.force.explains for e in shelf.editions) else SCOPE
 
 
 def _gaps(question: Question, shelf: StoredShelf) -> Iterator[str]:

@@ -5,10 +5,12 @@ from datetime import date
 
 from kg.law.provision import Provision
 from kg.store.library import StoredShelf
+from kg.store.references import references
 from retrieval.context import Passage, pack
 from steering.claims.verifier import Verifier
 from steering.consultation.abstaining import NOT_COVERED
 from steering.consultation.companions import exceptions_to, forbids, rules_behind
+from steering.consultation.explaining import with_statute
 from steering.consultation.findings import Findings, presented
 from steering.consultation.inquiry import Inquiry
 from steering.opinion.lapsed import apart
@@ -25,8 +27,12 @@ _WHOLE_HIT_CHARS = 12_000
 
 def quote(inquiry: Inquiry, verifier: Verifier, ledger: Ledger, shelf: StoredShelf) -> Findings:
     """The whole answer where there is no model, and what a model's answer falls back on."""
+    ranked = [hit.provision for hit in inquiry.found.ranked]
     passages = quoted_in_answer(
-        inquiry.closest, inquiry.found.query, shelf, is_answer=inquiry.is_sure
+        with_statute(inquiry.closest, ranked, shelf),
+        inquiry.found.query,
+        shelf,
+        is_answer=inquiry.is_sure,
     )
     claims = verifier.verify(quotations_of(map(ledger.add_passage, passages)), ledger)
     if not claims:
@@ -54,17 +60,18 @@ def quoted_in_answer(
     def is_law(provision: Provision) -> bool:
         return not (provision.repealed or provision.lapse(shelf.as_of))
 
+    targets = references(shelf, {provision.article for provision in closest}).outgoing
     wanted: list[Provision] = []
     for place, provision in enumerate(closest):
         if place and is_answer and not is_law(provision):
             continue
-        rules = rules_behind(provision, shelf)
+        rules = rules_behind(provision, targets)
         bans = [] if is_answer and not place else list(filter(forbids, rules))
         wanted += [*bans, provision, *rules]
         if not place:
             is_short = len(provision.article.full_text) <= _WHOLE_ARTICLE_CHARS
             wanted += filter(is_law, provision.article.children if is_short else ())
-            wanted += exceptions_to(provision, shelf)
+            wanted += exceptions_to(provision, targets)
     return passages_for(dict.fromkeys(wanted), query, shelf.as_of)
 
 

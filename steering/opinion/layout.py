@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from steering.runs.records.answer import Answer, Method, Notice, NoticeKind, Status
+from steering.runs.records.answer import Answer, Bearing, Method, Notice, NoticeKind, Status
 from steering.runs.records.claims import Claim, ClaimType, Verdict
 from steering.runs.records.events import (
     ForkPaused,
@@ -22,7 +22,9 @@ _GROUPS = (
     _CONCLUSIONS := "Выводы для вашего случая",
     _PREMISES := "Нормы, от которых зависит ответ",
     _LAW := "Что говорит закон",
+    _EXPLANATIONS := "Разъяснения: не закон, а его толкование",
     _NEAREST := "Ближайшие нормы",
+    _STALE := "Разъяснения, которые могли устареть: сверьте с законом",
     _UNVERIFIED := "Не подтверждено: не полагайтесь на это",
 )
 
@@ -61,6 +63,7 @@ def answer_blocks(answer: Answer) -> Iterator[Block]:
     if answer.caveat:
         yield Block(Style.WARNING, answer.caveat)
     yield from _claims(answer)
+    yield from _related(answer)
     yield from _section(
         "Редакции, в которых шёл поиск" if answer.abstention else "Редакции", _editions(answer)
     )
@@ -130,9 +133,12 @@ def claim_blocks(claim: Claim, is_nearest: bool = False) -> Iterator[Block]:
         verdict = "предположение, не проверено"
         if claim.premises:
             verdict += f"; опирается на {', '.join(map(_number, claim.premises))}"
+    elif claim.explains and claim.verdict is Verdict.OUTDATED:
+        verdict = "МОГЛО УСТАРЕТЬ"
     else:
         verdict = claim.verdict.title_ru.upper()
-    yield Block(Style.LABEL, f"{_number(claim.id)} {'; '.join(claim.citations)} ({verdict})")
+    force = f" — {claim.force.label}" if claim.force else ""
+    yield Block(Style.LABEL, f"{_number(claim.id)} {'; '.join(claim.citations)} ({verdict}){force}")
     is_law = claim.type is ClaimType.QUOTE and (claim.verified or claim.verdict is Verdict.OUTDATED)
     yield Block(Style.QUOTE, claim.text if is_law else " ".join(claim.text.split()))
     if not claim.verified and not (_is_conjecture(claim) and claim.premises):
@@ -153,14 +159,30 @@ def _group_of(claim: Claim, answer: Answer) -> str:
     if answer.method is Method.CHECK:
         return "Утверждения"
     if claim.verdict is Verdict.OUTDATED:
-        return _OUTDATED
+        return _STALE if claim.explains else _OUTDATED
     if not claim.verified:
         return _CONCLUSIONS if _is_conjecture(claim) else _UNVERIFIED
     if claim.id in answer.nearest:
         return _NEAREST
-    if answer.direct:
+    if claim.explains:
+        return _EXPLANATIONS
+    if answer.direct and answer.answered_by in (None, answer.claims[0].id):
         return _ANSWER if claim is answer.claims[0] else _CONDITIONS
     return _PREMISES if answer.status is Status.NEEDS_INPUT else _LAW
+
+
+def _related(answer: Answer) -> Iterator[Block]:
+    if answer.related:
+        yield Block(Style.HEADING, "Что ещё относится к этой норме")
+    for bearing in Bearing:
+        links = [link for link in answer.related if link.bearing is bearing]
+        if links:
+            yield Block(Style.LABEL, bearing.title_ru)
+        for link in links:
+            yield Block(Style.ITEM, f"{link.citation} ({link.force.label}): {link.opening}")
+            yield from (Block(Style.WARNING, warning) for warning in link.warnings)
+    if more := answer.related_omitted:
+        yield Block(Style.PARAGRAPH, f"Не показано ещё {more}: откройте норму в акте.")
 
 
 def _is_conjecture(claim: Claim) -> bool:
@@ -170,7 +192,7 @@ def _is_conjecture(claim: Claim) -> bool:
 def _editions(answer: Answer) -> Iterator[Block]:
     shown = answer.editions[:_SHOWN_EDITIONS] if answer.abstention else answer.editions
     yield from (Block(Style.ITEM, edition.text) for edition in shown)
-    if more := len(answer.editions) - len(shown):
+    if more := len(answer.editions) + answer.editions_omitted - len(shown):
         yield Block(Style.ITEM, f"И другие ({more}): см. pravograph acts.")
 
 

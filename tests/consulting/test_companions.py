@@ -1,11 +1,14 @@
 """An exception is never quoted without its rule."""
 
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
 
 from kg.citations.parsed_shelf import ParsedShelf
+from kg.citations.references import linked
 from kg.citations.resolving import look_up
+from steering.consultation import quoting
 from steering.consultation.companions import exceptions_to, rules_behind
 from steering.consultation.quoting import quoted_in_answer
 from tests.support.statutes import law
@@ -26,6 +29,7 @@ SHELF = ParsedShelf(
         )
     ]
 )
+TARGETS = partial(linked, shelf=SHELF)
 
 
 def part(number, article=1):
@@ -34,21 +38,23 @@ def part(number, article=1):
 
 @pytest.mark.parametrize(("number", "rules"), [(1, []), (2, [1]), (4, [1, 3]), (5, [1, 3])])
 def test_the_rules_behind_a_part(number, rules):
-    assert rules_behind(part(number), SHELF) == list(map(part, rules))
+    assert rules_behind(part(number), TARGETS) == list(map(part, rules))
 
 
 def test_a_first_part_on_one_case_is_not_the_rule_for_the_others():
-    assert rules_behind(part(2, article=2), SHELF) == []
+    assert rules_behind(part(2, article=2), TARGETS) == []
 
 
 def test_exceptions_follow_a_rule_or_refer_to_it():
-    assert exceptions_to(part(3), SHELF) == [part(4), part(5)]
+    assert exceptions_to(part(3), TARGETS) == [part(4), part(5)]
 
 
-def test_the_ban_on_dismissing_a_pregnant_woman_stands_before_its_exceptions(corpus_shelf):
+def test_the_ban_on_dismissing_a_pregnant_woman_stands_before_its_exceptions(
+    corpus_shelf, monkeypatch
+):
     found = [look_up(f"ч. {number} ст. 261 ТК РФ", corpus_shelf)[0] for number in (2, 4)]
-    shelf = SimpleNamespace(
-        as_of=None, editions=corpus_shelf.editions, articles=corpus_shelf.articles
-    )
+    edges = SimpleNamespace(outgoing=partial(linked, shelf=corpus_shelf))
+    monkeypatch.setattr(quoting, "references", lambda *_: edges)
+    shelf = SimpleNamespace(as_of=None)
     quoted = [passage.provision.citation for passage in quoted_in_answer(found, "", shelf)]
     assert quoted[:2] == ["ч. 1 ст. 261 ТК РФ", "ч. 2 ст. 261 ТК РФ"]

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from pydantic import BaseModel, ConfigDict
 
+from kg.law.act import Force
 from retrieval.options import Mode
 from steering.runs.records.claims import ActionIntent, Claim, GateFailure, OpenQuestion
 from steering.runs.records.events import TraceEvent
@@ -108,12 +109,47 @@ class ProcedureRef(_Record):
     digest: str
 
 
+class Bearing(StrEnum):
+    EXCEPTION = "exception"
+    LIABILITY = "liability"
+    EXPLANATION = "explanation"
+    REFERENCE = "reference"
+
+    @property
+    def title_ru(self) -> str:
+        return {
+            Bearing.EXCEPTION: "Исключения",
+            Bearing.LIABILITY: "Ответственность",
+            Bearing.EXPLANATION: "Судебная практика и разъяснения",
+            Bearing.REFERENCE: "Другие нормы, которые на неё ссылаются",
+        }[self]
+
+
+class Related(_Record):
+    """A provision that a reference ties to the answer's. It is no claim: nothing has read it."""
+
+    bearing: Bearing
+    id: str
+    key: str
+    citation: str
+    act: str
+    article: str
+    edition: date
+    force: Force
+    opening: str
+    warnings: tuple[str, ...]
+    # The citation of the answer's provision.
+    about: str
+
+
 class Answer(_Record):
     run_id: str
     conversation_id: str
     status: Status
     # The first claim is verified, and answers what was asked.
     direct: bool = False
+    # That claim's id. An explanation that answers stands after the statute that it cites.
+    answered_by: str | None = None
     # Rendered from the fields below. Plain text, never markup.
     text: str = ""
     claims: tuple[Claim, ...] = ()
@@ -135,7 +171,11 @@ class Answer(_Record):
     suggested_procedure: ProcedureRef | None = None
     # The ledger entries that the claims cite.
     sources: tuple[Entry, ...] = ()
+    related: tuple[Related, ...] = ()
+    related_omitted: int = 0
     editions: tuple[EditionUsed, ...] = ()
+    # Of the editions that an abstention searched, only the first are listed.
+    editions_omitted: int = 0
     notices: tuple[Notice, ...] = ()
     abstention: Abstention | None = None
     # Why the model's output is lacking or was refused; the claims are then the provisions, quoted.

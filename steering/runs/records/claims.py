@@ -4,6 +4,8 @@ from enum import StrEnum
 
 from pydantic import BaseModel, ConfigDict, JsonValue
 
+from kg.law.act import Force
+
 
 class ClaimType(StrEnum):
     ASSERTION = "Assertion"
@@ -130,6 +132,12 @@ class Claim(_Record):
     premises: tuple[str, ...] = ()
     # The cited provisions' warnings.
     warnings: tuple[str, ...] = ()
+    # Of the weakest act that it cites. None in answers that were stored before acts had one.
+    force: Force | None = None
+
+    @property
+    def explains(self) -> bool:
+        return bool(self.force and self.force.explains)
 
     @property
     def verified(self) -> bool:

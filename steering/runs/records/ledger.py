@@ -9,6 +9,7 @@ from typing import Protocol
 
 from pydantic import BaseModel, ConfigDict
 
+from kg.law.act import Force
 from kg.law.force import LapseKind
 from kg.law.provision import Provision
 
@@ -50,6 +51,9 @@ class Source(BaseModel):
     repealed: bool
     warnings: tuple[str, ...]
     lapses: tuple[Lapsed, ...] = ()
+    # Entries of earlier releases have neither. The digest is the edition's.
+    force: Force | None = None
+    digest: str = ""
 
 
 class Entry(BaseModel):
@@ -183,6 +187,8 @@ def _source(passage: Passage, as_of: date | None) -> Source:
         repealed=repealed or provision.edition.is_repealed(as_of),
         warnings=tuple(provision.warnings(as_of)),
         lapses=tuple(lapses_in(passage, as_of)),
+        force=provision.edition.act.force,
+        digest=provision.edition.digest,
     )
 
 

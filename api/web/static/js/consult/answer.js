@@ -6,8 +6,9 @@ import { action, copy } from "../core/feedback.js";
 import { to } from "../core/links.js";
 import { workspace } from "../core/session.js";
 import { claimCard } from "../law/claim.js";
-import { standing } from "../law/verdicts.js";
+import { explains, standing } from "../law/verdicts.js";
 import { release } from "../review/tools.js";
+import { relatedLinks } from "./related.js";
 
 // `answered` says only that all is verified. See `answerBadge` for whether the question got an answer.
 const STATUSES = {
@@ -30,7 +31,9 @@ const GROUPS = {
   conjecture: "Выводы для вашего случая",
   premises: "Нормы, от которых зависит выбор",
   law: "Что говорит закон",
+  explanations: "Разъяснения: не закон, а его толкование",
   nearest: "Ближайшие нормы",
+  stale: "Разъяснения, которые могли устареть: сверьте с законом",
   unverified: "Не подтверждено: не полагайтесь на это",
 };
 
@@ -56,6 +59,7 @@ export function answerBody(answer) {
     !answer.direct && answer.nearest.length > 0 && h("p.warning", NOT_AN_ANSWER),
     claimGroups(answer),
     withheld(answer),
+    relatedLinks(answer),
   ];
 }
 
@@ -71,12 +75,14 @@ function claimGroups(answer) {
   });
 }
 
-function groupOf(claim, { direct, nearest, claims, status }) {
+function groupOf(claim, { direct, answered_by: answering, nearest, claims, status }) {
   const { tone } = standing(claim);
-  if (claim.verdict === "outdated") return "outdated";
+  if (claim.verdict === "outdated") return explains(claim) ? "stale" : "outdated";
   if (tone !== "verified") return tone === "conjecture" ? tone : "unverified";
   if (nearest.includes(claim.id)) return "nearest";
-  if (direct) return claim === claims[0] ? "answer" : "conditions";
+  if (explains(claim)) return "explanations";
+  const leads = direct && (answering ?? claims[0].id) === claims[0].id;
+  if (leads) return claim === claims[0] ? "answer" : "conditions";
   return status === "needs_input" ? "premises" : "law";
 }
 
@@ -93,9 +99,10 @@ function abstention({ reason, cause }) {
 }
 
 /** The editions, and the notices that `answerBody` does not show. */
-export function finePrint({ editions, notices }) {
+export function finePrint({ editions, editions_omitted: omitted, notices }) {
   const shownElsewhere = [...CAUTIONS, "follow_up", "action", "procedure", "suggestion"];
-  const lines = [...editions, ...notices.filter(({ kind }) => !shownElsewhere.includes(kind))];
+  const more = omitted ? [{ text: `И другие редакции: ${omitted}.` }] : [];
+  const lines = [...editions, ...more, ...notices.filter(({ kind }) => !shownElsewhere.includes(kind))];
   return h(
     "ul.fine-print",
     lines.map(({ text }) => h("li", text)),

@@ -5,7 +5,7 @@ import { to } from "../core/links.js";
 import { day } from "../core/words.js";
 import { copyCitation, warnings } from "./citing.js";
 import { openPanel } from "./panel.js";
-import { standing, verdictBadge } from "./verdicts.js";
+import { forceMark, standing, verdictBadge } from "./verdicts.js";
 
 const NOT_LAW = { fact: "Со слов пользователя", guidance: "Пояснение, не закон" };
 const MARKED = {
@@ -40,6 +40,7 @@ export function claimCard(claim, entries) {
       verdictBadge(claim),
       openers,
       absent.map((citation) => h("span.muted", citation)),
+      forceMark(claim),
       cited.length === 1 && first && copyCitation(first.source, ".quiet.icon.end"),
     ),
     h("p.law.lines", claim.text),

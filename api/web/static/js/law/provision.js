@@ -6,6 +6,7 @@ import { to } from "../core/links.js";
 import { editionName } from "../core/words.js";
 import { copyCitation, warnings } from "./citing.js";
 import { openPanel } from "./panel.js";
+import { forceMark } from "./verdicts.js";
 
 export const walk = (unit) => [unit, ...unit.children.flatMap(walk)];
 
@@ -20,10 +21,10 @@ function openList(title, provisions) {
 }
 
 export function provisionList(provisions) {
-  const item = ({ key, citation, opening, warnings: texts }) =>
+  const item = ({ key, citation, opening, force, warnings: texts }) =>
     h(
       "li.stack.tight",
-      button(citation, () => openProvision(key), ".citation"),
+      h("div.claim-head", button(citation, () => openProvision(key), ".citation"), forceMark({ force })),
       h("p.law.opening", opening),
       warnings(texts),
     );

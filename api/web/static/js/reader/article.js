@@ -45,11 +45,14 @@ export function articleView({
 }
 
 function extras(unit, isArticle) {
-  const showCiting = () =>
-    openPanel(`Ссылаются на ${unit.citation}`, () => provisionList(unit.cited_by));
-  const citing =
-    unit.cited_by.length > 0 &&
-    button(`Ссылаются: ${unit.cited_by.length}`, showCiting, ".small.cited-by");
+  const opener = (name, title, provisions) => {
+    const show = () => openPanel(`${title} ${unit.citation}`, () => provisionList(provisions));
+    return provisions.length > 0 && button(`${name}: ${provisions.length}`, show, ".small.cited-by");
+  };
+  const citing = [
+    opener("Ссылаются", "Ссылаются на", unit.cited_by),
+    opener("Разъяснения", "Разъяснения к", unit.explained_by),
+  ];
   const notes = unit.notes.map((note) => h("p.note", note));
   const address = () => copy(new URL(to("read", unit.key), location).href, "Адрес скопирован.");
   const tools = [
