@@ -4,7 +4,7 @@ from datetime import date
 from functools import partial
 
 from kg.citations.resolving import look_up
-from kg.law.act import Force
+from kg.law.act import Edition, Force
 from kg.law.force import LapseKind
 from kg.law.provision import Provision
 from kg.store.library import Library
@@ -23,16 +23,18 @@ def look_up_explained(
 
 def explained_by(found: References, provision: Provision) -> list[Provision]:
     """Courts before letters; then those that name it, or a part of it, before its article's."""
-    close = set(found.incoming(provision, inside=True))
-    citing = found.incoming(provision, inside=True, above=True)
+
+    def explains(edition: Edition) -> bool:
+        return edition.act.force.explains and edition.act.id != provision.edition.act.id
+
+    close = set(found.incoming(provision, inside=True, among=explains))
+    citing = found.incoming(provision, inside=True, above=True, among=explains)
     return sorted(
-        (p for p in citing if _explains(p, provision, found)),
+        (p for p in citing if not is_repealed(p, found.shelf.as_of)),
         key=lambda p: (p.edition.act.force is Force.NON_BINDING, p not in close),
     )
 
 
-def _explains(source: Provision, provision: Provision, found: References) -> bool:
-    if not source.edition.act.force.explains or source.edition.act.id == provision.edition.act.id:
-        return False
-    lapse = source.lapse(found.shelf.as_of)
-    return not (lapse and lapse.kind is LapseKind.REPEALED)
+def is_repealed(provision: Provision, on: date | None) -> bool:
+    lapse = provision.lapse(on)
+    return bool(lapse and lapse.kind is LapseKind.REPEALED)

@@ -1,10 +1,11 @@
 """Reading REFERS_TO edges within one shelf, in both directions."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from kg.law.provision import Provision
+from kg.law.act import Edition, Force
+from kg.law.provision import Provision, edition_key_of
 from kg.store.library import StoredShelf
 
 _EDGES = """
@@ -29,21 +30,37 @@ class References:
 
     def outgoing(self, provision: Provision, *, inside: bool = False) -> list[Provision]:
         """What its own words refer to. With `inside`, also its parts', if it lies outside."""
-        return self._ends(self.targets, provision, list(provision.walk()) if inside else [])
+        parts = list(provision.walk()) if inside else []
+        return self._read(_ends(self.targets, provision, parts), provision)
 
     def incoming(
-        self, provision: Provision, *, inside: bool = False, above: bool = False
+        self,
+        provision: Provision,
+        *,
+        inside: bool = False,
+        above: bool = False,
+        among: Callable[[Edition], bool] = bool,
+        most: int | None = None,
     ) -> list[Provision]:
-        """What refers to it from outside; with `inside` or `above`, to its parts or ancestors."""
-        others = [*(provision.walk() if inside else ()), *(provision.ancestors if above else ())]
-        found = self._ends(self.sources, provision, others)
-        return [source for source in found if provision not in source.ancestors]
+        """What refers to it from outside; with `inside` or `above`, to its parts or ancestors.
 
-    def _ends(
-        self, edges: Mapping[str, Sequence[str]], provision: Provision, others: list[Provision]
-    ) -> list[Provision]:
-        near = {unit.key for unit in (provision, *others)}
-        keys = {end for key in near for end in edges.get(key, ())} - near
+        Thousands of acts may cite a code's article: `among` and `most` choose before any is read.
+        """
+        others = [*(provision.walk() if inside else ()), *(provision.ancestors if above else ())]
+        own, forces = provision.edition.key, list(Force)
+        editions = {
+            key: edition
+            for key in _ends(self.sources, provision, others)
+            if not key.startswith(f"{provision.key}/")
+            and among(edition := self.shelf.by_key[edition_key_of(key)])
+        }
+
+        def rank(key: str) -> tuple[bool, int, str]:
+            return editions[key].key != own, forces.index(editions[key].act.force), key
+
+        return self._read(sorted(editions, key=rank)[:most], provision)
+
+    def _read(self, keys: Iterable[str], provision: Provision) -> list[Provision]:
         return sorted(
             self.shelf.provisions(keys).values(),
             key=lambda p: (p.edition != provision.edition, p.edition.key, p.order),
@@ -61,3 +78,10 @@ def references(shelf: StoredShelf, provisions: Iterable[Provision]) -> Reference
         if source and target and shelf.holds(source):
             sources[target].append(source)
     return References(shelf, targets, sources)
+
+
+def _ends(
+    edges: Mapping[str, Sequence[str]], provision: Provision, others: list[Provision]
+) -> set[str]:
+    near = {unit.key for unit in (provision, *others)}
+    return {end for key in near for end in edges.get(key, ())} - near

@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from textwrap import shorten
 
-from kg.law.force import LapseKind
 from kg.law.provision import Provision
 from kg.russian.spelling import fold
-from kg.store.explanations import explained_by
+from kg.store.explanations import explained_by, is_repealed
 from kg.store.library import StoredShelf
 from kg.store.references import References, references
 from retrieval.ranking.figures import PENALTY, gives
@@ -17,6 +16,7 @@ from steering.runs.records.answer import Bearing, Related
 from steering.runs.records.ledger import Ledger
 
 _MOST_OF_A_KIND = 8
+_MOST_READ = 200
 _OPENING_CHARS = 200
 _EXCEPTING = re.compile(r"(?:за исключением|кроме случа|если иное)((?:[^.;()]|\.(?=\d)){0,300})")
 _DISAPPLYING = re.compile(r"\bне (?:применя[ею]тся|распространя[ею]тся|подлеж[иа]т применению)")
@@ -39,8 +39,7 @@ def related_to(findings: Findings, ledger: Ledger, shelf: StoredShelf) -> tuple[
     links: dict[Provision, Related] = {}
     for about in basis:
         for bearing, other in _bearing_on(about, found):
-            lapse = other.lapse(shelf.as_of)
-            if not (is_quoted(other) or (lapse and lapse.kind is LapseKind.REPEALED)):
+            if not (is_quoted(other) or is_repealed(other, shelf.as_of)):
                 # A point that returns to a provision in each абзац is one explanation.
                 unit = other.article if bearing is Bearing.EXPLANATION else other
                 links.setdefault(unit, _related(bearing, other, about, shelf))
@@ -70,10 +69,15 @@ def bearing_of(source: Provision, about: Provision) -> Bearing:
 def _bearing_on(about: Provision, found: References) -> Iterator[tuple[Bearing, Provision]]:
     for unit in (*about.lead_ins, *about.walk()):
         yield from ((Bearing.EXCEPTION, p) for p in found.outgoing(unit) if _excepts(unit, p))
-    close = found.incoming(about, inside=True)
-    for source in dict.fromkeys((*close, *found.incoming(about, inside=True, above=True))):
-        if not source.edition.act.force.explains:
-            yield bearing_of(source, about), source
+    for above in (False, True):
+        law = found.incoming(
+            about,
+            inside=True,
+            above=above,
+            among=lambda e: not e.act.force.explains,
+            most=_MOST_READ,
+        )
+        yield from ((bearing_of(source, about), source) for source in law)
     yield from ((Bearing.EXPLANATION, source) for source in explained_by(found, about))
 
 
@@ -89,7 +93,7 @@ def _wording(provision: Provision) -> str:
 
 
 def _related(bearing: Bearing, other: Provision, about: Provision, shelf: StoredShelf) -> Related:
-    words: Sequence[str] = other.article.title, other.full_text[: 2 * _OPENING_CHARS]
+    words = other.article.title, other.full_text[: 2 * _OPENING_CHARS]
     return Related(
         bearing=bearing,
         id=other.id,
