@@ -4,8 +4,9 @@ from pydantic import BaseModel
 
 from api.schemas import EditionOut
 from kg.citations.act_names import missing_parts
+from kg.store.catalogue import histories
 from kg.store.diff import Change, Comparison
-from kg.store.library import Library, histories
+from kg.store.library import Library
 from kg.store.links import missing_acts
 
 

@@ -17,6 +17,7 @@ from api.search_result import SearchOut
 from api.verification import Verification, checker
 from api.wiring import Application
 from kg.errors import PravographError
+from kg.store.asked import as_asked
 from kg.store.explanations import look_up_explained
 from retrieval.options import MAX_K, Mode
 from steering.runs.records.answer import Answer, Question
@@ -48,7 +49,7 @@ def create_mcp(app: Application) -> MCPServer:
     ) -> SearchOut:
         """Find the provisions that bear on a question, best first."""
         with _as_tool_errors():
-            shelf = app.library.shelf(as_of, acts or ())
+            shelf = as_asked(app.library.shelf(as_of, acts or ()), query)
             return SearchOut.of(app.searcher.search(query, shelf, mode, k), as_of)
 
     @server.tool(annotations=reading)
