@@ -40,6 +40,9 @@ from steering.runs.records.claims import GateFailure, GateFault
 from steering.runs.store import RunStore, require_resumable, require_text
 from steering.tools.bus import ToolBus
 
+# A list of thousands would be most of every run's size in the audit log.
+_MOST_EDITIONS_LISTED = 200
+
 
 class RunFailedError(UnavailableError):
     def __init__(self, run_id: str, cause: str) -> None:
@@ -86,7 +89,7 @@ class Consultant:
         is_steered = question.procedure or self._executor.engine
         state = self._executor.start(question.procedure) if is_steered else None
         earlier = self._runs.conversation(conversation_id or "", owner, HISTORY_TURNS)
-        checkpoint = Checkpoint.after(earlier, state).on(shelf)
+        checkpoint = Checkpoint.after(earlier, state)
         attempt = self._runs.start(question, owner, conversation_id, checkpoint=checkpoint)
         return self._proceed(attempt, shelf, on_event)
 
@@ -248,10 +251,12 @@ class Consultant:
 
     def _record_setup(self, attempt: Attempt, shelf: StoredShelf, state: RunState | None) -> None:
         """The model's name follows in the executor's first event."""
+        is_listed = len(shelf.editions) <= _MOST_EDITIONS_LISTED
         setup = {
             "version": version("pravograph"),
             "settings": {name: _without_addresses(s) for name, s in self._settings.items()},
-            "editions": {edition.key: edition.digest for edition in shelf.editions},
+            "editions": {e.key: e.digest for e in shelf.editions} if is_listed else None,
+            "library": shelf.catalogue.stamp,
             "procedure": state and {"id": state.procedure.id, "digest": state.procedure.digest},
         }
         attempt.record(RecordKind.SETUP, setup)
