@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from kg.errors import NotFoundError
+from kg.law.triplet import EXTRACTED
 from kg.russian.morphology import words
 from kg.russian.spelling import stem
 from kg.store.database import Database
@@ -54,6 +55,8 @@ class Group:
     relation: Relation
     total: int
     links: list[Link]
+    # Of triplets: that a program extracted them.
+    notice: str = ""
 
 
 @dataclass(frozen=True)
@@ -123,7 +126,8 @@ def neighbourhood(
                 links = [replace(link, source=node) for link in links]
             elif relation is Relation.CITED_BY:
                 links = [replace(link, target=node) for link in links]
-            groups.append(Group(relation, records[0]["total"], links))
+            notice = EXTRACTED if links[0].predicate else ""
+            groups.append(Group(relation, records[0]["total"], links, notice))
     return Neighbourhood(node, groups)
 
 

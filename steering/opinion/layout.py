@@ -144,6 +144,9 @@ def claim_blocks(claim: Claim, is_nearest: bool = False) -> Iterator[Block]:
     if not claim.verified and not (_is_conjecture(claim) and claim.premises):
         yield Block(Style.PARAGRAPH, claim.reason)
     yield from (Block(Style.WARNING, warning) for warning in claim.warnings)
+    if claim.governing:
+        yield Block(Style.PARAGRAPH, claim.governing.reason)
+        yield from (Block(Style.WARNING, warning) for warning in claim.governing.warnings)
 
 
 def _claims(answer: Answer) -> Iterator[Block]:

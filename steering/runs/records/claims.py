@@ -113,6 +113,20 @@ class Proposition(_Record):
     entailment: float | None = None
 
 
+class Governing(_Record):
+    """A provision that the claim does not cite, and that says it or speaks of the same thing."""
+
+    citation: str
+    # The label of its ledger entry.
+    entry: str
+    # What the claim would get if it cited this. The claim's own verdict stays.
+    verdict: Verdict
+    # A whole sentence, with the words that differ.
+    reason: str
+    spans: tuple[Span, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
 class Claim(_Record):
     """Made by the verifier only."""
 
@@ -132,6 +146,8 @@ class Claim(_Record):
     premises: tuple[str, ...] = ()
     # The cited provisions' warnings.
     warnings: tuple[str, ...] = ()
+    # Of a user's sentence that failed.
+    governing: Governing | None = None
     # Of the weakest act that it cites. None in answers that were stored before acts had one.
     force: Force | None = None
 

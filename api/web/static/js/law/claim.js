@@ -46,7 +46,17 @@ export function claimCard(claim, entries) {
     h("p.law.lines", claim.text),
     explanation(claim, tone),
     warnings(claim.warnings),
+    claim.governing && governing(claim.governing, entries),
   );
+}
+
+/** A provision that the claim does not cite. It opens with its own verdict and marks. */
+function governing(found, entries) {
+  const entry = entries.find(({ label }) => label === found.entry);
+  const open = () =>
+    openPanel(found.citation, () => [h("p", found.reason), entryText(entry, found)]);
+  const opener = button(found.citation, open, ".citation");
+  return [h("p.governing", found.reason, " ", opener), warnings(found.warnings)];
 }
 
 function explanation(claim, tone) {
