@@ -27,7 +27,8 @@ def _lapses(unit: Provision, targets: Sequence[Provision]) -> Iterator[Lapse]:
     """One for each period between two changes, which names only what had changed by then."""
     if not targets:
         return
-    given = max([unit.edition.act.adopted or unit.edition.amended, *_amended(unit)])
+    # Publishers often leave out a ruling's notes, so a point with none is as new as its edition.
+    given = max(_amended(unit), default=unit.edition.amended)
     editions = defaultdict(list)
     for target in sorted(targets, key=lambda p: p.edition.applies_from):
         editions[target.id].append(target)
@@ -42,7 +43,7 @@ def _lapses(unit: Provision, targets: Sequence[Provision]) -> Iterator[Lapse]:
         named = sorted(last, key=lambda citation: last[citation], reverse=True)
         listed = "; ".join(f"{name} — {last[name]:%d.%m.%Y}" for name in named[:_NAMED])
         reason = (
-            f"Разъяснение от {given:%d.%m.%Y} старше нынешней редакции нормы, на которую оно "
+            f"Разъяснение (ред. от {given:%d.%m.%Y}) старше нынешней редакции нормы, на которую оно "
             f"ссылается (изменения: {listed}{'; …' * (len(named) > _NAMED)}): "
             "сверьте его с текстом закона."
         )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from kg.citations.aliases import with_alias
@@ -76,8 +76,21 @@ def _addresses(provision: Provision, shelf: Shelf) -> Iterator[tuple[Citation, A
             continue
         if not _is_cut_short(citation, citations[place + 1 : place + 9], provision.text):
             addresses = (a for a in citation.addresses if not _is_code_part(citation, a))
-            meant = with_alias(citation, provision, shelf)
-            yield from ((meant, address) for address in addresses)
+            if meant := _as_meant(citation, provision, shelf):
+                yield from ((meant, address) for address in addresses)
+
+
+def _as_meant(citation: Citation, provision: Provision, shelf: Shelf) -> Citation | None:
+    """A ruling has no articles: its «(статья 13)» is of the one act that the абзац has named."""
+    if citation.act or citation.own or not provision.edition.act.force.explains:
+        return with_alias(citation, provision, shelf)
+    if not citation.addresses[0].article or _GOES_ON.match(provision.text, citation.end):
+        return None
+    found = _scanned(provision.text)
+    cited = (with_alias(c, provision, shelf).act for c in found.citations if c.end < citation.start)
+    named = (*filter(None, cited), *(act for act in found.acts if act.end < citation.start))
+    acts = {act.name: act for act in named}
+    return replace(citation, act=acts.popitem()[1]) if len(acts) == 1 else None
 
 
 def _is_cut_short(citation: Citation, later: list[Citation], text: str) -> bool:

@@ -7,9 +7,10 @@ so that a load or a removal reads again only the provisions that it can affect.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 import neo4j
 
@@ -82,15 +83,29 @@ def missing_acts(database: Database, editions: Sequence[Edition]) -> list[tuple[
            RETURN n.name AS name, sum(n.count) ORDER BY size(name) DESC, name""",
         keys=[history[-1].key for history in histories(editions).values()],
     )
+    by_number = defaultdict(list)
+    for act in {edition.act for edition in editions}:
+        by_number[_digits(act.number)].append(act)
     names: dict[object, str] = {}
     counts: Counter[str] = Counter()
     for name, count in records:
         mention = _mention(name)
-        if not mention.among(editions):
+        if not any(map(mention.fit, _candidates(mention, by_number))):
             # One act is written in several ways; the fullest stands for them all.
             same = (mention.adopted, mention.number) if mention.adopted and mention.number else name
             counts[names.setdefault(same, name)] += count
     return sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
+
+
+def _candidates(mention: ActMention, by_number: Mapping[str, list[Act]]) -> Iterable[Act]:
+    """Thousands of names are not each tried against thousands of acts."""
+    if mention.number and not mention.known:
+        return by_number.get(_digits(mention.number), ())
+    return chain.from_iterable(by_number.values())
+
+
+def _digits(number: str) -> str:
+    return "".join(filter(str.isdigit, number))
 
 
 @lru_cache(maxsize=20_000)
