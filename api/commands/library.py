@@ -9,6 +9,7 @@ import typer
 from api.commands.common import AsOf, JsonFlag, application, date_option, emit
 from api.schemas import Cited
 from kg.law.provision import Provision
+from steering.runs.roles import LOCAL
 
 if TYPE_CHECKING:
     from api.holdings import Held, Holdings
@@ -16,13 +17,6 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 _MOST_CITED = 10
-_CHANGES = {
-    "added": "добавлено",
-    "removed": "исключено",
-    "repealed": "утратило силу",
-    "changed": "изменено",
-    "renumbered": "сменило номер",
-}
 _MARKED = {"equal": "{}", "delete": "[-{}-]", "insert": "{{+{}+}}"}
 
 
@@ -56,28 +50,39 @@ def diff(
     until: Annotated[
         date | None, date_option("--to", "The later day; the latest edition by default.")
     ] = None,
+    with_affected: Annotated[
+        bool,
+        typer.Option(
+            "--affected", help="List the answers and procedures that each change touches."
+        ),
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Compare two editions of an act by provision, word by word."""
     from api.holdings import ComparisonOut
-    from kg.store.diff import compare
+    from kg.store.diff import change_heading, compare
 
-    found = compare(application().library, act, since, until)
+    app = application()
+    found = compare(app.library, act, since, until)
+    if with_affected:
+        from api.affected import affected, affected_lines
+
+        relied = affected(app, found, LOCAL)
+        emit(relied, as_json, "\n".join(affected_lines(relied)))
+        return
     lines = [
         f"{found.new.act.name}: {found.old.dates} → {found.new.dates}; "
         f"различий: {len(found.changes)}."
     ]
     for change in found.changes:
-        moved = change.old_citation not in (None, change.citation)
-        was = f" (было: {change.old_citation})" if moved else ""
         words = " ".join(_MARKED[run.op].format(run.text) for run in change.words)
-        lines += ["", f"{change.citation}{was}: {_CHANGES[change.kind]}", words]
+        lines += ["", change_heading(change.kind, change.citation, change.old_citation), words]
     emit(ComparisonOut.of(found), as_json, "\n".join(lines))
 
 
 def _holdings_lines(held: "Holdings") -> Iterator[str]:
     if not held.acts:
-        yield "Актов нет. Загрузите их командой `pravograph ingest ФАЙЛ`."
+        yield "Актов нет. Загрузите их командой `pravograph ingest ФАЙЛ` или `fetch АКТ`."
     yield from map(_held_line, held.acts)
     for code, parts in held.missing_parts.items():
         yield f"{code}: не загружены части {', '.join(map(str, parts))}."
@@ -97,6 +102,7 @@ def _held_line(held: "Held") -> str:
         "утратил силу" if held.repealed else "",
         f"не действует с {held.repealed_from:%d.%m.%Y}" if held.repealed_from else "",
         "распознан (OCR)" if held.ocr else "",
+        f"получен с портала {held.fetched_at:%d.%m.%Y}" if held.fetched_at else "",
     ]
     return f"{held.act} «{held.title}»: {', '.join(filter(None, facts))}"
 

@@ -11,7 +11,8 @@ from kg.errors import AmbiguousError, BadInputError
 from kg.law.act import Edition
 from kg.law.provision import Provision
 from kg.russian.wording import wording
-from kg.store.library import Library, TooEarlyError, applying, histories
+from kg.store.catalogue import applying, histories
+from kg.store.library import Library, TooEarlyError
 from kg.store.pairing import paired
 
 # Past this many words, exact alignment would take the square of it.
@@ -100,8 +101,9 @@ def _change(before: Provision | None, after: Provision | None) -> Change | None:
         return None
     shown = after or before
     assert shown
-    was = (before.citation, before.id) if before else (None, None)
-    return Change(kind, shown.id, shown.citation, *was, list(_runs(old_words, new_words)))
+    old_citation, old_id = (before.citation, before.id) if before else (None, None)
+    runs = list(_runs(old_words, new_words))
+    return Change(kind, shown.id, shown.citation, old_citation, old_id, runs)
 
 
 def _words(provision: Provision | None) -> list[str]:

@@ -5,9 +5,11 @@ import { fill, h, table } from "../core/dom.js";
 import { action, confirmed, load } from "../core/feedback.js";
 import { to } from "../core/links.js";
 import { may } from "../core/session.js";
-import { actName, counted, day, editionName, shortName } from "../core/words.js";
+import { actName, counted, day, editionName, moment, shortName } from "../core/words.js";
 import { removeAct } from "../review/tools.js";
+import { affectedList } from "./affected.js";
 import { emptyLibrary } from "./empty.js";
+import { portal } from "./portal.js";
 import { uploader } from "./uploads.js";
 
 const MISSING_SHOWN = 10;
@@ -17,7 +19,12 @@ export function mount(root) {
   const refresh = () => load(held, async () => holdings(await get("/v1/acts"), refresh));
   fill(
     root,
-    h("div.page.stack", h("h1", "Библиотека"), may("admin") && uploader(root, refresh), held),
+    h(
+      "div.page.stack",
+      h("h1", "Библиотека"),
+      may("admin") && [uploader(root, refresh), portal(refresh)],
+      held,
+    ),
   );
   return refresh;
 }
@@ -58,7 +65,16 @@ function actCard(history, refresh) {
         h("a", { href: to("read", latest.key, { view: "diff" }) }, "Сравнить редакции"),
     ),
     history.toReversed().map((edition) => editionRow(edition, history.length, refresh)),
+    history.length > 1 && affectedBy(latest),
   );
+}
+
+function affectedBy({ act_id }) {
+  const region = h("div");
+  const ontoggle = ({ target }) =>
+    target.open &&
+    load(region, async () => affectedList(await get("/v1/affected", { act: act_id })));
+  return h("details", { ontoggle }, h("summary", "Что затронула последняя редакция"), region);
 }
 
 function editionRow(edition, editions, refresh) {
@@ -82,6 +98,12 @@ function editionRow(edition, editions, refresh) {
     editions > 1 && edition.latest && h("span.badge", "последняя из загруженных"),
     edition.repealed && h("span.badge.refuted", "утратил силу"),
     edition.ocr && h("span.badge.doubtful", "распознан с изображения"),
+    edition.fetched_at &&
+      h(
+        "span.muted",
+        { title: edition.fetched_from },
+        `получен с портала ${moment(edition.fetched_at)}`,
+      ),
     may("admin") &&
       action("Удалить", remove, ".small.quiet.danger.end", { "aria-label": `Удалить ${name}` }),
   );

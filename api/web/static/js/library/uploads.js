@@ -156,7 +156,7 @@ function retry(options, again) {
   return h("details", h("summary", "Уточнить и повторить"), fields);
 }
 
-function report(loaded) {
+export function report(loaded) {
   const { counts, pages, repealed, notes, cautions, problems, remarks, set_aside } = loaded.report;
   const units = Object.entries(counts).map(([kind, count]) => `${kind} — ${count}`);
   const lines = (texts) =>

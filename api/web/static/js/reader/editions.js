@@ -26,7 +26,7 @@ export function changeList(changes) {
   return [list, changes.length > AT_ONCE && more];
 }
 
-function change({ kind, key, citation, old_citation, words, warnings: texts }) {
+export function change({ kind, key, citation, old_citation, words, warnings: texts }) {
   const run = ({ op, text }) => [
     op === "equal" ? text : h(op === "insert" ? "ins" : "del", text),
     " ",
@@ -40,7 +40,7 @@ function change({ kind, key, citation, old_citation, words, warnings: texts }) {
       old_citation && old_citation !== citation && h("small.muted", `прежде ${old_citation}`),
     ),
     h("p.law", words.map(run)),
-    warnings(texts),
+    warnings(texts ?? []),
   );
 }
 
