@@ -14,7 +14,7 @@ _LONGEST_MENDED = 100_000
 
 
 def separate(blocks: list[Block]) -> list[Block]:
-    blocks = _rejoin(pages.mend(blocks))
+    blocks = _rejoin(pages.without_page_numbers(blocks))
     for publisher in (consultant, garant, kodeks, enquiries, footnotes, history):
         blocks = list(publisher.mark(blocks))
     for block in blocks:
@@ -24,7 +24,7 @@ def separate(blocks: list[Block]) -> list[Block]:
             or block.text == CONSULTANT_LIST
         ):
             block.role = Role.FURNITURE
-    return [block for block in blocks if block.text]
+    return pages.without_cuts([block for block in blocks if block.text])
 
 
 def _rejoin(blocks: list[Block]) -> list[Block]:

@@ -14,22 +14,34 @@ _SHORTEST_LINE = 50
 _LONGEST_MENDED = 100_000
 
 
-def mend(blocks: list[Block]) -> list[Block]:
+def without_page_numbers(blocks: list[Block]) -> list[Block]:
+    """They become furniture, and a sentence that one of them cuts is joined."""
     numbers = _page_numbers(blocks)
     mended: list[Block] = []
-    last: Block | None = None
-    # A law's list may have items with no stops, so there only a page's number shows a cut.
-    is_law = any(article_heading(block.text) for block in blocks)
+    last = Block("")
     for place, block in enumerate(blocks):
-        at_page = place - 1 in numbers
         if place in numbers:
             block.role = Role.FURNITURE
-        elif last and (at_page or not is_law) and _is_cut(last, block, at_page=at_page):
+        elif place - 1 in numbers and _is_cut(last, block, at_page=True):
             last.text += " " + block.text
             continue
         else:
             last = block
         mended.append(block)
+    return mended
+
+
+def without_cuts(blocks: list[Block]) -> list[Block]:
+    """Where the numbers are gone, only grammar shows a cut. Notes must be marked already."""
+    if any(article_heading(block.text) for block in blocks):
+        # A law's list may have items with no stops.
+        return blocks
+    mended: list[Block] = []
+    for block in blocks:
+        if mended and _is_cut(mended[-1], block, at_page=False):
+            mended[-1].text += " " + block.text
+        else:
+            mended.append(block)
     return mended
 
 
@@ -56,11 +68,16 @@ def _is_cut(before: Block, block: Block, *, at_page: bool) -> bool:
         return False
     if before.page or is_heading(head) or is_heading(rest) or marker(rest) or head.isupper():
         return False
+    if head.startswith(("(", "<")) and head.endswith(")"):
+        return False
     is_long = len(head) > _LONGEST_LINE
     if at_page:
         return is_long or not rest[0].isupper()
-    if not head[-1].isalnum() or not is_finished(rest) or head.endswith((", или", ", либо", ", и")):
+    if not is_finished(rest) or head.endswith((", или", ", либо", ", и")):
         return False
-    if rest[0].islower():
-        return is_long or not head[0].islower()
+    if rest.removeprefix("(")[:1].islower():
+        # An item of a list begins in lower case, and may end in a comma or in nothing.
+        if head.endswith(","):
+            return not head[0].islower() and rest.endswith(".")
+        return (head[-1].isalnum() or head[-1] in ')"»') and (is_long or not head[0].islower())
     return is_long and head[-1].islower() and (rest[0].isdigit() or opens_obliquely(rest))

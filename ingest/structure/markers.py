@@ -47,7 +47,8 @@ _LEVELS = r"\d{1,3}(?:\.\d{1,2})+"
 # Road signs and markings: 2.1 "Главная дорога", 1.1 - разделяет. Several may share a paragraph.
 _UNDOTTED = re.compile(
     rf"(?P<list>{_LEVELS}) (?:(?=[А-ЯЁ][а-яё ]|[\"«][А-ЯЁ])|{_DASH} (?=[а-яё]))"
-    rf"|(?=(?P<several>{_LEVELS})(?:(?: {_DASH}|,| и) {_LEVELS})+ (?:[\"«][А-ЯЁ]|{_DASH} [а-яё]))"
+    rf"|(?=(?P<several>{_LEVELS})(?:(?: {_DASH}|,| и) {_LEVELS})+ "
+    rf"(?:[\"«][А-ЯЁ]|{_DASH} [а-яё\"«]))"
 )
 # The Government prints an inserted unit as 5(1).
 _INSERTED = re.compile(rf"(?:{_ITEM}(?:\(\d\d?(?:-\d)?\))*[.)]?(?: ?{_DASH} ?|, | и )?){{1,6}}")

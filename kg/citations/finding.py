@@ -208,9 +208,15 @@ class _Scanner:
         before = self._act_before(citation.start)
         aside = _ASIDE.match(self.folded, end)
         for place in (end, aside.end()) if aside else (end,):
-            if own := _OWN.match(self.folded, place):
+            own = _OWN.match(self.folded, place)
+            if own and "данн" in own[0] and (act := self._aforesaid(own["noun"])):
+                # A court's «данного кодекса» is the one that it has just named.
+                found = replace(citation, act=act, end=own.end())
+            elif own:
                 if not own["noun"].startswith(_ACT_NOUNS):
-                    self._in_annex(chains, Group(Level.ANNEX, place, own.end(), here=True))
+                    self._in_annex(
+                        chains, Group(Level.ANNEX, place, own.end(), here=True), own["noun"]
+                    )
                 found = replace(citation, own=True, end=own.end())
             elif act := self._act_after(
                 place, commas=before is None and chains[-1].groups[0].terse
@@ -268,13 +274,16 @@ class _Scanner:
             return None
         return None if self.citations and self.citations[-1].end >= act.end else act
 
+    def _aforesaid(self, noun: str) -> ActMention | None:
+        earlier = reversed(self.mentions[max(self.passed - 20, 0) : self.passed])
+        return next((act for act in earlier if _is_called(act, noun)), None)
+
     def _other_document(self, place: int) -> tuple[ActMention, int] | None:
         """«указанного Кодекса», «Венской конвенции», «договора»: not the act it stands in."""
         if pointer := _AFORESAID.match(self.folded, place):
             start = pointer.end() - len(pointer[0].lstrip())
-            for act in reversed(self.mentions[max(self.passed - 20, 0) : self.passed]):
-                if _is_called(act, pointer["noun"] or pointer[0].split()[-1]):
-                    return act, pointer.end()
+            if act := self._aforesaid(pointer["noun"] or pointer[0].split()[-1]):
+                return act, pointer.end()
             if pointer["noun"]:
                 words = self.text[start : pointer.end()]
                 return ActMention(words, start, pointer.end(), run_on=("",)), pointer.end()
@@ -287,8 +296,8 @@ class _Scanner:
         act = self.reader.untitled_at(gap.end())
         return (act, act.end) if act.end > act.start else None
 
-    def _in_annex(self, chains: list[Chain], annex: Group) -> None:
-        annex.values = [Value("", "", annex.start, annex.end)]
+    def _in_annex(self, chains: list[Chain], annex: Group, noun: str) -> None:
+        annex.values = [Value(stem(noun), "", annex.start, annex.end)]
         for chain in chains:
             if not chain.anchored and not chain.has(Level.ANNEX) and not chain.has(Level.ARTICLE):
                 chain.groups.append(annex)

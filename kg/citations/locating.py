@@ -115,10 +115,13 @@ def _annex(
     step: Step, tops: Sequence[Provision], outer: str, within: Provision | None
 ) -> list[Provision]:
     """`outer` is the annex whose own annexes come first: «приложение 1 к Правилам» is 1.1."""
-    if step.here:
-        return [t for t in tops if within and t.divisions.annex == within.article.divisions.annex]
     titles = {top.divisions.annex: top.divisions.annex_title for top in tops if top.divisions.annex}
-    if step.number.isalpha() and len(step.number) > 1:
+    if step.here:
+        # In an annex to the Rules, «настоящих Правил» still means the Rules.
+        own = within.article.divisions.annex if within else ""
+        called = (n for n in (own, outer) if step.number in title_stems(titles.get(n, ""))[:3])
+        chosen = [next(called, own)] if within else []
+    elif step.number.isalpha() and len(step.number) > 1:
         named = [n for n, title in titles.items() if step.number in title_stems(title)[:3]]
         chosen = [n for n in named if "." not in n] or named or [n for n in titles if not titles[n]]
     else:

@@ -60,6 +60,8 @@ def resolve_address(
     citation: Citation, address: Address, shelf: Shelf, within: Provision | None = None
 ) -> list[Provision]:
     act = cited_act(citation, address, within)
+    if act and within and (annex := _own_annex(act, within, shelf)):
+        return _in_texts(address.steps, [within.edition], shelf, annex)
     if act is not None:
         return _in_named_act(act, address, shelf)
     if within is None:
@@ -131,6 +133,15 @@ def _in_texts(
         except NoSuchProvisionError as error:
             absent = absent if edition.excerpt else error
     raise absent or _outside(texts)
+
+
+def _own_annex(act: ActMention, within: Provision, shelf: Shelf) -> str:
+    """Rules call themselves just «Правила», and their neighbour «Основные положения»."""
+    words = title_stems(act.text)
+    if act.kinds or act.known or not 0 < len(words) <= 2 or not within.article.divisions.annex:
+        return ""
+    titles = {top.divisions.annex_title for top in shelf.articles(within.edition)}
+    return words[0] if any(title_stems(title)[: len(words)] == words for title in titles) else ""
 
 
 def _has_annex(tops: Sequence[Provision], word: str) -> bool:

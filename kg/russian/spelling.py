@@ -47,6 +47,7 @@ def stem(word: str) -> str:
     return word if shorter == word else stem(shorter)
 
 
+@lru_cache(maxsize=20_000)
 def title_stems(title: str) -> tuple[str, ...]:
     """A title's words in no grammatical case, less the «Российской Федерации» that people drop."""
     return tuple(stem(word) for word in _WORD.findall(_JURISDICTION.sub(" ", fold(title))))

@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from ingest.convert import convert
-from tests.reading.trees import provisions
+from tests.reading.trees import provisions, texts
 
 
 @pytest.fixture(scope="module")
@@ -54,3 +54,4 @@ def test_titles_preambles_and_annexes(read_one):
     assert provisions(statute("pp-211"))["annex1-p1/а"].text.startswith("назначают ответственного")
     assert provisions(statute("5-fz"))["st1/_1"].text.startswith("На территории")
     assert provisions(statute("pdd"))["annex1-p13.9"].citation == "п. 13.9 ПДД РФ"
+    assert not any(text.startswith("(в ред.") for text in texts(statute("pdd")).values())
