@@ -57,7 +57,8 @@ def presented(
 
 
 def sources_of(claims: Sequence[Claim], ledger: Ledger) -> tuple[Entry, ...]:
-    labels = dict.fromkeys(label for claim in claims for label in claim.sources)
+    cited = [label for claim in claims for label in claim.sources]
+    labels = dict.fromkeys([*cited, *(c.governing.entry for c in claims if c.governing)])
     return tuple(entry for label in labels if (entry := ledger.get(label)))
 
 
