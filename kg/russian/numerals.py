@@ -11,7 +11,7 @@ from kg.russian.number_words import CARDINALS, ORDINALS
 from kg.russian.words import Word
 
 _COLLECTIVES = {"двое": 2, "трое": 3, "четверо": 4, "пятеро": 5, "шестеро": 6, "семеро": 7}
-_SCALES = {"тысяча": 10**3, "тыс": 10**3, "миллион": 10**6, "млн": 10**6, "миллиард": 10**9}
+SCALES = {"тысяча": 10**3, "тыс": 10**3, "миллион": 10**6, "млн": 10**6, "миллиард": 10**9}
 _SHARES = {"половина": Fraction(1, 2), "треть": Fraction(1, 3), "четверть": Fraction(1, 4)}
 _ORDINAL_ENDING = re.compile(r"о?го|о?му|ы?й|о?е|а?я|у?ю|о?м")
 _CARDINAL_ENDING = re.compile(r"[уеё]?х|т?и|ми")
@@ -33,7 +33,7 @@ def numeral_at(words: Sequence[Word], place: int) -> Numeral | None:
     if number is None:
         if share := _SHARES.get(words[place].lemma):
             return Numeral(share, place + 1)
-        scale = _SCALES.get(words[place].lemma)
+        scale = SCALES.get(words[place].lemma)
         return Numeral(Fraction(scale), place + 1) if scale else None
     return number if number.ordinal else _scaled(words, _divided(words, number))
 
@@ -68,7 +68,7 @@ def _in_digits(words: Sequence[Word], place: int) -> Numeral | None:
 
 
 def _in_words(words: Sequence[Word], place: int) -> Numeral | None:
-    total, room, end = Fraction(0), 1000, place
+    total, room, end = Fraction(0), 1001, place
     while end < len(words):
         cardinal = _cardinal_forms().get(words[end].text)
         value = cardinal or _ordinal_forms().get(words[end].text)
@@ -102,7 +102,7 @@ def _divided(words: Sequence[Word], number: Numeral) -> Numeral:
 
 
 def _scaled(words: Sequence[Word], number: Numeral) -> Numeral:
-    scale = _SCALES.get(words[number.end].lemma) if number.end < len(words) else None
+    scale = SCALES.get(words[number.end].lemma) if number.end < len(words) else None
     if scale is None:
         return number
     end = number.end + 1
@@ -122,7 +122,8 @@ def _cardinal_forms() -> dict[str, Fraction]:
 
 @cache
 def _ordinal_forms() -> dict[str, Fraction]:
-    return _declined({word: Fraction(value) for word, value in ORDINALS.items()})
+    values = {**ORDINALS, "тысячный": 1000}
+    return _declined({word: Fraction(value) for word, value in values.items()})
 
 
 def _declined(values: dict[str, Fraction]) -> dict[str, Fraction]:

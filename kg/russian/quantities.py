@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from kg.russian.bounds import Bound, bound_before
 from kg.russian.dates import MONTH
-from kg.russian.numerals import numeral_at, prefix_value
+from kg.russian.numerals import SCALES, numeral_at, prefix_value
 from kg.russian.unit_numbers import reference_places
 from kg.russian.words import Phrase, marker
 
@@ -228,5 +228,16 @@ def _sharing_units(phrase: Phrase, found: list[Quantity]) -> list[Quantity]:
         elif after in ("до", "-", "или", "и") and at + 1 < len(found):
             following = found[at + 1]
             if following.extent.start <= quantity.place.stop + 1:
-                found[at] = replace(quantity, unit=following.unit, counting=following.counting)
+                found[at : at + 2] = _as_pair(phrase, quantity, following)
     return found
+
+
+def _as_pair(phrase: Phrase, first: Quantity, second: Quantity) -> tuple[Quantity, Quantity]:
+    """«от 1 до 3 млн» shares its scale too, and «от 500 до 2 тысяч» cannot."""
+    scales = [SCALES[w.lemma] for w in phrase.at(second.place) if w.lemma in SCALES]
+    is_scaled = any(word.lemma in SCALES for word in phrase.at(first.place))
+    if scales and not is_scaled and first.value * scales[0] < second.value:
+        first = replace(first, value=first.value * scales[0])
+    if phrase.text_at(first.place.stop) == "-" and first.bound is second.bound is Bound.NONE:
+        first, second = replace(first, bound=Bound.AT_LEAST), replace(second, bound=Bound.AT_MOST)
+    return replace(first, unit=second.unit, counting=second.counting), second
