@@ -49,6 +49,7 @@ class EntailmentModel:
     def _load(self) -> Any:
         from sentence_transformers import CrossEncoder
 
+        from retrieval.models.int8 import set_precision
         from retrieval.models.loading import load
 
         name = self._options.model
@@ -60,4 +61,6 @@ class EntailmentModel:
                 f"Модель «{name}» не различает entailment и contradiction: укажите в "
                 "verifier.model модель логического вывода (NLI)."
             )
+        if encoder.device.type == "cpu":
+            set_precision(encoder.model.base_model, self._options.precision)
         return encoder

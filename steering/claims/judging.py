@@ -1,20 +1,23 @@
 """One sentence against the rules that it cites: the cheap checks first, then entailment."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from kg.errors import UnavailableError
-from kg.russian.words import Word, printed
+from kg.russian.words import Word, content, printed
 from steering.claims.checks.absolute import check_absolutes
 from steering.claims.checks.condition import check_conditions
 from steering.claims.checks.edits import check_edits
 from steering.claims.checks.force import check_force
+from steering.claims.checks.grounding import check_grounding, foreign_phrases, terms, unknown_words
 from steering.claims.checks.parties import check_parties
 from steering.claims.checks.quantity import check_quantities, sources_of
+from steering.claims.checks.sanction import Offence
 from steering.claims.checks.start import check_start
-from steering.claims.checks.wording import check_additions, check_wording, terms, unknown_words
+from steering.claims.checks.wording import check_wording
 from steering.claims.entailment import Judge, Scores
 from steering.claims.propositions import Fault, Part
+from steering.claims.sentences import GENERALLY
 from steering.claims.spans import spans
 from steering.claims.windows import hypothesis, windows
 from steering.runs.records.claims import Check, Proposition, Verdict
@@ -28,23 +31,40 @@ _CHECKS = (
     check_edits,
     check_absolutes,
     check_conditions,
-    check_additions,
+    check_grounding,
 )
 # The model calls much a contradiction that is only put differently, so it must be sure.
 _SURE_OF_CONTRADICTION = 0.9
 # How far the bar rises from the threshold towards certainty: for other words, and for a denial.
 _FARTHEST, _DENIED = 0.5, 0.75
+# The least entailment of a phrase with a word that the source lacks.
+_PHRASE = 0.5
+_VETO = 0.5
 _NOT_REACHED = "Не проверялось: другая часть утверждения уже не подтвердилась."
 
 
-def first_fault(part: Part) -> Fault | None:
+def judge_sentence(parts: Sequence[Part], judge: Judge, threshold: float) -> list[Proposition]:
+    faults = [_worst(fault for check in _CHECKS for fault in check(part)) for part in parts]
+    return _judged(parts, faults, judge, threshold)
+
+
+def judge_penalty(
+    part: Part, offence: Offence, judge: Judge, threshold: float
+) -> list[Proposition]:
+    """The sanction's data decide who and how much. What for is a matter of words."""
+    fault = _worst([*offence.faults(), *check_grounding(part)])
+    # The model cannot compare sums, so where every word is the source's it has only a veto.
+    return _judged([part], [fault], judge, threshold if unknown_words(part) else None)
+
+
+def _worst(faults: Iterable[Fault]) -> Fault | None:
     """A contradiction before a silence."""
-    faults = [fault for check in _CHECKS for fault in check(part)]
     return min(faults, key=lambda fault: fault.verdict is not Verdict.CONTRADICTED, default=None)
 
 
-def judge_sentence(parts: Sequence[Part], judge: Judge, threshold: float) -> list[Proposition]:
-    faults = [first_fault(part) for part in parts]
+def _judged(
+    parts: Sequence[Part], faults: Sequence[Fault | None], judge: Judge, threshold: float | None
+) -> list[Proposition]:
     if any(faults):
         return [
             refused(part.text, fault) if fault else _unchecked(part, _NOT_REACHED)
@@ -70,9 +90,10 @@ def refused(text: str, fault: Fault) -> Proposition:
 class _Reading:
     scores: Scores
     is_entailed: bool
+    premise: str = ""
 
 
-def _entailed(parts: Sequence[Part], judge: Judge, threshold: float) -> list[Proposition]:
+def _entailed(parts: Sequence[Part], judge: Judge, threshold: float | None) -> list[Proposition]:
     """A part leans on those before it, so the model reads it with them, the whole first."""
     whole = _read(parts, judge, threshold)
     propositions: list[Proposition] = []
@@ -86,27 +107,43 @@ def _entailed(parts: Sequence[Part], judge: Judge, threshold: float) -> list[Pro
         if not reading.is_entailed:
             propositions.append(_not_entailed(part, reading.scores))
             return propositions + [_unchecked(later, _NOT_REACHED) for later in parts[count:]]
+        if fault := _foreign(part, reading.premise, judge):
+            propositions.append(refused(part.text, fault))
+            return propositions + [_unchecked(later, _NOT_REACHED) for later in parts[count:]]
         propositions.append(_supported(part, reading.scores))
     return propositions
 
 
-def _read(parts: Sequence[Part], judge: Judge, threshold: float) -> _Reading:
+def _read(parts: Sequence[Part], judge: Judge, threshold: float | None) -> _Reading:
     """The less of a claim's wording the source has, the surer the model must be."""
     is_turned = parts[0].sentence.is_negative and not any(part.rule.is_negative for part in parts)
-    distance = _DENIED if is_turned else min(1.5 * _strangeness(parts), _FARTHEST)
-    needed = threshold + (1 - threshold) * distance
+    distance = _DENIED if is_turned else min(_strangeness(parts), _FARTHEST)
+    needed = threshold and threshold + (1 - threshold) * distance
     claim = hypothesis([word for part in parts for word in part.words], parts[0].sentence)
     tried = []
     for premise in windows(parts):
         tried.append(scores := judge(premise, claim))
-        if scores.entails(needed):
-            return _Reading(scores, is_entailed=True)
+        if scores.entails(needed) if needed else scores.contradiction < _VETO:
+            return _Reading(scores, is_entailed=True, premise=premise)
+        # More sentences bring more shared words, and the model forgets what it has just seen.
+        if scores.contradiction >= _SURE_OF_CONTRADICTION and not parts[0].sentence.places(
+            GENERALLY
+        ):
+            break
     return _Reading(max(tried, key=lambda scores: scores.entailment), is_entailed=False)
+
+
+def _foreign(part: Part, premise: str, judge: Judge) -> Fault | None:
+    """In a whole sentence the shared words drown a foreign one, so the model reads it alone."""
+    for phrase in foreign_phrases(part):
+        if judge(premise, phrase).entailment < _PHRASE:
+            return Fault(Check.WORDING, Verdict.NOT_STATED, f"В норме нет этого: «{phrase}».")
+    return None
 
 
 def _strangeness(parts: Sequence[Part]) -> float:
     """The share of words that nothing in the sources answers to."""
-    count = sum(len(terms(part)) for part in parts)
+    count = sum(len(content(part.words)) for part in parts)
     return sum(len(unknown_words(part)) for part in parts) / max(count, 1)
 
 
@@ -140,7 +177,8 @@ def _not_entailed(part: Part, scores: Scores) -> Proposition:
     elif unknown:
         reason = f"Из нормы это не следует: в ней ничего не отвечает словам {unknown}."
     else:
-        reason = "Модель проверки не нашла, что это следует из нормы: сверьте с её текстом."
+        nearest = printed(_supporting_words(part), 40)
+        reason = f"Модель проверки не нашла, что это следует из слов нормы: «{nearest}»."
     return Proposition(
         text=part.text,
         verdict=Verdict.CONTRADICTED if is_contradicted else Verdict.NOT_STATED,

@@ -12,7 +12,7 @@ from steering.claims.propositions import Part
 from steering.claims.sentences import Sentence
 from steering.claims.stated import Stated, stated_in
 
-_OTHER_TERM = marker(r"(?:ин|друг)(?:ой|ые|ие) сроки? не")
+OTHER_TERM = marker(r"(?:ин|друг)(?:ой|ые|ие) сроки? не")
 _ALTERNATIVE = {"или", "либо", "и", "также", "равно"}
 _REAL_CONDITION = ("налич", "отсутств", "услов", "соблюд", "не")
 
@@ -87,16 +87,16 @@ def limits_of(part: Part, rule: Sentence, *, strictly: bool = False) -> Iterator
             if _excepts(part, limit, is_near):
                 yield limit
         elif limit.kind in (ClauseKind.CONDITION, ClauseKind.CONSENT):
-            if is_near and not _is_setting(limit):
+            if is_near and not is_setting(limit):
                 yield limit
         elif limit.kind is ClauseKind.RELATIVE and is_near and _restricts(limit, strictly):
             yield limit
 
 
 def gives(claim: Sentence, source: Stated) -> bool:
-    """The claim has this number, or an age within it."""
+    """The claim has this number, or one within its range."""
     return any(
-        s.equals(source) or (source.is_age and s.is_age_within(source.sentence))
+        s.equals(source) or (s.is_alike(source) and s.is_within(source.sentence))
         for s in stated_in(claim)
     )
 
@@ -108,13 +108,13 @@ def _excepts(part: Part, limit: Limit, is_near: bool) -> bool:
         thing = content(rule.words[max(limit.start - 3, 0) : limit.start])
         return all(word.among(part.words) for word in thing)
     # «если иной срок не установлен» limits the term, not the duty.
-    is_of_term = any(at.start in limit.clause.places for at in rule.places(_OTHER_TERM))
+    is_of_term = any(at.start in limit.clause.places for at in rule.places(OTHER_TERM))
     if is_of_term and not (part.sentence.quantities or part.words[0].lemma == "срок"):
         return False
     return is_near or limit.clause.places[-1] >= len(rule.words) - 2
 
 
-def _is_setting(limit: Limit) -> bool:
+def is_setting(limit: Limit) -> bool:
     """«испытание при приеме» names the thing; «…или в случае утраты» adds a case to it."""
     rule, start = limit.rule, limit.start
     if rule.text_at(start) == "при" and start not in (0, rule.own_start):
@@ -127,7 +127,7 @@ def _restricts(limit: Limit, strictly: bool) -> bool:
     rule, antecedent = limit.rule, max(limit.start - 2, 0)
     if rule.kind_at(antecedent) is not ClauseKind.MAIN:
         return False
-    if rule.words[antecedent].party and (limit.is_leading or limit.thresholds):
+    if limit.thresholds or (rule.words[antecedent].party and limit.is_leading):
         return True
     is_first = limit.clause is next(c for c in rule.clauses if c.kind is ClauseKind.RELATIVE)
     is_ban = any(said.force is Force.BAN for said in rule.main)

@@ -1,7 +1,7 @@
 """A pasted text as the sentences to check, each with the citations that it gives."""
 
 import re
-from bisect import bisect_left
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -20,6 +20,9 @@ _MARKDOWN = re.compile(r"^[ \t]*(?:#{1,6}|>)\s+|\*\*|__|`", re.MULTILINE)
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
 _CLOSING = tuple('.!?:;…»")')
 _POINTS_BACK = re.compile(r"(?:см|основание|источник|так же|также|и)?", re.IGNORECASE)
+_SAME_ACT = re.compile(
+    r"(?:(?:того|этого) же|этого|(?:выше)?(?:указанного|названного)) ", re.IGNORECASE
+)
 _LEADING_ASIDE = re.compile(r"[(\[][^()\[\]]*[)\]]\.?")
 # A lead-in is read again with each item of its list.
 _MOST_REPEATED_CHARS = 100_000
@@ -40,29 +43,39 @@ def read_memo(text: str) -> list[Statement]:
             joined[-1] += f" {sentence}"
         else:
             joined.append(sentence)
-    statements, last_act = [], None
-    for sentence in joined:
-        citations, last_act = citations_in(sentence, last_act)
-        statements.append(Statement(sentence, citations))
+    earlier: dict[bool, ActMention] = {}
+    statements = [Statement(sentence, citations_in(sentence, earlier)) for sentence in joined]
     return [s for s in statements if s.citations or _asserts(s.text)] or statements
 
 
-def citations_in(
-    text: str, last_act: ActMention | None = None
-) -> tuple[tuple[Citation, ...], ActMention | None]:
-    """A bare «ст. 80» is of the act named last, which is returned for the next sentence."""
-    found = scan(anchored(text))
-    named = [
-        act for act in (*found.acts, *(c.act for c in found.citations)) if act and act.definite
-    ]
-    named.sort(key=lambda act: act.start)
+def citations_in(text: str, earlier: dict[bool, ActMention] | None = None) -> tuple[Citation, ...]:
+    """A bare «ст. 80» is of the act named last, and «того же закона» of the last that is no code.
+
+    `earlier` carries the last code and the last other act on to the next sentence.
+    """
+    found, earlier = scan(anchored(text)), {} if earlier is None else earlier
+    mentions = (*found.acts, *(citation.act for citation in found.citations))
+    named = deque(sorted((a for a in mentions if a and a.definite), key=lambda act: act.start))
+    count = len(named)
+
+    def pass_to(place: int) -> None:
+        while named and named[0].start < place:
+            act = named.popleft()
+            is_code = any(known.code for known in act.known)
+            earlier.pop(is_code, None)
+            earlier[is_code] = act
+
     citations = []
     for citation in found.citations:
-        before = bisect_left(named, citation.start, key=lambda act: act.start)
-        act = citation.act or (named[max(before - 1, 0)] if named else last_act)
-        has_article = any(address.article for address in citation.addresses)
-        citations.append(replace(citation, act=act) if has_article else citation)
-    return tuple(citations), named[-1] if named else last_act
+        pass_to(citation.start)
+        act, last = citation.act, next(reversed(earlier.values()), None)
+        if act and _SAME_ACT.match(act.text):
+            act = earlier.get("кодекс" in act.text.lower(), last or act)
+        elif act is None and any(address.article for address in citation.addresses):
+            act = named[0] if len(named) == count > 0 else last
+        citations.append(replace(citation, act=act))
+    pass_to(len(text))
+    return tuple(citations)
 
 
 def _paragraphs(text: str) -> Iterator[str]:

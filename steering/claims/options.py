@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from retrieval.options import Precision
+
 
 class VerifierOptions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -16,8 +18,12 @@ class VerifierOptions(BaseModel):
         "auto",
         description="Where the entailment model runs: `auto` (CUDA if present), `cpu`, `cuda:1`.",
     )
+    precision: Precision = Field(
+        "auto",
+        description="Arithmetic of the entailment model on a CPU, as in `embedding.precision`.",
+    )
     threshold: float = Field(
-        0.2,
+        0.1,
         gt=0,
         lt=1,
         description="Least probability of entailment for a claim that has passed the deterministic "

@@ -62,7 +62,7 @@ _NEGATED_ACTION = {
     Force.BAN: Force.DUTY,
     Force.EXEMPTION: Force.RIGHT,
 }
-_LIGHT_VERB = re.compile(r"нести|являться|осуществ|произв[ое]|пров[ое][дс]|обеспеч")
+_LIGHT_VERB = re.compile(r"нести|являться|осуществ|произв[ое]|пров[ое][дс]|обеспеч|гарантир")
 _WITHOUT_FAIL = ("обязательно", "непременно")
 _IMPERSONAL = frozenset({"нужно", "надо", "необходимо", "следует", "придется", "можно", "нельзя"})
 

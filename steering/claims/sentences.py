@@ -9,12 +9,14 @@ import razdel
 
 from kg.russian.clauses import Clause, ClauseKind, find_clauses
 from kg.russian.quantities import Quantity, find_quantities
+from kg.russian.ranges import Range, find_ranges
 from kg.russian.words import Phrase, Word, marker, printed, read_words
 from retrieval.context import GAP
 from steering.claims.predications import Predication, find_predications
 from steering.runs.records.ledger import Entry
 
 _NUMBER = re.compile(r"(?:\d[\d.\-]*[.)]|[а-я][\d.]*\)|Примечание[ \d]*\.)\s+")
+GENERALLY = marker("по общему правилу|как правило|обычно|в общем случае|по умолчанию")
 _BRANCH = marker(r";|, а(?! также| равно| именно)")
 
 
@@ -36,6 +38,10 @@ class Sentence(Phrase):
     @cached_property
     def quantities(self) -> list[Quantity]:
         return find_quantities(self)
+
+    @cached_property
+    def ranges(self) -> list[Range]:
+        return find_ranges(self, self.quantities)
 
     @cached_property
     def predications(self) -> list[Predication]:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from kg.russian.bounds import Bound
 from kg.russian.clauses import ClauseKind
 from kg.russian.quantities import Quantity
+from kg.russian.ranges import counted
 from kg.russian.words import Word
 from steering.claims.sentences import Sentence
 
@@ -25,6 +26,7 @@ _BEARS_OUT = {
 }
 # Where two numbers of one sentence part, strongest first.
 _SEPARATORS = ((";",), ("а",), ("либо", "или", "и"), ("(",), (",",))
+_CASES = (ClauseKind.CONDITION, ClauseKind.RELATIVE)
 _AGE = re.compile(r"возраст|достиг|достиж|исполн|старше|младше|моложе")
 
 
@@ -94,12 +96,21 @@ class Stated:
         is_term = ours is Bound.AT_MOST and any(w.lemma == "срок" for w in source.sentence.words)
         return theirs is Bound.NONE and (is_term or source.quantity.adjectival)
 
-    def is_age_within(self, rule: Sentence) -> bool:
-        """«Шестнадцатилетний» is one of those «от четырнадцати до восемнадцати лет»."""
-        age, limits = self.quantity, [s.quantity for s in stated_in(rule) if s.is_age]
-        fits = [age.value >= q.value for q in limits if q.bound is Bound.AT_LEAST]
-        fits += [age.value < q.value for q in limits if q.bound is Bound.AT_MOST]
-        return self.is_age and age.bound is Bound.NONE and bool(fits) and all(fits)
+    def is_within(self, rule: Sentence) -> bool:
+        """A case of the rule: «шестнадцатилетний» of those «от 14 до 18 лет»."""
+        ours, place = self.quantity, self.quantity.place.start
+        if ours.bound is not Bound.NONE:
+            return False
+        if self.is_age:
+            limits = [s.quantity for s in stated_in(rule) if s.is_age]
+            fits = [ours.value >= q.value for q in limits if q.bound is Bound.AT_LEAST]
+            fits += [ours.value < q.value for q in limits if q.bound is Bound.AT_MOST]
+            return bool(fits) and all(fits)
+        value, unit = counted(self.sentence, ours)
+        cases = [r for r in rule.ranges if rule.kind_at(r.place.start) in _CASES]
+        return self.sentence.kind_at(place) in _CASES and any(
+            case.unit == unit and case.holds(value) for case in cases
+        )
 
     def _echoed(self) -> "Stated | None":
         """In «не более 20 процентов, а в иных случаях - 50» the dash repeats the first's words."""

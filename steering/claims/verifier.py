@@ -6,14 +6,19 @@ from collections.abc import Iterator, Sequence
 from kg.russian.words import Word, clean, content, read_words
 from retrieval.context import GAP
 from steering.claims import lapsed
-from steering.claims.checks.attribution import check_attributions, without_attributions
+from steering.claims.checks.attribution import (
+    check_attributions,
+    without_attributions,
+    without_rulings,
+)
 from steering.claims.checks.bare import is_bare, is_topic
 from steering.claims.checks.ending import check_ending
 from steering.claims.checks.quote import check_cut, find_quote, words_of
+from steering.claims.checks.sanction import offence_of
 from steering.claims.entailment import EntailmentModel, Judge
-from steering.claims.judging import judge_sentence, refused
+from steering.claims.judging import judge_penalty, judge_sentence, refused
 from steering.claims.options import VerifierOptions
-from steering.claims.propositions import Fault, split
+from steering.claims.propositions import Fault, Part, split
 from steering.claims.sentences import Sentence, read_sentences, rules_of
 from steering.claims.spans import spans
 from steering.runs.records.claims import (
@@ -111,6 +116,8 @@ class Verifier:
         if claim.type is ClaimType.QUOTE:
             yield _quotation(text, law)
             return
+        text, rulings = without_rulings(text)
+        yield from (refused(claim.text, fault) for fault in rulings)
         if fault := next(check_attributions(text, law), None):
             yield refused(text, fault)
             return
@@ -134,7 +141,7 @@ class Verifier:
             if _places(sentence.text, law) and sentence.main:
                 yield _verbatim_or_cut(sentence.text, law)
             else:
-                yield from self._judged(sentence, rules, titles)
+                yield from self._judged(sentence, rules, titles, law)
 
     def compare(self, text: str, premise: str) -> list[Proposition]:
         """The checks on any two texts, for benchmarks. It gives no claim a verdict."""
@@ -143,12 +150,21 @@ class Verifier:
         return [p for sentence in sentences for p in self._judged(sentence, rules, ())]
 
     def _judged(
-        self, sentence: Sentence, rules: Sequence[Sentence], titles: Sequence[Word]
+        self,
+        sentence: Sentence,
+        rules: Sequence[Sentence],
+        titles: Sequence[Word],
+        law: Sequence[Entry] = (),
     ) -> list[Proposition]:
         if len(sentence.words) > MAX_SENTENCE_WORDS:
             return [refused(sentence.text, Fault(Check.WORDING, Verdict.UNCHECKED, _TOO_LONG))]
         if not (rules and content(sentence.words)):
             return [refused(sentence.text, Fault(Check.WORDING, Verdict.NOT_STATED, _SAYS_NOTHING))]
+        if offence := offence_of(sentence, law):
+            part = Part(
+                sentence, range(len(sentence.words)), [offence.rule], [*titles, *offence.names]
+            )
+            return judge_penalty(part, offence, self.judge, self.options.threshold)
         return judge_sentence(split(sentence, rules, titles), self.judge, self.options.threshold)
 
 
@@ -206,7 +222,7 @@ def _summed_up(claim: Claim, propositions: list[Proposition]) -> Claim:
     failed = [p for verdict in _WORST_FIRST for p in propositions if p.verdict is verdict]
     shown = failed[:1] or propositions
     reason = " ".join(dict.fromkeys(p.reason for p in shown))
-    if failed and len(propositions) > 1:
+    if failed and len(propositions) > 1 and failed[0].check is not Check.SOURCE:
         reason = f"«{failed[0].text}». {reason}"
     places = tuple(dict.fromkeys(span for p in shown for span in p.spans))
     claim = claim.model_copy(update={"propositions": tuple(propositions), "spans": places})

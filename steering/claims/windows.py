@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from kg.russian.clauses import ClauseKind
-from kg.russian.words import SYNONYM, Word, content, marker, printed
+from kg.russian.words import SYNONYM, Word, content, printed
 from steering.claims.checks.quantity import sources_of
 from steering.claims.propositions import Part
-from steering.claims.sentences import Sentence
+from steering.claims.sentences import GENERALLY, Sentence
 
 # Words and marks. With a claim they fit the model's 512 tokens.
 _WINDOW = 190
 _MOST_RULES = 4
-_GENERALLY = marker("по общему правилу|как правило|обычно|в общем случае|по умолчанию")
 
 
 def windows(parts: Sequence[Part]) -> Iterator[str]:
@@ -22,7 +21,7 @@ def windows(parts: Sequence[Part]) -> Iterator[str]:
     readings = [
         (rules, glosses) for rules in (own, _widened(parts, own), _with_neighbours(parts, own))
     ]
-    if claim.places(_GENERALLY):
+    if claim.places(GENERALLY):
         # The claim owns to exceptions, and the model doubts any rule that has one.
         excepted = (word for rule in own for word in rule.words_of(ClauseKind.EXCEPTION))
         readings.insert(1, (own, glosses | dict.fromkeys(excepted, "")))
@@ -34,7 +33,7 @@ def windows(parts: Sequence[Part]) -> Iterator[str]:
 
 def hypothesis(words: Sequence[Word], sentence: Sentence) -> str:
     """Without «по общему правилу», which the model takes for a fact that the text must state."""
-    dropped = {word for found in sentence.places(_GENERALLY) for word in sentence.at(found)}
+    dropped = {word for found in sentence.places(GENERALLY) for word in sentence.at(found)}
     text = printed([word for word in words if word not in dropped], len(words)).replace(", ,", ",")
     return f"{text[:1].upper()}{text[1:]}."
 

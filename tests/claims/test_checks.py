@@ -67,7 +67,7 @@ def test_a_faithful_rewording_passes(source, claim):
             "обязан",
         ),
         (RETURN, "Арендатор самокат не возвращает.", "contradicted", "negation", "вернуть"),
-        (RETURN, "Арендодатель обязан вернуть самокат.", "contradicted", "role", "Арендатор"),
+        (RETURN, "Арендодатель обязан вернуть самокат.", "not_stated", "role", "Арендатор"),
         (RETURN, "Арендатор обязан вернуть самокат в полицию.", "not_stated", "role", "полицию"),
         (RETURN, "Арендатор обязан вернуть самокат и замок.", "not_stated", "wording", "замок"),
         (RETURN, "The lessee returns the scooter in forty days.", "not_stated", "wording", "слов"),
@@ -124,7 +124,8 @@ def test_a_faithful_rewording_passes(source, claim):
             "утрачен",
         ),
         (BAN, "Катание по газонам разрешено.", "contradicted", "modality", "Не допускается"),
-        (LIST, "Арендатор обязан выдать шлем.", "contradicted", "role", "Арендодатель"),
+        (LIST, "Арендатор обязан выдать шлем.", "not_stated", "role", "Арендодатель"),
+        (TWO_TERMS, "Арендодатель обязан уведомить о краже.", "contradicted", "role", "арендатор"),
     ],
 )
 def test_a_refusal_names_its_check_and_the_sources_words(source, claim, verdict, check, named):

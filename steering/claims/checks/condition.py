@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from kg.russian.clauses import ClauseKind
 from kg.russian.thesaurus import thesaurus
 from kg.russian.words import content, marker, printed, read_words
-from steering.claims.limits import Limit, gives, limits_of
+from steering.claims.limits import OTHER_TERM, Limit, gives, limits_of
 from steering.claims.propositions import Fault, Part
 from steering.claims.sentences import Sentence
+from steering.claims.stated import stated_in
 from steering.runs.records.claims import Check, Verdict
 
 _HEDGE = marker(
@@ -26,6 +27,10 @@ _CASES = (ClauseKind.CONDITION, ClauseKind.RELATIVE)
 
 def check_conditions(part: Part) -> Iterator[Fault]:
     yield from _of_another_rule(part)
+    if part.sentence.places(OTHER_TERM) and not part.sentence.quantities:
+        for term in stated_in(part.rule)[:1]:
+            reason = f"Опущен сам срок: «{printed(term.words)}»."
+            yield Fault(Check.CONDITION, Verdict.NOT_STATED, reason, term.words)
     if not _states_rule(part):
         return
     dropped = [[x for x in limits_of(part, rule) if not _is_kept(part, x)] for rule in part.closest]
@@ -66,10 +71,8 @@ def _is_kept(part: Part, limit: Limit) -> bool:
 
 def _has_condition(claim: Sentence) -> bool:
     """In words of its own, which the entailment model then compares with the source's."""
-    opens_with_gerund = "GRND" in claim.words[0].tags
-    return opens_with_gerund or bool(
-        claim.words_of(ClauseKind.CONDITION) or claim.places(_OCCASION)
-    )
+    has_gerund = any("GRND" in word.tags for word in claim.words)
+    return has_gerund or bool(claim.words_of(ClauseKind.CONDITION) or claim.places(_OCCASION))
 
 
 def _of_another_rule(part: Part) -> Iterator[Fault]:

@@ -100,7 +100,11 @@ def _compared(part: Part, claimed: Predication, stated: Sequence[_Said]) -> Iter
             yield _conflict(part, claimed, *same_actor[0])
     # The other side of a duty is a right: «работник вправе получить».
     elif not (claimed.force is Force.RIGHT and stated[0][1].force is Force.DUTY):
-        yield _other_party(claimed, *stated[0], Verdict.CONTRADICTED)
+        # One whom the source never names may be the writer's word for its party.
+        is_named = any(w.party == claimed.actors[0].party for r in part.rules for w in r.words)
+        yield _other_party(
+            claimed, *stated[0], Verdict.CONTRADICTED if is_named else Verdict.NOT_STATED
+        )
 
 
 def _has_other_actor(claimed: Predication, said: Predication) -> bool:

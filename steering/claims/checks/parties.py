@@ -1,32 +1,23 @@
-"""Who does what to whom: a party that is swapped, replaced or brought in."""
+"""Who does what to whom: a party that is swapped."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from kg.russian.clauses import ClauseKind
 from kg.russian.thesaurus import thesaurus
-from kg.russian.words import SAME_ROOT, Word, printed
+from kg.russian.words import SAME_ROOT, Word
 from steering.claims.predications import Predication, is_dependent
 from steering.claims.propositions import Fault, Part, difference
 from steering.claims.sentences import Sentence
 from steering.runs.records.claims import Check, Verdict
 
-_CASES = ("gent", "datv", "accs", "ablt")
-
 
 def check_parties(part: Part) -> Iterator[Fault]:
-    known = [*(word for rule in part.rules for word in rule.words), *part.setting]
-    for place in part.places:
-        word = part.sentence.words[place]
-        if word.party in thesaurus().authorities and not word.among(known):
-            name = [w for w in part.words if w.party == word.party]
-            yield Fault(Check.ROLE, Verdict.NOT_STATED, f"В норме нет слов «{printed(name)}».")
-        if word.party:
-            yield from _other_party(part, place)
+    for said in part.rule.main:
+        yield from _made_agent(part.sentence, part.rule, said)
     for claimed in part.predications:
         for said in part.rule.main:
             yield from _swapped(part.sentence, claimed, part.rule, said)
-            yield from _made_active(claimed, part.rule, said)
         yield from _other_chooser(claimed, part.rule)
 
 
@@ -52,14 +43,24 @@ def _swapped(
             yield Fault(Check.ROLE, Verdict.CONTRADICTED, reason, [stated, theirs])
 
 
-def _made_active(claimed: Predication, rule: Sentence, said: Predication) -> Iterator[Fault]:
-    """«работник должен известить» for «работник должен быть извещен»"""
-    ours, theirs = claimed.action, said.action
-    if ours and theirs and _is_active(ours) and "PRTS" in theirs.tags and ours.agrees(theirs):
-        patient = _subject(rule, replace(said, actors=()))
-        if patient and any(_is_same(patient, actor) for actor in claimed.actors):
+def _made_agent(claim: Sentence, rule: Sentence, said: Predication) -> Iterator[Fault]:
+    """«работник должен известить» or «извещение работником» for «работник должен быть извещен»"""
+    theirs = said.action
+    if not (
+        theirs and "PRTS" in theirs.tags and (patient := _subject(rule, replace(said, actors=())))
+    ):
+        return
+    deeds = [
+        (a, p.action)
+        for p in claim.predications
+        if p.action and _is_active(p.action)
+        for a in p.actors
+    ]
+    deeds += [(agent, deed) for deed, agent in claim.ties if "ablt" in agent.tags]
+    for agent, deed in deeds:
+        if deed.agrees(theirs) and _is_same(patient, agent):
             stated = rule.at(sorted({rule.place_of(patient), said.place, rule.place_of(theirs)}))
-            reason = difference([claimed.actors[0], ours], stated)
+            reason = difference(sorted([agent, deed], key=claim.place_of), stated)
             yield Fault(Check.ROLE, Verdict.CONTRADICTED, reason, stated)
 
 
@@ -94,55 +95,7 @@ def _subject(sentence: Sentence, said: Predication) -> Word | None:
         stands_alone = "NOUN" in word.tags or "PREP" in sentence.words[place + 1].tags
         is_main = sentence.kind_at(place) is ClauseKind.MAIN and not is_dependent(sentence, place)
         if word.is_content and stands_alone and is_main and word.may_be("nomn"):
-            is_someone = (
-                word.may_be("anim") or word.lemma in thesaurus().persons or "ADJF" in word.tags
-            )
+            is_named = word.party or word.lemma in thesaurus().persons
+            is_someone = is_named or word.may_be("anim") or "ADJF" in word.tags
             return word if is_someone else None
     return None
-
-
-def _other_party(part: Part, place: int) -> Iterator[Fault]:
-    """«по желанию работодателя» for «по желанию работника»: one word governs another party."""
-    word = part.sentence.words[place]
-    governor = _governor(part.sentence, place)
-    if governor is None or "nomn" in word.tags or _is_listed(part.rule, word):
-        return
-    same = [
-        (head, other)
-        for rule in part.ranked
-        for at, other in enumerate(rule.words)
-        if other.party and (head := _governor(rule, at)) and _is_same_tie(governor, head)
-        if any(word.may_be(case) and other.may_be(case) for case in _CASES)
-    ]
-    if same and not any(other.party == word.party for _, other in same):
-        head, other = same[0]
-        reason = difference([governor, word], [head, other])
-        yield Fault(Check.ROLE, Verdict.CONTRADICTED, reason, [head, other])
-
-
-def _is_listed(rule: Sentence, party: Word) -> bool:
-    """«субъекта персональных данных или его представителя»: the list hides what governs it."""
-    return any(
-        word.party == party.party
-        and {"или", "либо", "и"} & {rule.text_at(at - 1), rule.text_at(at - 2)}
-        for at, word in enumerate(rule.words)
-    )
-
-
-def _governor(sentence: Sentence, place: int) -> Word | None:
-    """The word before a party and its adjectives, or before the list that it stands in."""
-    if "NOUN" not in sentence.words[place].tags:
-        return None
-    for at in range(place - 1, -1, -1):
-        word = sentence.words[at]
-        is_listed = word.text == "," or (word.may_be("anim") and sentence.text_at(at + 1) == ",")
-        if not (is_listed or word.tags & {"ADJF", "PRTF"} or word.text in ("его", "их", "ее")):
-            governs = word.is_content and not word.party and sentence.text_at(at + 1) != ","
-            return word if governs or word.text == "перед" else None
-    return None
-
-
-def _is_same_tie(one: Word, other: Word) -> bool:
-    if not one.is_content or not other.is_content:
-        return one.text == other.text
-    return one.agrees(other) and ("NOUN" in one.tags) == ("NOUN" in other.tags)

@@ -29,7 +29,7 @@ def check_quantities(part: Part) -> Iterator[Fault]:
                 yield Fault(Check.NEGATION, Verdict.CONTRADICTED, reason, source.words)
         elif faults and all(faults):
             yield from filter(None, faults[:1])
-        elif not (faults or claimed.is_age_within(part.rule) or _is_period(quantity, stated)):
+        elif not (faults or claimed.is_within(part.rule) or _is_period(quantity, stated)):
             yield _absent(claimed, stated)
 
 

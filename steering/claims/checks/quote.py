@@ -7,6 +7,7 @@ from itertools import chain
 
 from kg.russian.clauses import ClauseKind
 from kg.russian.words import Word, printed, read_words
+from steering.claims.limits import Limit, is_setting
 from steering.claims.propositions import Fault
 from steering.claims.sentences import Sentence
 from steering.runs.records.claims import Check, Verdict
@@ -107,7 +108,8 @@ def _lost_clauses(rule: Sentence, kept: set[int]) -> Iterator[tuple[str, Sequenc
         if clause.kind is ClauseKind.EXCEPTION:
             yield "исключение", rule.at(words)
         elif clause.kind in _CUT_CLAUSES and in_branch:
-            if not (is_phrase and words[0] < rule.own_start):
+            is_needless = is_phrase or is_setting(Limit(rule, clause))
+            if not (is_needless and words[0] < rule.own_start):
                 yield _CUT_CLAUSES[clause.kind], rule.at(words)
         elif clause.kind is ClauseKind.RELATIVE and in_branch:
             narrows_kept = words[0] - 2 in kept or bool(rule.words[max(words[0] - 2, 0)].party)

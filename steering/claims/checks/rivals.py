@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from kg.russian.clauses import ClauseKind
 from kg.russian.words import Word, content, printed
+from steering.claims.predications import Force
 from steering.claims.propositions import Fault, Part
 from steering.claims.sentences import Sentence
 from steering.claims.stated import Stated, stated_in
@@ -59,11 +60,13 @@ def _against_rule(part: Part, claimed: Stated, source: Stated, rival: Stated) ->
     if ours != theirs:
         return Verdict.CONTRADICTED if ours < theirs else None
     is_general = part.rules.index(source.sentence) < part.rules.index(rival.sentence)
-    return (
-        None
-        if source.is_age or (is_general and not source.sentence.own_start)
-        else Verdict.NOT_STATED
+    # Of a list's deadlines, the first and shortest is when one must act at all.
+    is_soonest = (
+        source.quantity.dimension == "time" and source.quantity.measure < rival.quantity.measure
     )
+    is_first_step = is_soonest and any(said.force is Force.DUTY for said in source.sentence.main)
+    is_meant = is_general and (is_first_step or not source.sentence.own_start)
+    return None if source.is_age or is_meant else Verdict.NOT_STATED
 
 
 def _is_threshold(stated: Stated) -> bool:
@@ -79,7 +82,7 @@ def _is_threshold(stated: Stated) -> bool:
 
 def _holds(rule: Sentence, claimed: Stated) -> bool:
     is_stated = any(claimed.equals(s) and claimed.has_bound_of(s) for s in stated_in(rule))
-    return is_stated or claimed.is_age_within(rule)
+    return is_stated or claimed.is_within(rule)
 
 
 def _is_told_by_period(claimed: Stated, source: Stated, rival: Stated) -> bool:

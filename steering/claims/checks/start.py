@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from kg.russian.words import Word, marker, printed, read_words
+from kg.russian.words import SAME_ROOT, Word, marker, printed, read_words
 from steering.claims.checks.quantity import sources_of
 from steering.claims.propositions import Fault, Part
 from steering.claims.sentences import Sentence
@@ -16,7 +16,7 @@ _FROM = marker(
     (?<=течь )в день|(?<=начинается )в день|(?:день|дня) после(?: того , как)?"""
 )
 # These name an event only straight after a term: «десять дней после отзыва».
-_BESIDE = marker(r"после(?: того , как)?|с|со|от|до(?: дня| даты| момента)?|перед")
+_BESIDE = marker(r"после(?: того , как| дня)?|с|со|от|до(?: дня| даты| момента)?|перед")
 # «после запроса» says no less than «со дня получения запроса».
 _LIGHT = read_words("получение поступление предъявление подача наступление совершение вручение")
 _LONGEST_EVENT = 12
@@ -44,6 +44,7 @@ class _Event:
 
 
 def check_start(part: Part) -> Iterator[Fault]:
+    yield from _term_of_its_start(part)
     for event in _events(part.sentence):
         if event.place not in part.places:
             continue
@@ -58,6 +59,17 @@ def check_start(part: Part) -> Iterator[Fault]:
                 f"в норме — от «{printed(stated[0].words)}»."
             )
             yield Fault(Check.QUANTITY, Verdict.CONTRADICTED, reason, stated[0].words)
+
+
+def _term_of_its_start(part: Part) -> Iterator[Fault]:
+    """«представить за десять дней» for «решить за десять дней со дня представления»"""
+    actions, rule = part.sentence.actions, part.rule
+    if not part.quantities or _events(part.sentence) or any(a.among(rule.actions) for a in actions):
+        return
+    for event in _events(rule):
+        if actions and all(action.likeness([event.head]) == SAME_ROOT for action in actions):
+            reason = f"В норме от этого срок только считается: «{_shown(rule, event)}»."
+            yield Fault(Check.QUANTITY, Verdict.NOT_STATED, reason, event.words)
 
 
 def _shown(sentence: Sentence, event: _Event) -> str:

@@ -1,17 +1,14 @@
-"""Words that change the law however small they are: an opposite, a «без», one more thing."""
+"""Words that change the law however small they are: an opposite, a «без»."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 
-from kg.russian.clauses import ClauseKind
 from kg.russian.thesaurus import root, thesaurus
-from kg.russian.words import Word, content, marker, printed
+from kg.russian.words import Word, marker, printed
 from steering.claims.predications import Force
 from steering.claims.propositions import Fault, Part, difference
 from steering.claims.sentences import Sentence
 from steering.runs.records.claims import Check, Verdict
 
-_ALSO = marker("и|или|либо|а также|плюс")
 # Opposite prepositions differ in sign.
 _SIDES = {"без": -1, "с": 1, "со": 1, "по": 1, "до": -2, "после": 2}
 # They turn, or put in doubt, the whole of what follows.
@@ -33,38 +30,6 @@ def check_wording(part: Part) -> Iterator[Fault]:
             reason = difference([word], [opposite])
             yield Fault(Check.WORDING, Verdict.CONTRADICTED, reason, [opposite])
     yield from _turned_prepositions(part)
-
-
-def check_additions(part: Part) -> Iterator[Fault]:
-    """«…срок действия и паспортные данные»: one more thing on a list, and not the source's."""
-    unknown, sentence = unknown_words(part), part.sentence
-    if len(part.places) == len(sentence.words) and unknown == terms(part) != []:
-        yield Fault(Check.WORDING, Verdict.NOT_STATED, "В норме нет ни одного из слов утверждения.")
-    for clause in sentence.clauses:
-        case = content(sentence.at(place for place in clause.places if place in part.places))
-        if clause.kind is not ClauseKind.MAIN and len(case) > 2 and set(case) <= set(unknown):
-            reason = f"В норме нет этого случая: «{printed(sentence.at(clause.places))}»."
-            yield Fault(Check.WORDING, Verdict.NOT_STATED, reason)
-    for found in sentence.places(_ALSO):
-        rest = sentence.words[found.stop :]
-        added = list(takewhile(lambda word: not word.is_mark and not word.is_finite, rest))
-        named = content(added)[:2]
-        is_new = bool(named) and all(w in unknown and "INFN" not in w.tags for w in named)
-        if found.start in part.places and is_new:
-            reason = f"В норме нет этого добавления: «{printed(added, 6)}»."
-            yield Fault(Check.WORDING, Verdict.NOT_STATED, reason)
-
-
-def unknown_words(part: Part) -> list[Word]:
-    """The part's words that nothing in the sources answers to."""
-    known = [*(word for rule in part.rules for word in rule.words), *part.setting]
-    return [word for word in terms(part) if not word.among(known)]
-
-
-def terms(part: Part) -> list[Word]:
-    counted = part.sentence.counted
-    words = content(part.sentence.at(place for place in part.places if place not in counted))
-    return [word for word in words if word.lemma not in thesaurus().persons]
 
 
 def _opposite(part: Part, place: int, known: Sequence[Word]) -> Word | None:
