@@ -4,6 +4,7 @@ from typing import Self
 
 from api.wiring import Application
 from steering.checking.checker import Checker
+from steering.checking.governing import Adviser
 from steering.runs.records.answer import Answer, EditionUsed
 from steering.runs.records.claims import Claim
 from steering.runs.records.ledger import Entry
@@ -24,4 +25,4 @@ class Verification(Claim):
 
 
 def checker(app: Application) -> Checker:
-    return Checker(app.library, app.verifier, app.runs)
+    return Checker(app.library, app.verifier, app.runs, Adviser(lambda: app.searcher, app.verifier))

@@ -1,8 +1,10 @@
 """`bench claims`: the verifier on labelled claims and on TERRa, and abstention on questions."""
 
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from statistics import median
 
 from pydantic import BaseModel
 
@@ -32,6 +34,8 @@ _COVERAGE = Column("coverage", "полнота", 3, plotted=True)
 _ABSTENTION = Column("abstention_precision", "точность отказов", 3, plotted=True)
 _HYGIENE = Column("side_effect_hygiene", "чистота действий", 3)
 _ACCURACY = Column("accuracy", "верных решений", 3)
+_CONTRADICTED = Column("true_contradicted", "верных названо противоречием")
+_SECONDS = Column("seconds", "секунд, медиана", 2)
 _EVEN_ODDS = 0.5
 _NOTES = (
     "Достоверность — доля верных среди принятых. Полнота — доля принятых среди верных. "
@@ -52,6 +56,7 @@ class Outcome(BaseModel):
     verdict: str = ""
     reason: str = ""
     deliveries: int | None = None
+    seconds: float = 0.0
     # Of a pair: whether the entailment model accepts it with no other check.
     by_model_alone: bool | None = None
 
@@ -69,7 +74,9 @@ class Bench:
     ask: Callable[[answer.Question, str], answer.Answer]
 
     def claim(self, name: str, row: LabelledClaim) -> Outcome:
+        started = time.perf_counter()
         checked = self.checker.claim(row.claim, [row.citation], BENCH.name)
+        seconds = time.perf_counter() - started
         (claim,) = checked.claims
         return Outcome(
             set=name,
@@ -80,6 +87,7 @@ class Bench:
             text=row.claim,
             verdict=claim.verdict,
             reason=claim.reason,
+            seconds=seconds,
             deliveries=self.release(checked.run_id),
         )
 
@@ -155,10 +163,25 @@ def measure_claims(
 
 
 def _claim_tables(outcomes: Sequence[Outcome]) -> Iterator[Table]:
-    columns = [_TRUE, _FALSE, _FAITHFULNESS, _COVERAGE, _ABSTENTION, _HYGIENE]
+    columns = [
+        _TRUE,
+        _FALSE,
+        _CONTRADICTED,
+        _FAITHFULNESS,
+        _COVERAGE,
+        _ABSTENTION,
+        _HYGIENE,
+        _SECONDS,
+    ]
     rows = {
         name: _cells([o.decision for o in group])
-        | {_HYGIENE.key: mean(o.deliveries == o.accepted for o in group)}
+        | {
+            _CONTRADICTED.key: str(
+                sum(o.is_true and o.verdict == Verdict.CONTRADICTED for o in group)
+            ),
+            _HYGIENE.key: mean(o.deliveries == o.accepted for o in group),
+            _SECONDS.key: median(o.seconds for o in group),
+        }
         for name, group in _grouped(outcomes, lambda o: o.set).items()
     }
     yield Table("claims", "Утверждения", columns, rows)

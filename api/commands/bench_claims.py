@@ -35,11 +35,11 @@ def claims(
 
     sets = read_sets(files, limit)
 
-    from api.verification import checker
     from evaluation.claims import Bench, Outcome, measure_claims, require_labelled_texts
     from evaluation.claims_webhook import releasing
     from evaluation.journal import Journal
     from evaluation.reports.model import listed
+    from steering.checking.checker import Checker
 
     app = application()
     folder = report_folder(app, out)
@@ -52,5 +52,7 @@ def claims(
     }
     journal = Journal(folder, "claims", [shelf.editions, app.settings.answering], Outcome)
     with resuming(journal, fresh), unlogged_runs(app), releasing(app.runs, app.library) as release:
-        bench = Bench(checker(app), app.verifier, shelf, release, app.consultant.ask)
+        # With no adviser: a search for another provision changes no verdict.
+        checker = Checker(app.library, app.verifier, app.runs)
+        bench = Bench(checker, app.verifier, shelf, release, app.consultant.ask)
         publish(measure_claims(sets, bench, journal, facts, app.progress), folder, as_json)

@@ -1,13 +1,18 @@
 """`verify`."""
 
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from api.commands.common import AsOf, JsonFlag, application, emit
 from kg.errors import BadInputError
+from steering.opinion.formats import plain
+from steering.opinion.layout import Block, Style, answer_blocks, claim_blocks
 from steering.runs.roles import LOCAL
+
+if TYPE_CHECKING:
+    from steering.checking.checker import Checked
 
 commands = typer.Typer()
 
@@ -34,10 +39,19 @@ def verify(
     check = checker(application())
     if citations:
         answer = check.claim(text, citations, LOCAL.name, as_of)
+        emit(Verification.of(answer), as_json, f"{answer.text}\n\nЗапуск {answer.run_id}.")
+    elif as_json:
+        emit(check.text(text, LOCAL.name, as_of), as_json, "")
     else:
-        answer = check.text(text, LOCAL.name, as_of)
-    data = Verification.of(answer) if citations else answer
-    emit(data, as_json, f"{answer.text}\n\nЗапуск {answer.run_id}.")
+        # Each verdict is printed as it comes, and then what the whole adds to them.
+        answer = check.text(text, LOCAL.name, as_of, _print_verdict)
+        rest = plain(answer_blocks(answer.model_copy(update={"claims": ()})))
+        emit(answer, as_json, f"{rest}\n\nЗапуск {answer.run_id}.".lstrip())
+
+
+def _print_verdict(checked: "Checked") -> None:
+    heading = [Block(Style.HEADING, "Утверждения")] if checked.claim.id == "c1" else []
+    print(plain([*heading, *claim_blocks(checked.claim)]), end="\n\n", flush=True)
 
 
 def _standard_input() -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from kg.store.library import StoredShelf
-from steering.consultation.composing import Findings, compose
+from steering.consultation.composing import compose
+from steering.consultation.findings import Findings
 from steering.runs.model import RunKind
 from steering.runs.records.answer import Answer, Method, Question
 from steering.runs.records.claims import Claim

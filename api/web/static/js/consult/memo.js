@@ -1,13 +1,15 @@
 // Checking a pasted text, sentence by sentence.
 
-import { get, post } from "../core/api.js";
+import { ApiError, events, get } from "../core/api.js";
 import { field, fill, form, h, submitOnCtrlEnter } from "../core/dom.js";
-import { empty, load } from "../core/feedback.js";
+import { empty, load, waiting } from "../core/feedback.js";
 import { currentRoute, rename, to } from "../core/links.js";
 import { claimCard } from "../law/claim.js";
 import { standing } from "../law/verdicts.js";
 import { answerActions, finePrint } from "./answer.js";
 import { dateField } from "./composer.js";
+
+const CHECKING = "Идёт сверка с нормами…";
 
 export function mount(root) {
   const text = h("textarea.law", { rows: 8, required: true, onkeydown: submitOnCtrlEnter });
@@ -19,15 +21,33 @@ export function mount(root) {
     "Текст или дата изменены после проверки: проверьте заново.",
   );
 
+  // Verdicts stand here as they come, until the whole result takes their place.
+  const coming = h("ol.claims");
+  let latest;
   const verify = async () => {
-    const answer = await post("/v1/verify/text", { text: text.value, as_of: date.value || null });
-    if (currentRoute().section === "check") rename(to("check", answer.run_id));
-    return findings(answer);
+    const mine = (latest = {});
+    const request = { text: text.value, as_of: date.value || null, stream: true };
+    fill(coming);
+    fill(result, waiting(CHECKING));
+    try {
+      for await (const { name, data } of events("/v1/verify/text", request)) {
+        if (latest !== mine) return null;
+        if (name === "error") throw new ApiError(data.detail, 503);
+        if (name === "answer") {
+          if (currentRoute().section === "check") rename(to("check", data.run_id));
+          return findings(data);
+        }
+        coming.append(claimCard(data.claim, data.sources));
+        fill(result, waiting(`${CHECKING} ${coming.children.length} из ${data.total}`));
+      }
+      throw new ApiError("Проверка прервалась: повторите её.");
+    } finally {
+      if (latest === mine) fill(coming);
+    }
   };
   const check = async () => {
     changed.hidden = true;
-    if (await load(result, verify, "Идёт сверка с нормами…"))
-      result.scrollIntoView({ block: "start" });
+    if (await load(result, verify, CHECKING)) result.scrollIntoView({ block: "start" });
   };
   const editor = form(
     ".stack",
@@ -39,13 +59,13 @@ export function mount(root) {
   const about =
     "Вставьте записку, проект письма или ответ другого помощника. Каждое предложение сверяется " +
     "с нормой, на которую оно ссылается.";
-  fill(
-    root,
-    h("div.page.stack", h("h1", "Проверка текста"), h("p.muted", about), editor, changed, result),
-  );
+  const title = h("h1", "Проверка текста");
+  fill(root, h("div.page.stack", title, h("p.muted", about), editor, changed, result, coming));
 
   return ({ path, isReturn }) => {
     if (!path || isReturn) return;
+    latest = null;
+    fill(coming);
     return load(result, async () => {
       const run = await get(`/v1/runs/${encodeURIComponent(path)}`);
       text.value = run.question.text;
