@@ -11,7 +11,7 @@ from kg.law.act import Act
 from kg.law.provision import Provision
 from kg.store.database import Database
 from kg.store.sources import Read
-from kg.store.spaces import FIRST, Space, hold, require
+from kg.store.spaces import FIRST, Space, hold
 
 Vector = Sequence[float]
 
@@ -53,10 +53,6 @@ def text_hash(text: str) -> str:
 def size_of(vectors: int, dimensions: int) -> int:
     """The most bytes that writing them takes on disk."""
     return vectors * dimensions * _BYTES_PER_NUMBER
-
-
-def require_model(database: Database, model: str) -> None:
-    require(database, model)
 
 
 def count(database: Database) -> int:
