@@ -69,7 +69,7 @@ def convert_apart(
 
 def _convert(data: bytes, path: Path, stated: Stated, progress: Progress) -> list[Conversion]:
     text = formats.plain_text(data, path)
-    if text is not None and is_ours(text := visible(text)):
+    if text is not None and is_ours(text := visible(text).replace("\xa0", " ")):
         built = _from_markdown(text, stated)
     else:
         built = _from_source(formats.parse(data, path, progress), stated)

@@ -30,7 +30,9 @@ def _read(data: bytes, progress: Progress) -> Source:
 
 
 def _trimmed(data: bytes) -> bytes:
-    return data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    """Quoted-printable counts no space at the end of a line."""
+    lines = data.removeprefix(b"\xef\xbb\xbf").lstrip().splitlines()
+    return b"\n".join(line.rstrip() for line in lines)
 
 
 FORMAT = Format((".mht", ".mhtml"), _read, lambda data: _HEADERS.match(_trimmed(data[:4000])))

@@ -16,7 +16,10 @@ _INDEX = re.compile(
 _ANY_RAISED = re.compile(f"[{_RAISED}]")
 # The Кодекс system writes 19¹ as 19_1.
 _UNDERSCORED = re.compile(r"(?<=[\dIVXL])_(?=\d)|(?<=^[а-я])_(?=\d)|(?<=[\"«][а-я])_(?=\d)")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u2060\ufeff]")
+# A terminal's colour codes too.
+_INVISIBLE = re.compile(
+    "\x1b\\[[\\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u2060\ufeff]"
+)
 _SOFT_HYPHEN = re.compile("(?:\xad|&shy;)(?:[ \t]*[\n\v][ \t]*(?=[а-яё]))?")
 _SYMBOLS = {0xA3: "≤", 0xB0: "°", 0xB1: "±", 0xB3: "≥", 0xB4: "×", 0xB9: "≠", 0xBE: "—"}
 _LATIN, _CYRILLIC = "aceopxyABCEHKMOPTX", "асеорхуАВСЕНКМОРТХ"

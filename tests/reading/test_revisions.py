@@ -159,7 +159,10 @@ def test_an_rtf_font_has_its_own_character_set(source):
     assert source(file, "a.rtf") == ["Кафе Café: срок ≥ 5 дней."]
 
 
-def test_our_markdown_loses_its_soft_hyphens(law, read):
+def test_our_markdown_loses_soft_hyphens_and_no_break_spaces(law, read):
     clean = law(f"{HEADING}\nАрендатор платит.").markdown
     for soft in ("\xad", "&shy;"):
-        assert read(clean.replace("Аренда", f"Арен{soft}да"), "a.md")[0].markdown == clean
+        assert (
+            read(clean.replace(" ", "\xa0").replace("Аренда", f"Арен{soft}да"), "a.md")[0].markdown
+            == clean
+        )
