@@ -14,13 +14,16 @@ from kg.progress import Progress
 
 # Its installers for macOS and Windows leave it off the path.
 _FOLDERS = ("/Applications/LibreOffice.app/Contents/MacOS", r"C:\Program Files\LibreOffice\program")
-# A document must run no macro, and fetch no picture that it links to.
-_SETTINGS = """<?xml version="1.0"?>
+# LibreOffice fetches every picture that a document links to, whatever its security settings say.
+# These are its handlers of HTTP, WebDAV, FTP, CMIS and, through GIO, of every other scheme.
+_NETWORK = ("3", "4", "4a", "6", "12", "12a", "12b", "43", "999")
+_NO_NETWORK = "".join(f'<node oor:name="Provider{number}" oor:op="remove"/>' for number in _NETWORK)
+_SETTINGS = f"""<?xml version="1.0"?>
 <oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Security/Scripting">
-<prop oor:name="DisableMacrosExecution"><value>true</value></prop>
-<prop oor:name="BlockUntrustedRefererLinks"><value>true</value></prop>
-</item></oor:items>"""
+<prop oor:name="DisableMacrosExecution"><value>true</value></prop></item>
+<item oor:path="/org.openoffice.ucb.Configuration/ContentProviders/Local/SecondaryKeys/Office/\
+ProviderData">{_NO_NETWORK}</item></oor:items>"""
 
 
 def libreoffice() -> str:

@@ -1,6 +1,8 @@
 """Files that a real LibreOffice saved, from one page that has a little of everything."""
 
 import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -21,9 +23,25 @@ PAGE = page(
 
 
 @pytest.fixture(scope="module")
-def saved(tmp_path_factory):
+def site():
+    """Holds a picture that the page links to, and counts who connects."""
+
+    class Counting(BaseHTTPRequestHandler):
+        def handle(self):
+            self.server.visits += 1
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Counting) as server:
+        server.visits = 0
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory, site):
     folder = tmp_path_factory.mktemp("office")
-    (folder / "act.html").write_text(PAGE, "utf-8")
+    picture = f'<img width=9 height=9 src="http://127.0.0.1:{site.server_port}/seal.png">'
+    (folder / "act.html").write_text(PAGE.replace("<body>", f"<body><p>{picture}</p>"), "utf-8")
 
     def saved(suffix):
         if not (folder / f"act.{suffix}").exists():
@@ -36,8 +54,11 @@ def saved(tmp_path_factory):
 
 
 @pytest.mark.parametrize("suffix", ["odt", "doc", "rtf"])
-def test_each_format_gives_the_same_act(saved, suffix):
-    [conversion] = convert(saved(suffix))
+def test_each_format_gives_the_same_act_and_fetches_nothing(saved, site, suffix):
+    file = saved(suffix)
+    visits = site.visits
+    [conversion] = convert(file)
+    assert site.visits == visits > 0
     assert texts(conversion.statute) == {
         "st20.1/1": "Срок равен 10 дням.",
         "st20.1/2": "Размеры:",
