@@ -36,7 +36,7 @@ _CHECKS = (
 # The model calls much a contradiction that is only put differently, so it must be sure.
 _SURE_OF_CONTRADICTION = 0.9
 # How far the bar rises from the threshold towards certainty: for other words, and for a denial.
-_FARTHEST, _DENIED = 0.5, 0.75
+_FARTHEST, _DENIED = 0.6, 0.75
 # The least entailment of a phrase with a word that the source lacks.
 _PHRASE = 0.5
 _VETO = 0.5
@@ -142,9 +142,10 @@ def _foreign(part: Part, premise: str, judge: Judge) -> Fault | None:
 
 
 def _strangeness(parts: Sequence[Part]) -> float:
-    """The share of words that nothing in the sources answers to."""
+    """The share of words that nothing in the sources answers to. A noun counts twice."""
     count = sum(len(content(part.words)) for part in parts)
-    return sum(len(unknown_words(part)) for part in parts) / max(count, 1)
+    unknown = [word for part in parts for word in unknown_words(part)]
+    return sum(2 if "NOUN" in word.tags else 1 for word in unknown) / max(count, 1)
 
 
 def _supported(part: Part, scores: Scores) -> Proposition:

@@ -184,7 +184,7 @@ def _ties(sentence: Sentence) -> Iterator[_Tie]:
             link, at = {"об": "о", "со": "с", "во": "в"}.get(words[at].text, words[at].text), at - 1
         while sentence.text_at(at) in _LISTING:
             link, at = _LISTED, at - 1
-        if at < 0 or at in skipped or not words[at].is_content:
+        if at < 0 or at in skipped or not (words[at].is_content or link == _LISTED):
             continue
         cases = ("gent",) if _is_noun(words[at]) else _CASES
         if link or any(word.may_be(case) for case in cases):
