@@ -25,14 +25,6 @@ class Argument:
     # A genitive that the phrase could not take in: «по обязательствам [созданных ими лиц]».
     has_lost_tail: bool = False
 
-    @property
-    def name(self) -> str:
-        """Empty where what is left out carries the sense: «подключение [к системам]»."""
-        link, last = self.phrase.tail[-1] if self.phrase.tail else ("", self.phrase.head)
-        stands_alone = len(last.words) == 1 and bool(link or not self.phrase.tail)
-        is_cut = self.has_lost_tail or (self.narrowed and last.is_deed)
-        return "" if stands_alone and is_cut else self.phrase.name
-
 
 def series_at(chunks: Sequence[Chunk], first: int, stop: int, case: str) -> list[Argument]:
     """The phrase at a place, and those listed with it in the same case."""
@@ -53,7 +45,9 @@ def series_at(chunks: Sequence[Chunk], first: int, stop: int, case: str) -> list
         place = after
         while place < stop and chunks[place].joins:
             place += 1
-        if place == after:
+        # «…, а ценности передаются банку» opens another clause.
+        joints = {chunk.text for chunk in chunks[after:place]}
+        if place == after or (joints & {"а", "но"} and not joints & {"также", "равно"}):
             break
     return _with_shared_tails(found[:_MAX_SERIES])
 
@@ -92,21 +86,17 @@ def _with_shared_tails(series: list[Argument]) -> list[Argument]:
     for place in reversed(range(len(series) - 1)):
         phrase, following = series[place].phrase, series[place + 1].phrase
         is_bare = len(phrase.head.words) == 1 and not phrase.tail
-        if not (is_bare and following.tail and _is_open(phrase)):
+        if not (is_bare and following.tail and phrase.head.is_open):
             continue
         # Not so in «форма, требования к размещению» or «наименование и место нахождения».
         link, first = following.tail[0]
         is_term = following.head.lemma in ("место", "время") or first.lemma in lexicon.DEEDS
-        if _is_open(following) and not link and not is_term:
+        if following.head.is_open and not link and not is_term:
             series[place] = replace(series[place], phrase=replace(phrase, tail=following.tail))
         else:
             series[place] = replace(series[place], has_lost_tail=True)
     # What follows the last of a series may restrict them all.
     return [replace(each, narrowed=each.narrowed or series[-1].narrowed) for each in series]
-
-
-def _is_open(phrase: Phrase) -> bool:
-    return not phrase.acts and (phrase.head.is_deed or phrase.head.lemma in lexicon.VAGUE)
 
 
 def _is_it(chunk: Chunk) -> bool:
@@ -116,6 +106,8 @@ def _is_it(chunk: Chunk) -> bool:
 
 def _awaits_items(rest: Sequence[Chunk]) -> bool:
     """Whether items continue the verb itself, given the words between it and the colon."""
+    if rest and rest[-1].aside and rest[-1].aside[-1].text in ("исключением", "кроме"):
+        return False
     last = next((chunk for chunk in reversed(rest) if not chunk.aside and not chunk.joins), None)
     if last is None or last.phrase is None:
         return True

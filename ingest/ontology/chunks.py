@@ -20,6 +20,7 @@ class Chunk:
     phrase: Phrase | None = None
     preposition: str = ""
     aside: Sequence[Word] = ()
+    idiom: str = ""
 
     @property
     def bare(self) -> Phrase | None:
@@ -47,6 +48,8 @@ class Chunk:
         """Whether it may restrict the noun before it."""
         if self.aside:
             return not _opens_with(self.aside, lexicon.WIDENERS)
+        if self.idiom:
+            return False
         if self.preposition:
             return not (self.phrase and self.phrase.head.lemma in lexicon.ADVERBIAL_NOUNS)
         return self.kind in (Kind.NOMINAL, Kind.PRONOUN) or self.text == "-"
@@ -122,12 +125,20 @@ def _ends_at_head(segment: Sequence[Word], start: int, phrase: Phrase) -> bool:
 
 def _prepositional(segment: Sequence[Word], start: int) -> tuple[Chunk, int]:
     preposition = segment[start]
+    idiom = " ".join(word.text for word in segment[start : start + 2])
+    if idiom in lexicon.IDIOMS:
+        # «до сведения потребителя» has its addressee in the genitive.
+        told = phrase_at(segment, start + 2) if idiom == "до сведения" else None
+        end = told.end if told and "gent" in told.cases else start + 2
+        return Chunk(preposition, None, preposition.lemma, idiom=idiom), end
     place = start + 1
     while place < len(segment) and segment[place].kind is Kind.NUMBER:
         place += 1
     phrase = phrase_at(segment, place)
     if phrase is None:
-        is_pronoun = place < len(segment) and segment[place].kind in (Kind.PRONOUN, Kind.NOMINAL)
+        # A participle is left to stand by itself, since the nouns after it are its own.
+        following = segment[place] if place < len(segment) else preposition
+        is_pronoun = following.kind in (Kind.PRONOUN, Kind.NOMINAL) and not following.is_participle
         return Chunk(preposition, None, preposition.lemma), place + is_pronoun
     if _ends_at_head(segment, start, phrase):
         phrase = phrase.head_only

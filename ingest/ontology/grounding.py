@@ -1,6 +1,6 @@
 """Whether a provision's words bear out a triplet that a model proposed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from ingest.ontology.chunks import PREDICATES, main_clause
 from ingest.ontology.mentions import stems
@@ -37,18 +37,18 @@ def _contains(text: tuple[str, ...], part: tuple[str, ...]) -> bool:
 
 
 def _is_said(predicate: Sequence[Word], words: Sequence[Word]) -> bool:
-    """Its words are the sentence's, and it has neither lost nor gained a «не» or a modal."""
+    """Its words are the sentence's; it has not lost or gained a «не», a modal or an idiom."""
     proposed = [word.lemma for word in predicate]
     verbs = [word for word in predicate if word.kind in (*PREDICATES, Kind.INFINITIVE)]
     if not verbs or not set(proposed) <= {word.lemma for word in words}:
         return False
     core = [word.lemma for word in predicate if word in verbs or word.kind is Kind.NEGATION]
-    return core in list(_chains(words))
-
-
-def _chains(words: Sequence[Word]) -> Iterator[list[str]]:
-    for verb in verbs_of(main_clause(words)):
-        yield [word.lemma for word in verb.words if word.kind is not Kind.NOMINAL]
+    said = " ".join(word.text for word in predicate)
+    return any(
+        core == [word.lemma for word in verb.words if word.kind is not Kind.NOMINAL]
+        and verb.idiom in said
+        for verb in verbs_of(main_clause(words))
+    )
 
 
 def _is_swapped(subject: str, target: str, words: Sequence[Word]) -> bool:

@@ -41,7 +41,7 @@ def objects_of(
     # «обязан сообщить руководителю»: with no direct object, the addressee.
     for place in near:
         phrase = chunks[place].bare
-        if phrase and phrase.is_addressee and verb.main.has("tran"):
+        if phrase and phrase.is_addressee and verb.main.lemma in lexicon.TELLING_VERBS:
             return [replace(each, link="(кому)") for each in series_at(chunks, place, stop, "datv")]
     return []
 
@@ -55,6 +55,9 @@ def _role(chunks: Sequence[Chunk], place: int, verb: Verb) -> tuple[str, str] | 
     precedes_object = after is not None and "accs" in after.cases and not verb.passive
     if phrase.acts and "datv" in phrase.cases and precedes_object:
         # «возмещает организации убытки».
+        return None
+    if after and "ablt" in after.cases & phrase.cases and phrase.head.words[0].is_participle:
+        # «утверждается уполномоченным Правительством органом».
         return None
     if not preposition and before.is_lone_attribute and before.word.has("actv"):
         # «приносящую доходы деятельность».
@@ -70,7 +73,7 @@ def _role(chunks: Sequence[Chunk], place: int, verb: Verb) -> tuple[str, str] | 
         cases = lexicon.PREPOSITION_CASES[preposition]
         return next(((case, preposition) for case in cases if case in phrase.cases), None)
     case = next((case for case in _object_cases(verb) if case in phrase.cases), None)
-    if case is None or (case == "ablt" and phrase.head.lemma in ("образ", "способ")):
+    if case is None or (case == "ablt" and phrase.head.lemma in lexicon.MANNERS):
         return None
     return None if case == "datv" and verb.passive and not phrase.acts else (case, "")
 
@@ -107,6 +110,5 @@ def _may_be_inverted(subjects: Sequence[Argument], target: Chunk) -> bool:
 def _may_govern(chunk: Chunk) -> bool:
     if chunk.phrase is None:
         return bool(chunk.aside) or chunk.is_lone_attribute
-    groups = [chunk.phrase.head, *(group for _, group in chunk.phrase.tail)]
-    nouns = {group.lemma for group in groups} - lexicon.ADVERBIAL_NOUNS
+    nouns = {group.lemma for group in chunk.phrase.groups} - lexicon.ADVERBIAL_NOUNS
     return any(noun.endswith(lexicon.DEED_ENDINGS) for noun in nouns)

@@ -36,7 +36,14 @@ class Group:
 
     @property
     def is_deed(self) -> bool:
+        if self.lemma in lexicon.SHORT_DEEDS:
+            return True
         return self.lemma.endswith(lexicon.DEED_ENDINGS) and self.lemma not in lexicon.THINGS
+
+    @property
+    def is_open(self) -> bool:
+        """It needs a complement to name anything: «порядок», «выдача»."""
+        return not self.acts and (self.is_deed or self.lemma in lexicon.VAGUE)
 
     @property
     def is_this_act(self) -> bool:
@@ -105,6 +112,10 @@ class Phrase:
         return self.head.acts
 
     @property
+    def groups(self) -> list[Group]:
+        return [self.head, *(group for _, group in self.tail)]
+
+    @property
     def is_addressee(self) -> bool:
         return self.acts and "datv" in self.cases and self.cases <= {"datv", "loct"}
 
@@ -119,7 +130,7 @@ class Phrase:
     @cached_property
     def name(self) -> str:
         """Empty where the phrase names nothing outside its sentence, or is too long for a name."""
-        groups = [self.head, *(group for _, group in self.tail)]
+        groups = self.groups
         if any(group.points_into_text or group.lemma in lexicon.TEXT_UNITS for group in groups):
             return ""
         spelt = self.head.nominative()
@@ -191,9 +202,13 @@ def _continuation(
     if _joins(word):
         # «защита прав и свобод», but not «представитель работников и работодатель».
         group = group_at(words, place + 1)
-        if tail and group and group.cases & last.cases and not group.cases & head.cases:
-            return word.text, group
-        return None
+        if not (tail and group and group.cases & last.cases):
+            return None
+        # «орган опеки и попечительства»: a second head would be in the plural.
+        as_head = {r.number for r in group.readings if r.case in head.cases}
+        is_pair = len(group.words) == len(last.words) == 1 and not (group.acts or last.acts)
+        is_unlike = is_pair and head.acts and as_head == {"plur"} and "gent" not in head.cases
+        return (word.text, group) if not as_head or is_unlike else None
     group = group_at(words, place)
     if group is None or last.is_this_act:
         return None

@@ -15,8 +15,9 @@ from kg.russian.clauses import ITEM_BREAK
 from kg.russian.morphology import lemmas, plain
 
 IS_A = "это"
+IS_AMONG_OTHERS = "это, в частности,"
 STANDS_FOR = "означает"
-DEFINING = (IS_A, STANDS_FOR)
+DEFINING = (IS_A, IS_AMONG_OTHERS, STANDS_FOR)
 
 
 def extract(articles: Sequence[Provision]) -> Ontology:
@@ -45,8 +46,8 @@ def _read(provision: Provision, ontology: Ontology) -> Iterator[Statement]:
         lead_in, _, own = sentence.rpartition(ITEM_BREAK)
         if definition := definition_in(read_words(own), lead_in, provision.article.title):
             _define(definition.term, provision, ontology)
-            if definition.genus not in ("", definition.term):
-                yield Statement(definition.term, IS_A, definition.genus)
+            predicate = IS_AMONG_OTHERS if definition.is_list else IS_A
+            yield from (Statement(definition.term, predicate, genus) for genus in definition.genera)
         elif statements := list(statements_in(read_words(sentence))):
             yield from (_by_short_name(statement, sentence) for statement in statements)
         elif _lists_rules(lead_in):

@@ -6,6 +6,7 @@ from itertools import product
 
 from ingest.ontology import lexicon
 from ingest.ontology.arguments import Argument
+from ingest.ontology.checking import is_borne_out
 from ingest.ontology.chunks import PREDICATES, Chunk, main_clause
 from ingest.ontology.objects import objects_of
 from ingest.ontology.phrases import THIS_ACT
@@ -39,10 +40,14 @@ def statements_in(words: Sequence[Word]) -> Iterator[Statement]:
     conditional = has_condition(words)
     for verb, subjects, objects in _relations(chunks, item):
         for subject, target in product(subjects, objects):
+            if not is_borne_out(chunks, verb, subject, target):
+                continue
             qualified = (
                 conditional
+                or _has_alternative(chunks, verb)
                 or verb.main.lemma in lexicon.SANCTIONS
                 or (subject is not None and subject.narrowed)
+                or (target.narrowed and target.place < verb.start)
                 or (_denies(verb) and _goes_on(chunks, target))
             )
             if max(subject.place if subject else 0, target.place) > item:
@@ -115,7 +120,7 @@ def _is_joined(chunks: Sequence[Chunk], place: int) -> bool:
 
 def _is_doubtful(chunks: Sequence[Chunk], verb: Verb, begin: int) -> bool:
     """Rules are in the present tense, and a «не» that is not understood may deny the verb."""
-    if verb.finite.kind is Kind.FINITE and verb.finite.has("past"):
+    if verb.finite.kind is Kind.FINITE and (verb.finite.has("past") or verb.finite.has("futr")):
         return True
     own = sum(word.kind is Kind.NEGATION for word in verb.words)
     negations = sum(
@@ -155,6 +160,13 @@ def _bans(
         yield reworded, parties, objects_of(chunks, verb, stop, parties)
 
 
+def _has_alternative(chunks: Sequence[Chunk], verb: Verb) -> bool:
+    """Of «обязан вернуть лодку или ее стоимость» neither half is a duty by itself."""
+    if verb.negated or verb.finite.lemma in ("вправе", "мочь", "иметь"):
+        return False
+    return any(chunk.text in ("или", "либо") for chunk in chunks[max(verb.start - 1, 0) :])
+
+
 def _denies(verb: Verb) -> bool:
     return verb.negated or verb.finite.lemma in lexicon.IMPERSONAL
 
@@ -162,7 +174,7 @@ def _denies(verb: Verb) -> bool:
 def _goes_on(chunks: Sequence[Chunk], target: Argument) -> bool:
     """Under a denial, any word left out makes the ban look wider than it is."""
     return target.narrowed or any(
-        c.aside or c.preposition for c in chunks if c is not chunks[target.place]
+        c.aside or (c.preposition and not c.idiom) for c in chunks if c is not chunks[target.place]
     )
 
 
@@ -176,8 +188,8 @@ def _statement(
             for word in verb.words
         )
     else:
-        name = subject.name
+        name = subject.phrase.name
         said = verb.printed(*subject.phrase.head.form)
-    if name and target.name and name != target.name:
-        predicate = " ".join(filter(None, (QUALIFIED * qualified, said, target.link)))
-        yield Statement(name, predicate, target.name)
+    if name and target.phrase.name not in ("", name):
+        parts = (QUALIFIED * qualified, said, verb.idiom, target.link)
+        yield Statement(name, " ".join(filter(None, parts)), target.phrase.name)

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ingest.ontology import lexicon
+from ingest.ontology.arguments import Argument, series_at
+from ingest.ontology.checking import is_cut
 from ingest.ontology.chunks import Chunk, main_clause
 from ingest.ontology.phrases import entity_name, group_at, phrase_at
 from ingest.ontology.subjects import subjects_after
@@ -22,8 +25,10 @@ _FULL_NAME_CHARS = 1000
 @dataclass(frozen=True)
 class Definition:
     term: str
-    # What kind of thing it is; empty where the definition names none.
-    genus: str
+    # What kinds of thing it is, as far as they can be named.
+    genera: tuple[str, ...]
+    # The definition lists several, so that none is the whole of it.
+    is_list: bool
 
 
 @dataclass(frozen=True)
@@ -50,9 +55,9 @@ def _by_dash(words: Sequence[Word], *, in_glossary: bool) -> Definition | None:
         return None
     if not in_glossary and _has_verb_of_its_own(main_clause(words)):
         return None
-    genus = phrase_at(words, dash + 1 + (dash + 1 < len(words) and words[dash + 1].text == "это"))
-    genus = genus and genus.read_as("nomn")
-    return Definition(_name(words[:dash]), genus.name if genus else "")
+    rest = words[dash + 1 :]
+    chunks = main_clause(rest[1:] if rest and rest[0].text == "это" else rest)
+    return _defined(_name(words[:dash]), chunks, series_at(chunks, 0, len(chunks), "nomn"))
 
 
 def _by_verb(words: Sequence[Word], title: str) -> Definition | None:
@@ -68,7 +73,9 @@ def _by_verb(words: Sequence[Word], title: str) -> Definition | None:
     if not opening or not term or not term.name:
         return None
     following = chunks[chunks.index(opening) + 1]
-    if following.preposition and following.narrows:
+    # In «контролируемой иностранным лицом организацией» the first noun is not the term.
+    is_agent = following.bare is not None and "ablt" in following.bare.cases
+    if is_agent or (following.preposition and following.narrows):
         return None
     # «является» also lists parties and grounds; it defines what the article is named after.
     is_titled = verb.main.lemma == "являться" and lemmas(title)[
@@ -76,15 +83,28 @@ def _by_verb(words: Sequence[Word], title: str) -> Definition | None:
     ] == lemmas(term.name)
     if verb.main.lemma not in lexicon.DEFINING_VERBS and not is_titled:
         return None
-    genera = subjects_after(chunks, verb, len(chunks))
-    return Definition(term.name, genera[0].phrase.name if len(genera) == 1 else "")
+    return _defined(term.name, chunks, subjects_after(chunks, verb, len(chunks)))
+
+
+def _defined(term: str, chunks: Sequence[Chunk], genera: Sequence[Argument]) -> Definition:
+    """A list may go on after a long first member: «организация, которая …, либо гражданин»."""
+    later = chunks[genera[0].place + 1 :] if genera else []
+    members = (chunk.bare for before, chunk in pairwise(later) if before.joins)
+    is_list = any(member and "nomn" in member.cases for member in members)
+    names = (genus.phrase.name for genus in genera if not is_cut(chunks, genus))
+    return Definition(
+        term, tuple(name for name in names if name not in ("", term, *term.split())), is_list
+    )
 
 
 def aliases_in(text: str) -> Iterator[Alias]:
     for match in _ALIAS.finditer(text):
         near = text[max(match.start() - _FULL_NAME_CHARS, 0) : match.start()]
         before = read_words(near.rpartition(". ")[2])[-_MAX_FULL_NAME_WORDS:]
-        written = re.split(r"[,;]", match[1])[0].strip()
+        written, *others = (part.strip() for part in re.split(r"[,;]", match[1]))
+        # «орган, осуществляющий учет» is one name, and «орган» alone is not it.
+        if others and any(word.is_participle for word in read_words(others[0])[:1]):
+            continue
         is_abbreviation = " " not in written and sum(c.isupper() for c in written) > 1
         short = plain(written) if is_abbreviation else entity_name(written)
         start = _initials_start(short, before) if is_abbreviation else _head_start(short, before)
@@ -113,12 +133,16 @@ def _may_be_term(chunk: Chunk) -> bool:
 def _head_start(short: str, words: Sequence[Word]) -> int | None:
     """A short name keeps the noun of the full one: «оператор связи (далее - оператор)»."""
     head = group_at(read_words(short), 0)
-    place, found = 0, None
+    wanted = {word.lemma for word in head.words[:-1]} if head else set()
+    place, found, likest = 0, None, 0
     while head and place < len(words):
         group = group_at(words, place)
         if group and any(reading.lemma == head.lemma for reading in group.readings):
-            # The last of a series, «суд или третейский суд», is not all that is named.
-            found = None if place and words[place - 1].kind is Kind.CONJUNCTION else place
+            shared = len(wanted.intersection(word.lemma for word in group.words))
+            if shared >= likest:
+                # The last of a series, «суд или третейский суд», is not all that is named.
+                found = None if place and words[place - 1].kind is Kind.CONJUNCTION else place
+                likest = shared
         place += len(group.words) if group else 1
     return found
 

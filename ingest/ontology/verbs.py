@@ -16,6 +16,8 @@ class Verb:
     start: int
     end: int
     shares_modal: bool = False
+    # «в известность» of «поставить в известность».
+    idiom: str = ""
 
     @property
     def main(self) -> Word:
@@ -73,7 +75,17 @@ def _chain(chunks: Sequence[Chunk], start: int, shared: tuple[Word, ...]) -> Ver
     while (place := _dependent_verb(words[-1], chunks, end)) is not None:
         words += _with_negation(chunks, place)
         end = place + 1
-    return Verb(tuple(words), first, end, bool(shared))
+    return Verb(tuple(words), first, end, bool(shared), _idiom(chunks[end:]))
+
+
+def _idiom(following: Sequence[Chunk]) -> str:
+    """It may stand after the object, but a deed or a participle would take it for its own."""
+    for chunk in following:
+        is_deed = chunk.phrase and any(group.is_deed for group in chunk.phrase.groups)
+        is_verb = chunk.is_lone_attribute or chunk.kind in (*PREDICATES, Kind.INFINITIVE)
+        if chunk.idiom or is_deed or is_verb or chunk.joins:
+            return chunk.idiom
+    return ""
 
 
 def _dependent_verb(word: Word, chunks: Sequence[Chunk], start: int) -> int | None:
@@ -101,12 +113,19 @@ def _shared_modal(last: Verb, chunks: Sequence[Chunk], place: int) -> tuple[Word
     if chunk.kind not in (Kind.INFINITIVE, Kind.SHORT):
         return ()
     between = chunks[last.end : place]
-    # The verb may as well continue «позволяющие установить» or «который может».
-    if any(w.kind in (Kind.INFINITIVE, chunk.kind) for c in between for w in c.aside):
+    # The verb may as well continue «отказа предоставить» or «который может».
+    others = [word for c in between for word in c.aside or [c.word]]
+    if any(word.kind in (Kind.INFINITIVE, chunk.kind) for word in others):
         return ()
     passed = (Kind.ADVERB, Kind.NEGATION)
     before = next((c for c in reversed(between) if c.kind not in passed), None)
     if before is None or not (before.joins or before.text == ITEM_BREAK):
+        return ()
+    if last.main.lemma in lexicon.CAUSATIVES and before.text == ",":
+        return ()
+    # The items after «должен разъяснять правила:» are the rules, and no further duties of his.
+    has_object = any(c.bare and not c.bare.head.has_attribute({"следующий"}) for c in between)
+    if before.text == ITEM_BREAK and has_object:
         return ()
     own = next((n for n, word in enumerate(last.words) if n and word.kind is chunk.kind), None)
     if own is None or last.words[own] is last.finite:

@@ -86,6 +86,10 @@ class Word:
     def token(self) -> russian.Word:
         return russian.read_word(self.text)
 
+    @property
+    def is_participle(self) -> bool:
+        return any("PRTF" in reading.parse.tag for reading in self.attributes)
+
     def has(self, grammeme: str) -> bool:
         return self.parse is not None and grammeme in self.parse.tag.grammemes
 

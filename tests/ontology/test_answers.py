@@ -14,13 +14,14 @@ from kg.progress import silent
 from retrieval.options import Mode
 from tests.executor.scripted import ScriptedEngine
 from tests.support.applications import run, variant_of
+from tests.support.own_laws import PROCEDURE
 
-ASKED = "Что такое персональные данные?"
+ASKED = "Что такое редкое растение?"
 
 
 @pytest.fixture
-def question(laws):
-    [definition] = laws.library.look_up("п. 1 ст. 3 152-ФЗ")
+def question(own_laws):
+    [definition] = own_laws.library.look_up("п. 1 ст. 2 8001-ФЗ")
     return GoldQuestion(id="q", question=ASKED, gold=[Gold.of(definition)], answer=definition.text)
 
 
@@ -35,54 +36,56 @@ def quoting(question):
 
     def answer(prompt):
         label = re.findall(r"\[(L\d+)\]", prompt[: prompt.index(question.answer)])[-1]
-        invented = ("Assertion", [], "Так велит ст. 999 152-ФЗ.")
+        invented = ("Assertion", [], "Так велит ст. 999 8001-ФЗ.")
         return answer_of(("Quote", [label], question.answer), invented)
 
     return answer
 
 
-def examination(laws, **script):
-    app = variant_of(laws)
+def examination(own_laws, **script):
+    app = variant_of(own_laws)
     app.engine = ScriptedEngine(**script)
     return Examination(app.consultant, app.embedder, app.library.shelf())
 
 
-def test_the_draft_and_the_verified_claims_are_scored_apart(laws, question, quoting):
-    row = examination(laws, answer=quoting).answered(question, Mode.FULL)
-    assert row.draft.cited == ["ст. 3 152-ФЗ", "ст. 999 152-ФЗ"]
+def test_the_draft_and_the_verified_claims_are_scored_apart(own_laws, question, quoting):
+    row = examination(own_laws, answer=quoting).answered(question, Mode.FULL)
+    assert row.draft.cited == ["ст. 2 8001-ФЗ", "ст. 999 8001-ФЗ"]
     assert (row.draft.precision, row.draft.recall) == (0.5, 1)
     assert (row.verified.text, row.verified.precision) == (question.answer, 1)
     assert row.draft.similarity < row.verified.similarity == pytest.approx(1, abs=1e-3)
 
 
-def test_in_blank_a_draft_scores_and_nothing_is_verified(laws, question):
-    answer = answer_of(("Assertion", [], f"По ст. 3 152-ФЗ это {question.answer}."))
-    row = examination(laws, answer=answer).answered(question, Mode.BLANK)
+def test_in_blank_a_draft_scores_and_nothing_is_verified(own_laws, question):
+    answer = answer_of(("Assertion", [], f"По ст. 2 8001-ФЗ это {question.answer}."))
+    row = examination(own_laws, answer=answer).answered(question, Mode.BLANK)
     assert row.draft.similarity > 0.5
     assert row.draft.recall == 1
     assert (row.verified.similarity, row.verified.precision, row.verified.recall) == (0, None, 0)
 
 
-def test_the_programs_own_quotes_earn_the_model_nothing(laws, question):
-    row = examination(laws, answer="не JSON").answered(question, Mode.CHUNKS)
+def test_the_programs_own_quotes_earn_the_model_nothing(own_laws, question):
+    row = examination(own_laws, answer="не JSON").answered(question, Mode.CHUNKS)
     assert row.refused
     assert (row.draft.text, row.verified.text, row.verified.recall) == ("", "", 0)
 
 
-def test_a_run_that_asks_for_a_fact_goes_on(laws, question, quoting):
-    # The first fork has four branches, so F is «a fact is missing».
-    wants_a_fact = {"A": 0.1, "D": 0.2, "F": 0.7}
-    forked = variant_of(laws, procedures={"default": "data-breach"})
+def test_a_run_that_asks_for_a_fact_goes_on(own_laws, question, quoting):
+    # The first fork has three branches, so E is «a fact is missing».
+    wants_a_fact = {"A": 0.1, "C": 0.2, "E": 0.7}
+    forked = variant_of(own_laws, procedures={"default": PROCEDURE})
     row = examination(forked, answer=quoting, fork=wants_a_fact).answered(question, Mode.FULL)
     assert row.asked
     assert row.verified.text == question.answer
 
 
-def test_an_interrupted_benchmark_goes_on(laws, question, quoting, tmp_path):
+def test_an_interrupted_benchmark_goes_on(own_laws, question, quoting, tmp_path):
     def measure(modes, answer):
         journal = Journal(tmp_path, "answers", "setup", Answered)
         sets = [QuestionSet("own", [question])]
-        return measure_answers(sets, modes, examination(laws, answer=answer), journal, {}, silent)
+        return measure_answers(
+            sets, modes, examination(own_laws, answer=answer), journal, {}, silent
+        )
 
     def down(prompt):
         raise UnavailableError("down")
@@ -96,15 +99,15 @@ def test_an_interrupted_benchmark_goes_on(laws, question, quoting, tmp_path):
     assert {mode: cell.value for mode, cell in borders["0.90"].items()} == {"full": 1, "blank": 0}
 
 
-def test_the_command_on_a_real_server(steered, tmp_path):
+def test_the_command_on_a_real_server(own_steered, tmp_path):
     questions = tmp_path / "own.csv"
     questions.write_text(
-        f"вопрос;акт;статья;ответ\n{ASKED};152-ФЗ;3;любая информация о человеке\n", "utf-8"
+        f"вопрос;акт;статья;ответ\n{ASKED};8001-ФЗ;2;растение из пяти оранжерей\n", "utf-8"
     )
     done = run(
-        steered,
+        own_steered,
         *("bench", "answers", questions, "--mode", "blank", "--out", tmp_path, "--json"),
-        PRAVOGRAPH_LLM_URL=str(steered.settings.llm.url),
+        PRAVOGRAPH_LLM_URL=str(own_steered.settings.llm.url),
         PRAVOGRAPH_PROCEDURES_WORD_SCALE="0.05",
         PRAVOGRAPH_PROCEDURES_ANSWER_TOKENS="100",
     )
@@ -113,11 +116,14 @@ def test_the_command_on_a_real_server(steered, tmp_path):
     tables = {table["key"]: table["rows"]["blank"] for table in report["tables"][::2]}
     assert tables["own:draft"]["mean_similarity"]["count"] == 1
     assert tables["own:verified"]["mean_similarity"]["value"] == 0
+    [row] = report["details"]
+    # Only a reply gives a draft, or fails the gate.
+    assert row["draft"]["text"] or row["refused"]
     assert "<img" in Path(report["files"]["html"]).read_text(encoding="utf-8")
 
 
-def test_with_no_model_the_command_says_what_to_set(laws, tmp_path):
-    done = run(laws, "bench", "generate", tmp_path / "own.jsonl")
+def test_with_no_model_the_command_says_what_to_set(own_laws, tmp_path):
+    done = run(own_laws, "bench", "generate", tmp_path / "own.jsonl")
     assert (done.returncode, done.stderr) == (
         2,
         "Для bench generate нужна модель: выполните pravograph model start или задайте llm.url.\n",

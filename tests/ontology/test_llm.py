@@ -8,9 +8,12 @@ from ingest.ontology.grounding import grounded
 from ingest.ontology.llm import BATCH, LlmExtractor
 from ingest.ontology.statements import QUALIFIED, Statement
 from kg.errors import UnavailableError
+from steering.engines.exchanges import listening
 
 BAN = "Арендаторы не вправе передавать лодку субарендатору."
 DUTY = "Арендатор обязан уведомить арендодателя."
+IDIOM = "Гребец обязан поставить в известность капитана."
+NESTED = "Капитан обязан разъяснить последствия отказа сесть и дать расписку."
 
 
 @pytest.mark.parametrize(
@@ -30,6 +33,13 @@ DUTY = "Арендатор обязан уведомить арендодате�
         (DUTY, "арендатор | не обязан уведомить | арендодатель", None),
         (DUTY, "арендатор | вправе уведомить | арендодатель", None),
         (DUTY, "арендодатель | обязан уведомить | арендатор", None),
+        (IDIOM, "гребец | обязан поставить | капитан", None),
+        (
+            IDIOM,
+            "гребец | обязан поставить в известность | капитана",
+            "гребец | обязан поставить в известность | капитан",
+        ),
+        (NESTED, "капитан | обязан дать | расписка", None),
         (DUTY, " | обязан уведомить | ", None),
         (
             f"При аварии {DUTY.lower()}",
@@ -105,12 +115,16 @@ def test_a_provision_longer_than_the_window_is_reported(article, tmp_path):
     assert steps[-1].endswith("длиннее окна модели: 1")
 
 
-def test_a_real_server_keeps_to_the_schema_and_is_asked_once(steered, article, tmp_path):
+def test_a_real_server_keeps_to_the_schema_and_is_asked_once(own_steered, article, tmp_path):
     articles = article("Арендатор обязан вернуть лодку.")
-    ontology = LlmExtractor(steered.llm, tmp_path, max_tokens=80).extract(articles)
+    heard = []
+    with listening(heard.append):
+        ontology = LlmExtractor(own_steered.llm, tmp_path, max_tokens=80).extract(articles)
+    [[reply]] = (exchange.replies for exchange in heard)
+    assert "".join(reply.text.split()).startswith('{"triplets":[')
     [cached] = tmp_path.rglob("*.json")
     assert "triplets" in json.loads(cached.read_text(encoding="utf-8"))
     assert ontology.entities <= {"арендатор", "лодка"}
     down = ScriptedLlm("", fails_after=0)
-    down.metadata = steered.llm.metadata
+    down.metadata = own_steered.llm.metadata
     assert LlmExtractor(down, tmp_path, max_tokens=80).extract(articles) == ontology

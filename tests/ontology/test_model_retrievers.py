@@ -8,9 +8,9 @@ from retrieval.modes.agent import AgentRetriever
 from retrieval.modes.cypher import CypherRetriever, UnusableQueryError
 from retrieval.options import Mode
 
-DEFINITION = "MATCH (p:Provision)-[:DEFINES]->(:Entity {name: 'персональные данные'}) RETURN p"
+DEFINITION = "MATCH (p:Provision)-[:DEFINES]->(:Entity {name: 'редкое растение'}) RETURN p"
 DELETION = "MATCH (p:Provision) DETACH DELETE p"
-BREACH = "уведомить уполномоченный орган о неправомерной передаче персональных данных"
+LOSS = "уведомить ботанический совет о гибели растения"
 
 
 def cited(found):
@@ -34,65 +34,63 @@ def test_each_example_finds_provisions_and_is_shown(laws, scripted, query):
     assert found.steps[0] == query
 
 
-def test_a_write_is_refused_and_the_model_is_told_why(laws, scripted):
+def test_a_write_is_refused_and_the_model_is_told_why(own_laws, scripted):
     llm = scripted({"cypher": DELETION}, {"cypher": DEFINITION})
-    found = cypher(laws, llm).find("Что такое персональные данные?")
-    assert cited(found) == ["п. 1 ст. 3 152-ФЗ"]
+    found = cypher(own_laws, llm).find("Что такое редкое растение?")
+    assert cited(found) == ["п. 1 ст. 2 8001-ФЗ"]
     assert found.steps[0].startswith(f"Не выполнен: {DELETION}")
     assert found.steps[0] in llm.prompts[1]
 
 
-def test_queries_that_do_not_run_are_not_an_empty_result(laws, scripted):
+def test_queries_that_do_not_run_are_not_an_empty_result(own_laws, scripted):
     with pytest.raises(UnusableQueryError, match="MATCH \\(p"):
-        cypher(laws, scripted(None, {"cypher": "MATCH (p"})).find("вопрос")
+        cypher(own_laws, scripted(None, {"cypher": "MATCH (p"})).find("вопрос")
 
 
-def test_a_query_cannot_reach_past_the_acts_asked_for(laws, scripted):
-    found = cypher(laws, scripted({"cypher": DEFINITION}), acts=["149-ФЗ"]).find("вопрос")
+def test_a_query_cannot_reach_past_the_acts_asked_for(own_laws, scripted):
+    found = cypher(own_laws, scripted({"cypher": DEFINITION}), acts=["8002-ФЗ"]).find("вопрос")
     assert not found.hits
     assert found.steps[-1] == "Строк: 1; положений загруженных редакций: 0."
 
 
-def test_the_agent_joins_its_searches_and_stops_when_it_has_enough(laws, scripted):
+def test_the_agent_joins_its_searches_and_stops_when_it_has_enough(own_laws, scripted):
     llm = scripted(
-        {"tool": "chunks", "query": BREACH},
+        {"tool": "chunks", "query": LOSS},
         {"tool": "cypher", "query": "определение"},
         {"cypher": DEFINITION},
         {"tool": "finish", "query": ""},
     )
-    found = agent(laws, llm, rounds=5).find("Что делать при утечке?")
-    first = laws.searcher.search(BREACH, laws.library.shelf(), Mode.CHUNKS).hits[0].provision
-    assert set(cited(found)[:2]) == {first.citation, "п. 1 ст. 3 152-ФЗ"}
+    found = agent(own_laws, llm, rounds=5).find("Что делать при гибели?")
+    first = own_laws.searcher.search(LOSS, own_laws.library.shelf(), Mode.CHUNKS).hits[0].provision
+    assert set(cited(found)[:2]) == {first.citation, "п. 1 ст. 2 8001-ФЗ"}
     assert DEFINITION in found.steps
     assert "finish" not in llm.prompts[0]
     assert first.citation in llm.prompts[1]
 
 
-def test_the_agent_is_bounded_and_does_not_repeat_itself(laws, scripted):
-    endless = scripted(*({"tool": "triplets", "query": f"оператор {n}"} for n in range(9)))
-    assert agent(laws, endless, rounds=2).find("вопрос").triplets
+def test_the_agent_is_bounded_and_does_not_repeat_itself(own_laws, scripted):
+    endless = scripted(*({"tool": "triplets", "query": f"смотритель {n}"} for n in range(9)))
+    assert agent(own_laws, endless, rounds=2).find("вопрос").triplets
     assert len(endless.prompts) == 2
-    stuck = scripted(*[{"tool": "chunks", "query": BREACH}] * 9)
-    assert len(agent(laws, stuck, rounds=5).find("вопрос").steps) == 1
+    stuck = scripted(*[{"tool": "chunks", "query": LOSS}] * 9)
+    assert len(agent(own_laws, stuck, rounds=5).find("вопрос").steps) == 1
 
 
-def test_the_agent_goes_on_after_an_unusable_query(laws, scripted):
-    llm = scripted(
-        {"tool": "cypher", "query": "а"}, None, None, {"tool": "chunks", "query": BREACH}
-    )
-    found = agent(laws, llm, rounds=2).find("вопрос")
+def test_the_agent_goes_on_after_an_unusable_query(own_laws, scripted):
+    llm = scripted({"tool": "cypher", "query": "а"}, None, None, {"tool": "chunks", "query": LOSS})
+    found = agent(own_laws, llm, rounds=2).find("вопрос")
     assert found.hits
     assert "не составила" in found.steps[0]
 
 
-def test_a_tool_that_was_not_offered_is_the_servers_fault(laws, scripted):
+def test_a_tool_that_was_not_offered_is_the_servers_fault(own_laws, scripted):
     with pytest.raises(UnavailableError, match="не по схеме"):
-        agent(laws, scripted({"tool": "finish", "query": ""})).find("вопрос")
+        agent(own_laws, scripted({"tool": "finish", "query": ""})).find("вопрос")
 
 
-def test_a_real_server_picks_an_offered_tool(steered):
-    shelf = steered.library.shelf()
-    chunks = {Mode.CHUNKS: steered.searcher.retriever(shelf, Mode.CHUNKS)}
-    found = AgentRetriever(shelf, 3, steered.llm, chunks, 1).find("Кто такой оператор?")
+def test_a_real_server_picks_an_offered_tool(own_steered):
+    shelf = own_steered.library.shelf()
+    chunks = {Mode.CHUNKS: own_steered.searcher.retriever(shelf, Mode.CHUNKS)}
+    found = AgentRetriever(shelf, 3, own_steered.llm, chunks, 1).find("Кто такой смотритель?")
     assert found.hits
     assert found.steps[0].startswith("chunks: «")
