@@ -6,6 +6,7 @@ from typing import Self
 from pydantic import BaseModel
 
 from api.schemas import ProvisionOut
+from kg.law.triplet import EXTRACTED
 from retrieval.options import Mode
 from retrieval.result import SearchResult
 
@@ -21,6 +22,8 @@ class TripletOut(BaseModel):
     # The id and the citation of the provision that states it.
     provision: str
     citation: str
+    # That a program extracted it, in words to show beside it.
+    notice: str = EXTRACTED
 
 
 class SearchOut(BaseModel):

@@ -82,7 +82,7 @@ function parsed(text) {
   }
 }
 
-function outcome({ columns, rows, truncated }, request, canvas) {
+function outcome({ columns, rows, truncated, notice }, request, canvas) {
   const { nodes, links } = graphIn(rows);
   const view = h("div.stack");
   const show = (asGraph) => {
@@ -118,7 +118,8 @@ function outcome({ columns, rows, truncated }, request, canvas) {
   );
   const cut =
     truncated && h("p.warning", "Результат обрезан: здесь и в CSV не все строки. Сузьте запрос.");
-  return { content: [bar, cut, view], open: () => show(links.length > 0) };
+  const origin = notice ? h("p.muted", notice) : null;
+  return { content: [bar, cut, origin, view], open: () => show(links.length > 0) };
 }
 
 const isNode = (value) => Array.isArray(value?._labels);

@@ -16,7 +16,7 @@ const RELATIONS = {
   refers_to: "Ссылается на",
   cited_by: "На это ссылаются",
   defines: "Определяет",
-  states: "Что здесь сказано",
+  states: "Связи, извлечённые программой",
   mentions: "Упоминает",
   defined_by: "Определение",
   subject_of: "Связи от понятия",
@@ -111,7 +111,7 @@ export function mount(root) {
     if (hadFocus) details.focus();
   }
 
-  function listed(node, { relation, total, links }, isOpen) {
+  function listed(node, { relation, total, links, notice }, isOpen) {
     const list = h(
       "ul.side-list",
       links.map((link) => item(node, link)),
@@ -137,6 +137,7 @@ export function mount(root) {
       "details",
       { open: isOpen, ontoggle: draw },
       h("summary", `${RELATIONS[relation]}: ${total}`),
+      notice ? h("p.muted", notice) : null,
       list,
       more,
     );
