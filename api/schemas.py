@@ -113,11 +113,6 @@ class Cited(Explained):
         also = [Explained.whole(other, on, explained_by=out[other]) for other in others]
         return cls.whole(first, on, explained_by=out[first], also=also)
 
-    @classmethod
-    def all(cls, provisions: list[Provision], on: date | None = None) -> Self:
-        also = [Explained.whole(provision, on) for provision in provisions[1:]]
-        return cls.whole(provisions[0], on, also=also)
-
 
 class EditionOut(BaseModel):
     act: str

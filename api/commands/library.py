@@ -35,10 +35,12 @@ def show(
     as_of: AsOf = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Print the provisions that a citation names."""
-    provisions = application().library.look_up(" ".join(citation), as_of)
-    text = "\n\n".join("\n".join(_provision_lines(provision, as_of)) for provision in provisions)
-    emit(Cited.all(provisions, as_of), as_json, text)
+    """Print the provisions that a citation names, and list what explains them."""
+    from kg.store.explanations import look_up_explained
+
+    found = look_up_explained(application().library, " ".join(citation), as_of)
+    shown = ((*_provision_lines(p, as_of), *_explanation_lines(found[p], as_of)) for p in found)
+    emit(Cited.explained(found, as_of), as_json, "\n\n".join(map("\n".join, shown)))
 
 
 @commands.command()
@@ -97,6 +99,7 @@ def _held_line(held: "Held") -> str:
         f"часть {held.code_part}" if held.code_part else "",
         f"ред. от {held.edition:%d.%m.%Y}",
         f"действует с {held.effective:%d.%m.%Y}" if held.effective else "",
+        f"выдержка: {held.excerpt}" if held.excerpt else "",
         f"статей или пунктов: {held.articles}",
         "" if held.latest else "прежняя редакция",
         "утратил силу" if held.repealed else "",
@@ -108,8 +111,9 @@ def _held_line(held: "Held") -> str:
 
 
 def _provision_lines(provision: Provision, as_of: date | None) -> Iterator[str]:
+    force = provision.edition.act.force.label
     page = f", с. {provision.page}" if provision.page else ""
-    yield f"{provision.citation} ({provision.edition.dates}{page})"
+    yield f"{provision.citation} ({provision.edition.dates}{page}) — {force}"
     if provision.article.title:
         yield provision.article.title
     yield ""
@@ -122,3 +126,11 @@ def _provision_lines(provision: Provision, as_of: date | None) -> Iterator[str]:
             yield "  " * depth + line
     for warning in provision.warnings(as_of):
         yield f"\nВнимание: {warning}"
+
+
+def _explanation_lines(explanations: list[Provision], as_of: date | None) -> Iterator[str]:
+    if explanations:
+        yield "\nРазъяснения:"
+    for each in explanations:
+        yield f"— {each.citation} ({each.edition.act.force.label})"
+        yield from (f"  Внимание: {warning}" for warning in each.warnings(as_of))

@@ -42,9 +42,10 @@ def _lapses(unit: Provision, targets: Sequence[Provision]) -> Iterator[Lapse]:
         last = {citation: day for day, citation in changes if day <= since}
         named = sorted(last, key=lambda citation: last[citation], reverse=True)
         listed = "; ".join(f"{name} — {last[name]:%d.%m.%Y}" for name in named[:_NAMED])
+        more = "; …" * (len(named) > _NAMED)
         reason = (
-            f"Разъяснение (ред. от {given:%d.%m.%Y}) старше нынешней редакции нормы, на которую оно "
-            f"ссылается (изменения: {listed}{'; …' * (len(named) > _NAMED)}): "
+            f"Разъяснение (ред. от {given:%d.%m.%Y}) старше нынешней редакции нормы, "
+            f"на которую оно ссылается (изменения: {listed}{more}): "
             "сверьте его с текстом закона."
         )
         yield Lapse(LapseKind.PREDATES, reason, since, until)

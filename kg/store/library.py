@@ -16,9 +16,7 @@ from kg.law.act import Edition
 from kg.law.provision import Provision, edition_key_of
 from kg.law.shelf import superseded_keys
 from kg.law.tree import UnitKind
-from kg.store.catalogue import EDITIONS, STAMP, Catalogue, choose
-from kg.store.catalogue import applying as applying
-from kg.store.catalogue import histories as histories
+from kg.store.catalogue import EDITIONS, STAMP, Catalogue, choose, histories
 from kg.store.database import Database
 from kg.store.texts import EditionText, Texts
 from kg.store.words import WordCounts

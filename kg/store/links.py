@@ -71,11 +71,6 @@ def relink(
         run_batched(tx, _LINK, _edges(sources, _shelves(edition, editions, articles)))
 
 
-def references_from(shelf: Shelf, provisions: Iterable[Provision]) -> list[Provision]:
-    """What the provisions' own words refer to, in reading order, each once."""
-    return list(dict.fromkeys(target for source in provisions for target in linked(source, shelf)))
-
-
 def missing_acts(database: Database, editions: Sequence[Edition]) -> list[tuple[str, int]]:
     """The acts that the latest editions name and that are not loaded, most cited first."""
     records = database.read(
