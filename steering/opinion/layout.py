@@ -143,7 +143,9 @@ def claim_blocks(claim: Claim, is_nearest: bool = False) -> Iterator[Block]:
     yield Block(Style.QUOTE, claim.text if is_law else " ".join(claim.text.split()))
     if not claim.verified and not (_is_conjecture(claim) and claim.premises):
         yield Block(Style.PARAGRAPH, claim.reason)
-    yield from (Block(Style.WARNING, warning) for warning in claim.warnings)
+    # An old explanation's warning is the reason itself.
+    fresh = (w for w in claim.warnings if not (claim.explains and w.rstrip(".") in claim.reason))
+    yield from (Block(Style.WARNING, warning) for warning in fresh)
     if claim.governing:
         yield Block(Style.PARAGRAPH, claim.governing.reason)
         yield from (Block(Style.WARNING, warning) for warning in claim.governing.warnings)

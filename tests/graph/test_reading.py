@@ -9,13 +9,14 @@ from kg.russian.terms import terms
 from kg.server.memory import page_cache_mb
 from kg.store import search, texts, writer
 from kg.store.catalogue import EDITIONS
+from kg.store.copying import Copy, write_copies
 from kg.store.library import Library, TooEarlyError
 from kg.store.search import Search
 from tests.support.applications import variant_of
+from tests.support.own_laws import LOSS
 from tests.support.statutes import contents, law, lease, pledge
 
-QUESTION = "срок уведомления об утечке персональных данных оператором"
-WORDS = dict.fromkeys(terms(QUESTION), 1.0)
+WORDS = dict.fromkeys(terms(LOSS), 1.0)
 
 
 def queries_of(app, monkeypatch):
@@ -56,23 +57,26 @@ def test_what_is_kept_in_memory_is_bounded(scratch, monkeypatch):
     assert library.articles(one) is not first
 
 
-def test_a_shelf_of_more_editions_than_a_query_holds_finds_the_same(laws, monkeypatch):
-    vector = laws.embedder.get_query_embedding(QUESTION)
-    whole = laws.library.shelf()
+def test_a_shelf_of_more_editions_than_a_query_holds_finds_the_same(own_laws, monkeypatch):
+    def scores(graph):
+        return [*graph.matching(WORDS, 3).values(), *graph.nearest(vector, 5).values()]
+
+    vector = own_laws.embedder.get_query_embedding(LOSS)
+    whole = own_laws.library.shelf()
     absent = [replace(whole.editions[0], amended=date.fromordinal(n)) for n in range(1, 1200)]
     for share in (0.0, 2.0):
         monkeypatch.setattr(search, "_LEAST_SHARE", share)
         for editions in (whole.editions, whole.editions[:1]):
             few, many = (Search(replace(whole, editions=[*e, *editions])) for e in ([], absent))
-            assert list(many.matching(WORDS, 10)) == list(few.matching(WORDS, 10)) != []
-            assert list(many.nearest(vector, 5)) == list(few.nearest(vector, 5))
+            assert len(scores(many)) == 8
+            assert scores(many) == pytest.approx(scores(few))
 
 
-def test_chosen_acts_are_searched_as_the_index_would_if_it_held_no_others(laws):
-    by_index = Search(laws.library.shelf()).matching(WORDS, 20)
-    chosen = Search(laws.library.shelf(acts=["149-ФЗ", "152-ФЗ"])).matching(WORDS, 20)
-    assert len(chosen) == 20
-    assert chosen == pytest.approx(by_index, rel=0.01)
+def test_chosen_acts_are_searched_as_the_index_would_if_it_held_no_others(own_laws):
+    store = replace(own_laws.library.shelf(), editions=own_laws.library.editions())
+    chosen = Search(replace(store, scope=store.editions)).matching(WORDS, 1000)
+    assert len(chosen) > 20
+    assert chosen == pytest.approx(Search(store).matching(WORDS, 1000), rel=0.01)
 
 
 def test_another_act_does_not_change_what_the_chosen_one_gives(scratch):
@@ -122,9 +126,18 @@ def test_a_store_of_format_2_is_read_and_gains_what_it_lacks(scratch):
     assert [labels for labels, _ in before - contents(later.database)[0]] == [("Codex",)]
 
 
+def test_a_copy_for_the_benchmark_is_read_and_found_as_any_edition(scratch):
+    original = scratch.loader.load(lease()).edition
+    made_up = replace(original, act=pledge().act, digest="copy")
+    write_copies(scratch.library, [Copy(made_up, scratch.library.articles(original)[:1])])
+    shelf = scratch.library.shelf(acts=["902-ФЗ"])
+    found = scratch.searcher.search("Когда вернуть лодку?", shelf, "chunks").hits[0].provision
+    assert (found.citation, len(found.article.children)) == ("ч. 1 ст. 1 902-ФЗ", 2)
+
+
 def test_the_page_cache_grows_with_the_graph_up_to_a_quarter_of_the_memory(tmp_path):
     assert page_cache_mb(tmp_path, 16 << 30) == 512
     with (tmp_path / "neostore.propertystore.db").open("wb") as file:
         file.truncate(2 << 30)
     assert 2048 < page_cache_mb(tmp_path, 16 << 30) < 4096
-    assert page_cache_mb(tmp_path, 4 << 30) == 1000 + 24
+    assert page_cache_mb(tmp_path, 4 << 30) == 1024

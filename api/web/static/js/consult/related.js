@@ -14,7 +14,8 @@ export function relatedLinks({ related, related_omitted: omitted }) {
   const groups = Object.entries(BEARINGS).map(([bearing, title]) => {
     const links = related.filter((link) => link.bearing === bearing);
     const summary = h("summary", `${title}: ${links.length}`);
-    return links.length > 0 && h("details", { open: bearing !== "reference" }, summary, provisionList(links));
+    const open = bearing !== "reference";
+    return links.length > 0 && h("details", { open }, summary, provisionList(links));
   });
   const rest = `Не показано ещё ${omitted}: откройте норму в акте.`;
   return (

@@ -5,7 +5,7 @@ import { to } from "../core/links.js";
 import { day } from "../core/words.js";
 import { copyCitation, warnings } from "./citing.js";
 import { openPanel } from "./panel.js";
-import { forceMark, standing, verdictBadge } from "./verdicts.js";
+import { explains, forceMark, standing, verdictBadge } from "./verdicts.js";
 
 const NOT_LAW = { fact: "Со слов пользователя", guidance: "Пояснение, не закон" };
 const MARKED = {
@@ -30,6 +30,8 @@ export function claimCard(claim, entries) {
     openers[0]?.focus({ preventScroll: true });
     openers[0]?.click();
   };
+  // An old explanation's warning is the reason itself.
+  const isReason = (text) => explains(claim) && claim.reason.includes(text.replace(/\.$/, ""));
   const first = cited.find((entry) => entry.source);
   return h(
     `li.claim.${tone}${cited.length ? ".opens" : ""}`,
@@ -45,7 +47,7 @@ export function claimCard(claim, entries) {
     ),
     h("p.law.lines", claim.text),
     explanation(claim, tone),
-    warnings(claim.warnings),
+    warnings(claim.warnings.filter((text) => !isReason(text))),
     claim.governing && governing(claim.governing, entries),
   );
 }

@@ -24,7 +24,11 @@ export function provisionList(provisions) {
   const item = ({ key, citation, opening, force, warnings: texts }) =>
     h(
       "li.stack.tight",
-      h("div.claim-head", button(citation, () => openProvision(key), ".citation"), forceMark({ force })),
+      h(
+        "div.claim-head",
+        button(citation, () => openProvision(key), ".citation"),
+        forceMark({ force }),
+      ),
       h("p.law.opening", opening),
       warnings(texts),
     );
