@@ -11,7 +11,7 @@ from ingest.structure.acts import ActText
 from ingest.structure.markers import article_heading, marker
 from ingest.structure.sections import is_heading_line
 from kg.errors import BadInputError
-from kg.law.tree import Statute
+from kg.law.tree import Statute, Unit
 
 # A little, in characters and as a share of the act; and a loss that no size excuses.
 _LITTLE, _LITTLE_SHARE, _MUCH = 300, 0.02, 3000
@@ -55,9 +55,10 @@ class _Ledger:
         tops = [top for top in (statute.preamble, *statute.articles) if top]
         units = [unit for top in tops for unit in top.walk()]
         self._texts = Counter(unit.text for unit in units)
+        owners: list[Statute | Unit] = [statute, *units]
         notes = (
             note
-            for owner in (statute, *units)
+            for owner in owners
             for note in (*owner.notes, *(caution.text for caution in owner.cautions))
         )
         # One note may stand for a range of repealed units, under a heading that is gone.
@@ -67,7 +68,7 @@ class _Ledger:
         self._heading_words = _words({*headings, *(top.title for top in tops)})
         # A heading of several lines, with nothing under it, is set aside or noted as one line.
         self._aside_words = _words(report.set_aside)
-        self._noted_words = _words(note for owner in (statute, *tops) for note in owner.notes)
+        self._noted_words = _words([*statute.notes, *(note for top in tops for note in top.notes)])
 
     def claim(self, block: Block) -> str:
         """The field of `Shares` that the block counts towards."""
@@ -75,9 +76,9 @@ class _Ledger:
             return "furniture"
         readings = list(_readings(block.text))
         if block.is_text:
-            for words in readings:
-                if not words or self._texts[words] > 0:
-                    self._texts[words] -= 1
+            for reading in readings:
+                if not reading or self._texts[reading] > 0:
+                    self._texts[reading] -= 1
                     return "provisions"
             if block.text in self._set_aside:
                 return "furniture"

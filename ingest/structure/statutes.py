@@ -45,7 +45,7 @@ def build_statutes(source: Source, stated: Stated) -> list[tuple[Statute, Report
     if not texts:
         raise BadInputError("в файле нет текста: проверьте, тот ли это файл")
     check_single(len(texts), stated)
-    built = []
+    built: list[tuple[Statute, Report]] = []
     previous: TitleBlock | None = None
     for text in texts:
         title = read_title(text)
