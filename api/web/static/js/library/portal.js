@@ -2,11 +2,12 @@
 
 import { events } from "../core/api.js";
 import { field, fill, form, h } from "../core/dom.js";
-import { action, failure, waiting } from "../core/feedback.js";
+import { action, failure, toast, waiting } from "../core/feedback.js";
 import { day } from "../core/words.js";
 import { affectedList } from "./affected.js";
 import { report } from "./uploads.js";
 
+const BUSY = "Дождитесь ответа портала на прежний запрос.";
 // A label, its style, and whether the portal's text is worth loading.
 const STATUSES = {
   current: ["Действующая редакция", ""],
@@ -28,7 +29,7 @@ export function portal(onLoaded) {
   /** Each result goes to `place`. Resolves to them all. */
   async function visit(path, body, place) {
     const results = [];
-    if (isBusy) return results;
+    if (isBusy) return toast(BUSY);
     isBusy = true;
     fill(status, waiting("Обращение к порталу…"));
     try {
@@ -62,7 +63,7 @@ export function portal(onLoaded) {
   const load = (acts) => visit("/v1/update", { acts, load: true }, show);
   const get = (acts, replace = false) => visit("/v1/fetch", { acts, replace }, show);
   const anew = (work) => () => {
-    if (isBusy) return;
+    if (isBusy) return toast(BUSY);
     cards.clear();
     fill(list);
     return work();
