@@ -12,9 +12,9 @@ _QUOTED = 60
 
 def check_ending(blocks: list[Block], statute: Statute, report: Report) -> None:
     """Refuses a text that stops in the middle of a provision, with no signature after it."""
-    *earlier, article = statute.articles or [None]
+    *earlier, article = statute.articles
     ending = next((block for block in reversed(blocks) if block.is_text), None)
-    if article is None or ending is None or len(earlier) < _FEWEST or _is_ended(article):
+    if ending is None or len(earlier) < _FEWEST or _is_ended(article):
         return
     last = _last(article)
     words = last.text or article.title or last.number
