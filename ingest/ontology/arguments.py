@@ -34,9 +34,8 @@ def series_at(chunks: Sequence[Chunk], first: int, stop: int, case: str) -> list
         if found and not _is_listed(chunks[place], whole, found[-1].phrase, chunks[first]):
             break
         after = place + 1
-        narrowed = whole.head.has_attribute(lexicon.POINTERS) or (
-            after < stop and chunks[after].narrows
-        )
+        points = any(group.has_attribute(lexicon.POINTERS) for group in whole.groups)
+        narrowed = points or (after < stop and chunks[after].narrows)
         lost = after < stop and chunks[after].is_lone_attribute
         is_genitive = lost and any(r.case == "gent" for r in chunks[after].word.attributes)
         found.append(

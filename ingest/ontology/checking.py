@@ -5,7 +5,7 @@ them, for words that give either to another clause or that carry the sense of a 
 """
 
 from collections.abc import Sequence
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, pairwise, takewhile
 
 from ingest.ontology import lexicon
 from ingest.ontology.arguments import Argument
@@ -31,7 +31,8 @@ def is_borne_out(
     if _lacks_complement(chunks, verb, target):
         return False
     if subject is None:
-        return True
+        # «Запрещается эксплуатация:» bans nothing until its items say of what.
+        return not (target.phrase.head.is_open and " " not in target.phrase.name)
     if verb.main.lemma in lexicon.SANCTIONS and not _is_whole_offence(chunks, verb, subject):
         return False
     # «Гражданин ограничен судом [в дееспособности]».
@@ -46,6 +47,9 @@ def is_cut(chunks: Sequence[Chunk], argument: Argument) -> bool:
     phrase = argument.phrase
     *governors, last = phrase.groups
     following = chunks[argument.place + 1 :]
+    # «приведение правил [в соответствие]».
+    if phrase.head.is_deed and phrase.tail and following and following[0].idiom:
+        return True
     # «за второй [и последующие случаи]».
     if any("Anum" in reading.parse.tag for reading in last.words[-1].attributes):
         return True
@@ -61,6 +65,10 @@ def is_cut(chunks: Sequence[Chunk], argument: Argument) -> bool:
     if not hangs_on_last:
         return False
     if argument.has_lost_tail or _has_lost_complement(last, following):
+        return True
+    # «организация и осуществление контроля» names no party.
+    member = _next_member(following)
+    if last.lemma == "организация" and member and member.head.is_open:
         return True
     is_empty = last.is_deed or last.lemma in lexicon.VAGUE
     if is_empty and (argument.narrowed or (governors and _is_listed_on(last, following))):
@@ -98,10 +106,14 @@ def _has_lost_complement(last: Group, following: Sequence[Chunk]) -> bool:
 
 def _is_listed_on(last: Group, following: Sequence[Chunk]) -> bool:
     """«порядок сбора[, хранения и защиты сведений]»."""
-    if not following or not following[0].joins:
-        return False
-    member = next((chunk.phrase for chunk in following if not chunk.joins), None)
+    member = _next_member(following)
     return member is not None and bool(member.cases & {*last.cases, "gent"})
+
+
+def _next_member(following: Sequence[Chunk]) -> Phrase | None:
+    if not following or not following[0].joins:
+        return None
+    return next((chunk.phrase for chunk in following if not chunk.joins), None)
 
 
 def _shares_later_tail(phrase: Phrase, following: Sequence[Chunk]) -> bool:
@@ -191,6 +203,12 @@ def _is_anothers_object(chunks: Sequence[Chunk], verb: Verb, target: Argument) -
     # «о неисправностях используемых [оборудования и инструментов]».
     strays = (chunk.word.attributes for chunk in between if chunk.is_lone_attribute)
     if any(not target.phrase.cases & {r.case for r in readings} for readings in strays):
+        return True
+    # «уведомляет об опубликовании указанных [предложения и соглашения]».
+    if "gent" in _cases_as_written(chunks[target.place]) and any(
+        before.phrase and before.phrase.head.is_deed and chunk.is_lone_attribute
+        for before, chunk in pairwise(between)
+    ):
         return True
     # «публикует в бюллетене сведения, включающие имя, название»: the object passed for a genitive.
     is_hidden = any(

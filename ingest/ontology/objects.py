@@ -111,4 +111,4 @@ def _may_govern(chunk: Chunk) -> bool:
     if chunk.phrase is None:
         return bool(chunk.aside) or chunk.is_lone_attribute
     nouns = {group.lemma for group in chunk.phrase.groups} - lexicon.ADVERBIAL_NOUNS
-    return any(noun.endswith(lexicon.DEED_ENDINGS) for noun in nouns)
+    return any(noun.endswith(lexicon.DEED_ENDINGS) or noun in lexicon.SHORT_DEEDS for noun in nouns)

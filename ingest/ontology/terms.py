@@ -91,6 +91,7 @@ def _defined(term: str, chunks: Sequence[Chunk], genera: Sequence[Argument]) -> 
     later = chunks[genera[0].place + 1 :] if genera else []
     members = (chunk.bare for before, chunk in pairwise(later) if before.joins)
     is_list = any(member and "nomn" in member.cases for member in members)
+    is_list = is_list or any(chunk.text == "также" for chunk in chunks)
     names = (genus.phrase.name for genus in genera if not is_cut(chunks, genus))
     return Definition(
         term, tuple(name for name in names if name not in ("", term, *term.split())), is_list

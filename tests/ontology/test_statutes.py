@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from evaluation.triplets import Sampled, sample
-from ingest.ontology.rules import extract
+from ingest.ontology.rules import IS_AMONG_OTHERS, extract
 from ingest.ontology.statements import QUALIFIED
 
 # Model-labelled; docs/triplets.md gives the criteria.
@@ -28,7 +28,7 @@ def test_the_sample_is_worth_reading(corpus_shelf):
     drawn = [triplet.statement for triplet in sample(corpus_shelf, LABELLED_SEED)]
     doubtful = [statement for statement in drawn if statement not in right]
     assert len(drawn) == 100
-    assert len(doubtful) <= 15, doubtful
+    assert len(doubtful) <= 12, doubtful
 
 
 def test_the_duty_to_report_a_breach(personal_data):
@@ -43,6 +43,23 @@ def test_the_duty_to_report_a_breach(personal_data):
             f"{QUALIFIED} обязан уведомить",
             "уполномоченный орган по защите прав субъектов персональных данных",
         )
+    ]
+
+
+@pytest.mark.parametrize("citation", ["ч. 2 ст. 18 152-ФЗ", "ч. 3 ст. 11 152-ФЗ"])
+def test_the_operator_is_not_said_to_give_consent(personal_data, citation):
+    _, ontology, keys = personal_data
+    said = [t.predicate for t in ontology.triplets if t.provision_key == keys[citation]]
+    assert not any(predicate.endswith(" дать") for predicate in said)
+
+
+def test_an_operator_is_not_only_a_state_body(personal_data):
+    _, ontology, keys = personal_data
+    defining = [t for t in ontology.triplets if t.provision_key == keys["п. 2 ст. 3 152-ФЗ"]]
+    assert [(t.predicate, t.object) for t in defining] == [
+        (IS_AMONG_OTHERS, "государственный орган"),
+        (IS_AMONG_OTHERS, "муниципальный орган"),
+        (IS_AMONG_OTHERS, "юридическое или физическое лицо"),
     ]
 
 
