@@ -62,14 +62,14 @@ class Updater:
         for name in dict.fromkeys(names):
             loaded = [edition.act for edition in self._app.library.editions()]
             try:
-                acts = acts_named(name, loaded)
+                acts: Sequence[Act | str] = acts_named(name, loaded)
             except BadInputError as error:
                 yield self._failed(PortalResult(act=name), error)
                 continue
-            for act in acts or [None]:
-                result = PortalResult(act=described(act) if act else name)
+            for act in acts or [name]:
+                result = PortalResult(act=act if isinstance(act, str) else described(act))
                 try:
-                    listed = self._find(act or name)
+                    listed = self._find(act)
                     result.act = described(listed.act)
                     self._load(result, listed, self._check(result, listed))
                 except _FAILURES as error:
@@ -85,7 +85,7 @@ class Updater:
 
     def _update(self, act: Act, load: bool) -> PortalResult:
         result, held = PortalResult(act=described(act)), self._held(act)
-        result.held = held and EditionOut.of(held)
+        result.held = EditionOut.of(held) if held else None
         if not may_be_listed(act):
             cause = "таких актов на портале нет" if act.adopted else "неизвестна дата принятия"
             return _with_status(result, Standing.SKIPPED, cause)
