@@ -25,6 +25,8 @@ def cypher(
     result = application().console.run(query, values)
     lines = [" | ".join(map(_cell, row)) for row in (result.columns, *result.rows)]
     emit(result, as_json, "\n".join(lines))
+    if result.notice:
+        note(result.notice)
     if result.truncated:
         note(f"Показаны только первые строки ({len(result.rows)}): сузьте запрос.")
 

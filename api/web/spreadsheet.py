@@ -20,6 +20,8 @@ def as_csv(result: QueryResult) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, delimiter=";", quoting=csv.QUOTE_ALL)
     writer.writerows([_cell(value) for value in row] for row in (result.columns, *result.rows))
+    if result.notice:
+        writer.writerow([result.notice])
     if result.truncated:
         writer.writerow(["Результат обрезан: в файле не все строки."])
     return text.getvalue().encode("utf-8-sig", errors="replace")

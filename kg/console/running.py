@@ -21,6 +21,7 @@ import psutil
 from kg.console.worker import QueryResult as QueryResult
 from kg.console.worker import timed_out
 from kg.errors import BadInputError, OverloadedError, UnavailableError
+from kg.law.triplet import EXTRACTED
 from kg.options import CypherOptions
 from kg.store.database import Database
 
@@ -73,7 +74,9 @@ class Console:
             raise timed_out(self._options.timeout) from None
         if "error" in outcome:
             raise (UnavailableError if outcome["unavailable"] else BadInputError)(outcome["error"])
-        return QueryResult(**outcome)
+        # A predicate is a bare string in the rows, and a relationship may come through any pattern.
+        has_triplets = "RELATES" in query or "predicate" in query or b'"RELATES"' in reply.result()
+        return QueryResult(**outcome, notice=EXTRACTED if has_triplets else "")
 
     def _take_slot(self) -> Future[bytes]:
         give_up = time.monotonic() + _QUEUE_SECONDS
