@@ -1,26 +1,21 @@
 """Whether the machine has the memory and the disk for a model."""
 
 import shutil
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
 from kg.errors import UnavailableError
+from kg.server.memory import machine_memory
 
 GIGABYTE = 10**9
 # Neo4j, the embedder, the reranker and the entailment model.
 _REST_OF_PRODUCT = 4 * GIGABYTE
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _SMALLER = "выберите в llm.weights модель поменьше"
 
 
 def require_memory(needed: int) -> None:
-    memory = psutil.virtual_memory()
-    total = memory.total
-    for file in _CONTAINER_LIMITS:
-        with suppress(OSError, ValueError):
-            total = min(total, int(Path(file).read_text("ascii")))
+    memory, total = psutil.virtual_memory(), machine_memory()
     if total < needed + _REST_OF_PRODUCT:
         raise UnavailableError(
             f"Мало памяти: модели нужно {_shown(needed)} и остальным частям "
