@@ -71,7 +71,7 @@ def _exceeding(phrase: Phrase, place: int) -> tuple[Bound, int, int | None]:
     for at in range(place - 1, -1, -1):
         if phrase.words[at].is_mark:
             break
-        if phrase.text_at(at).startswith(("превыш", "превыс")):
+        if phrase.text_at(at).startswith(("превыша", "превыс")):
             negator = _negator(phrase, at, 0, far=True)
             return Bound.AT_LEAST if negator is None else Bound.AT_MOST, place, negator
     return Bound.NONE, place, None

@@ -9,7 +9,13 @@ from steering.claims.checks.absolute import check_absolutes
 from steering.claims.checks.condition import check_conditions
 from steering.claims.checks.edits import check_edits
 from steering.claims.checks.force import check_force
-from steering.claims.checks.grounding import check_grounding, foreign_phrases, terms, unknown_words
+from steering.claims.checks.grounding import (
+    check_grounding,
+    foreign_phrases,
+    is_rearranged,
+    terms,
+    unknown_words,
+)
 from steering.claims.checks.parties import check_parties
 from steering.claims.checks.quantity import check_quantities, sources_of
 from steering.claims.checks.sanction import Offence
@@ -35,8 +41,9 @@ _CHECKS = (
 )
 # The model calls much a contradiction that is only put differently, so it must be sure.
 _SURE_OF_CONTRADICTION = 0.9
-# How far the bar rises from the threshold towards certainty: for other words, and for a denial.
-_FARTHEST, _DENIED = 0.6, 0.75
+# How far the bar rises from the threshold towards certainty: for other words, for a denial,
+# and for things that are not the rule's or not in their place.
+_FARTHEST, _DENIED, _REARRANGED = 0.6, 0.75, 0.78
 # The least entailment of a phrase with a word that the source lacks.
 _PHRASE = 0.5
 _VETO = 0.5
@@ -118,6 +125,8 @@ def _read(parts: Sequence[Part], judge: Judge, threshold: float | None) -> _Read
     """The less of a claim's wording the source has, the surer the model must be."""
     is_turned = parts[0].sentence.is_negative and not any(part.rule.is_negative for part in parts)
     distance = _DENIED if is_turned else min(_strangeness(parts), _FARTHEST)
+    if any(map(is_rearranged, parts)):
+        distance = _REARRANGED
     needed = threshold and threshold + (1 - threshold) * distance
     claim = hypothesis([word for part in parts for word in part.words], parts[0].sentence)
     tried = []

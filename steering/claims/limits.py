@@ -90,7 +90,10 @@ def limits_of(part: Part, rule: Sentence, *, strictly: bool = False) -> Iterator
             if is_near and not is_setting(limit):
                 yield limit
         elif limit.kind is ClauseKind.RELATIVE and is_near and _restricts(limit, strictly):
-            yield limit
+            # «женщинам, а также лицам, совершившим…» does not limit the women.
+            is_added = rule.text_at(limit.start - 3) == "также"
+            if not is_added or rule.words[limit.start - 2].among(part.words):
+                yield limit
 
 
 def gives(claim: Sentence, source: Stated) -> bool:
@@ -126,7 +129,12 @@ def _restricts(limit: Limit, strictly: bool) -> bool:
     """Most relative clauses only describe. These say who is bound, or what is banned."""
     rule, antecedent = limit.rule, max(limit.start - 2, 0)
     if rule.kind_at(antecedent) is not ClauseKind.MAIN:
-        return False
+        # «при согласии супругов, не имеющих детей»
+        return (
+            rule.kind_at(antecedent) is not ClauseKind.EXCEPTION
+            and limit.is_leading
+            and rule.text_at(limit.start) == "не"
+        )
     if limit.thresholds or (rule.words[antecedent].party and limit.is_leading):
         return True
     is_first = limit.clause is next(c for c in rule.clauses if c.kind is ClauseKind.RELATIVE)

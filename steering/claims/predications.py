@@ -207,6 +207,7 @@ def _actors(phrase: Phrase, clause: Clause, predicate: int, action: Word) -> tup
     is_passive = bool(action.tags & {"PRTS", "ADJS", "NOUN"}) or (
         action.text.endswith("ся")
         and "impf" in action.tags
+        and action.lemma not in ("считаться", "являться", "становиться")
         and _has_thing_for_subject(phrase, clause)
     )
     is_impersonal = phrase.text_at(predicate) in _IMPERSONAL

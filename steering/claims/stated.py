@@ -92,6 +92,8 @@ class Stated:
             return ours in (Bound.AT_LEAST, Bound.AFTER, Bound.EXACTLY)
         if theirs is Bound.AFTER and ours in (Bound.WITHIN, Bound.FOR):
             return source.is_duration and self.is_duration
+        if theirs is Bound.NONE and ours is Bound.AT_LEAST and source.is_age:
+            return any(word.text.startswith("достиг") for word in source.sentence.words)
         # A term that «составляет» a year is a year at most; a leave of 28 days is not 28 at most.
         is_term = ours is Bound.AT_MOST and any(w.lemma == "срок" for w in source.sentence.words)
         return theirs is Bound.NONE and (is_term or source.quantity.adjectival)

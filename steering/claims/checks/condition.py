@@ -21,6 +21,8 @@ _NO_EXCEPTION_APPLIES = marker(
 )
 _OCCASION = marker(r"из - за|вследствие|в связи с")
 _CONSENT = "согласие"
+# They share a synonym with it, and are no one's consent.
+_AGREEMENTS = ("договор", "контракт", "сделка")
 _NAMES = {ClauseKind.EXCEPTION: "исключение", ClauseKind.RELATIVE: "ограничение"}
 _CASES = (ClauseKind.CONDITION, ClauseKind.RELATIVE)
 
@@ -59,14 +61,16 @@ def _is_kept(part: Part, limit: Limit) -> bool:
         case = [*claim.words_of(ClauseKind.CONDITION, ClauseKind.CONSENT), *part.words[:3]]
         return is_hedged or bool(has_own) or any(word.among(case) for word in limit.terms)
     if limit.kind is ClauseKind.CONSENT:
-        return read_words(_CONSENT)[0].among(claim.words) or claim.is_negative
+        said = (word for word in claim.words if word.lemma not in _AGREEMENTS)
+        return read_words(_CONSENT)[0].among(said) or claim.is_negative
     # «По общему правилу» owns to provisos; it does not say when the rule applies at all.
     if is_hedged and not limit.is_leading:
         return True
     if limit.thresholds and (limit.is_leading or not _has_condition(claim)):
         return any(gives(claim, threshold) for threshold in limit.thresholds)
     is_named = any(x.is_told_in(claim) for x in (limit, *limit.alternatives))
-    return is_named or _has_condition(claim)
+    is_exclusion = limit.kind is ClauseKind.RELATIVE and limit.words[0].text == "не"
+    return is_named or (_has_condition(claim) and not is_exclusion)
 
 
 def _has_condition(claim: Sentence) -> bool:

@@ -36,7 +36,7 @@ def check_edits(part: Part) -> Iterator[Fault]:
         taken = theirs[before.b + before.size : after.b]
         is_ours = ours[after.a] in part.words
         if is_ours and before.size + after.size >= _ANCHOR:
-            joins_verbs = bool(ours[after.a].tags & {"INFN", "VERB", "ADVB"})
+            joins_verbs = bool(ours[after.a].tags & {"INFN", "VERB"})
             if check := _turned(put, taken, joins_verbs) or _other_number(claim, put, rule, taken):
                 was = theirs[before.b + before.size - 1 : after.b + 1]
                 now = ours[before.a + before.size - 1 : after.a + 1]

@@ -118,6 +118,9 @@ def _bears_out(claim: Sentence, claimed: Predication, rule: Sentence, said: Pred
         return bool(said.action and said.action.lemma.startswith(("приобрет", "польз", "получ")))
     if said.force in _BORNE_OUT_BY[claimed.force]:
         return True
+    # «не должен» is a ban in a statute, and often only «не обязан» in a memo.
+    if said.force is Force.EXEMPTION and claimed.force is Force.BAN:
+        return claim.text_at(claimed.place).startswith("долж")
     turns = claimed.force.is_negative != said.force.is_negative
     return turns and claimed.force is not Force.EXEMPTION and _is_converse(claim, claimed, rule)
 

@@ -20,7 +20,8 @@ _FRAME = frozenset(
     """закон законодательство кодекс норма правило рф вид число количество размер величина сумма
     срок период время факт счет основание ситуация составлять составить грозить лежать служить
     выступать нести предусмотреть предусматривать устанавливать установить влечь повлечь считаться
-    признаваться обойтись иначе обязательный максимальный минимальный предельный общий""".split()  # noqa: SIM905
+    признаваться обойтись иначе обязательный максимальный минимальный предельный общий
+    нарушитель плательщик оказание осуществление совершение""".split()  # noqa: SIM905
 )
 # Empty in most sentences, but not before a noun: «общий срок», «первый день», «равные доли».
 _TELLING = frozenset({"общий", "первый", "последний", "равный"})
@@ -32,6 +33,8 @@ _CAP = marker(
 _CASES = ("gent", "datv", "accs", "ablt", "loct")
 _LISTING = frozenset({"и", "или", "либо", "также", "плюс"})
 _LONGEST_TERM, _GENUS_WORDS = 10, 5
+# The letters that two words of one family share.
+_FAMILY = 6
 _ATTRIBUTE, _LISTED = "attribute", "listed"
 
 
@@ -75,6 +78,7 @@ def check_grounding(part: Part) -> Iterator[Fault]:
         elif tie.link == _LISTED and tie.word in unknown:
             reason = f"В норме нет этого добавления: «{printed(_between(part.sentence, tie))}»."
             yield Fault(Check.WORDING, Verdict.NOT_STATED, reason)
+    yield from _widened(part, stated)
     yield from _definition(part)
     caps = [at for at in part.sentence.places(_CAP) if at.start in part.places]
     if caps and not part.quantities and not any(rule.places(_CAP) for rule in part.closest):
@@ -98,6 +102,31 @@ def foreign_phrases(part: Part) -> list[str]:
     return list(phrases.values())
 
 
+def is_rearranged(part: Part) -> bool:
+    """A thing comes from outside the part's own rule, or has another place in it."""
+    claim, rule = part.sentence, part.rule
+    things = [w for w in terms(part) if _is_noun(w) or ("ADJF" in w.tags and not w.may_be("PRTF"))]
+    first = next((word for word in content(part.words) if _is_noun(word)), None)
+    borrowed = [first] if first and any(first.among(other.words) for other in part.rules) else []
+    if not all(is_among(w, rule.words) or w in part.setting for w in (*things, *borrowed)):
+        return True
+    # The case and its consequence have changed places.
+    ours, theirs = (sentence.words_of(ClauseKind.CONDITION) for sentence in (claim, rule))
+    moved_in = any(w in ours and not w.among(theirs) for w in things)
+    if moved_in and any(w not in ours and _is_only_in(w, theirs, rule) for w in things):
+        return True
+    # The first branch's number, with a later one's things.
+    measures = {q.measure for q in part.quantities}
+    places = [q.place.start for q in rule.quantities if q.measure in measures]
+    later = rule.words[rule.branches[0].stop :]
+    is_first = bool(places) and max(places) in rule.branches[0]
+    return is_first and any(_is_only_in(word, later, rule) for word in things)
+
+
+def _is_only_in(word: Word, some: Sequence[Word], rule: Sentence) -> bool:
+    return word.among(some) and not word.among(w for w in rule.words if w not in some)
+
+
 def terms(part: Part) -> list[Word]:
     counted = part.sentence.counted
     words = content(part.sentence.at(place for place in part.places if place not in counted))
@@ -116,6 +145,11 @@ def is_among(word: Word, known: Sequence[Word]) -> bool:
     # «неуведомление» for «невыполнение обязанности по уведомлению»
     if word.text.startswith("не") and any(w.lemma in _FAILING for w in known):
         word = word if word.among(known) else read_words(word.text[2:] or word.text)[0]
+    # «наследство» for «наследование», but no party for its kin.
+    family = word.lemma[:_FAMILY]
+    kin = (w for w in known if w.is_content and not (w.party or word.party or "anim" in w.tags))
+    if len(word.lemma) > _FAMILY + 1 and any(w.lemma.startswith(family) for w in kin):
+        return True
     spelt_out = (content(read_words(term)) for term in legal_terms(word.text))
     return word.among(known) or any(
         2 * sum(w.among(known) for w in term) > len(term) for term in spelt_out
@@ -140,6 +174,20 @@ def _displaced(part: Part, tie: _Tie, stated: Sequence[_Tie]) -> Fault | None:
         return None
     theirs = _between(rule, own[0])
     return Fault(check, verdict, difference(_between(part.sentence, tie), theirs), theirs)
+
+
+def _widened(part: Part, stated: Sequence[_Tie]) -> Iterator[Fault]:
+    """«бухгалтер» for «главный бухгалтер»: the source never speaks of them all."""
+    claim = part.sentence.words
+    for word in (word for word in part.words if _is_someone(word) and not word.party):
+        same = [w for rule in part.rules for w in rule.words if w.lemma == word.lemma]
+        kinds = [
+            t for t in stated if t.head in same and t.link == _ATTRIBUTE and "ADJF" in t.word.tags
+        ]
+        is_always = kinds and {tie.head for tie in kinds} == set(same)
+        if is_always and not any(tie.word.among(claim) for tie in kinds):
+            theirs = [kinds[0].word, kinds[0].head]
+            yield Fault(Check.CONDITION, Verdict.NOT_STATED, difference([word], theirs), theirs)
 
 
 def _definition(part: Part) -> Iterator[Fault]:

@@ -15,6 +15,9 @@ _HEAVY = 3
 
 
 def rival_fault(part: Part, claimed: Stated, source: Stated) -> Fault | None:
+    if other := _of_another_pair(part, source):
+        reason = f"«{printed(source.words)}» в норме относится не к «{printed(other.words)}»."
+        return Fault(Check.QUANTITY, Verdict.NOT_STATED, reason, [*other.words, *source.words])
     context = _uncounted(part.sentence, claimed.territory)
     for rival in stated_in(*part.ranked):
         if not source.is_alike(rival) or rival.quantity.measure == source.quantity.measure:
@@ -34,6 +37,22 @@ def rival_fault(part: Part, claimed: Stated, source: Stated) -> Fault | None:
             )
             return Fault(Check.QUANTITY, verdict, reason, [*case, *rival.words])
     return None
+
+
+def _of_another_pair(part: Part, source: Stated) -> Stated | None:
+    """In «на двух - треть, на трех - половина» a whole pair stands between two and a half."""
+    used = {quantity.measure for quantity in part.quantities}
+    before = [
+        s
+        for s in stated_in(source.sentence)
+        if s.quantity.place.start < source.quantity.place.start
+    ]
+    own = [at for at, stated in enumerate(before) if stated.quantity.measure in used]
+    if not own or before[own[-1]].quantity.measure == source.quantity.measure:
+        return None
+    first, *between = before[own[-1] :]
+    is_pair = len(between) > 1 and between[0].is_alike(source) and between[-1].is_alike(first)
+    return first if is_pair else None
 
 
 def _against_rule(part: Part, claimed: Stated, source: Stated, rival: Stated) -> Verdict | None:

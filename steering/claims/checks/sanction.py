@@ -136,7 +136,7 @@ class Offence:
         ours = self.claim.at(place)
         own = [p for penalties in liable for p in penalties if p.kind is kind]
         if not own and not ours[0].among(self.described.words):
-            stated = self.rule.words[self.rule.own_start :]
+            stated = list(self.rule.words[self.rule.own_start :])
             yield Fault(Check.WORDING, Verdict.NOT_STATED, difference(ours, stated), stated)
         joint = _JOINS.get(self.claim.text_at(place.start - 1))
         if own and joint is not None and place != next(iter(kinds)):

@@ -1,12 +1,14 @@
 """Words that change the law however small they are: an opposite, a «без»."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
+from kg.russian.clauses import ClauseKind
 from kg.russian.thesaurus import root, thesaurus
 from kg.russian.words import Word, marker, printed
 from steering.claims.predications import Force
 from steering.claims.propositions import Fault, Part, difference
-from steering.claims.sentences import Sentence
+from steering.claims.sentences import GENERALLY, Sentence
 from steering.runs.records.claims import Check, Verdict
 
 # Opposite prepositions differ in sign.
@@ -16,6 +18,7 @@ _DISOWNED = marker(
     r"""(?:неверно|неправда|ошибочно|ложь|миф|заблуждение|не так)(?: \w+){0,2} , (?:что|будто)|
     якобы|вряд ли|едва ли"""
 )
+_EVERY, _ONE_OF = marker(r"кажд\w+|все|всех"), marker(r"хотя бы од\w+")
 _DENIED = marker(r"не|нет|без|отсутстви\w")
 
 
@@ -24,6 +27,13 @@ def check_wording(part: Part) -> Iterator[Fault]:
         reason = f"Оборот «{printed(part.sentence.at(found))}» не проверяется: скажите прямо."
         yield Fault(Check.NEGATION, Verdict.NOT_STATED, reason)
     known = [word for rule in part.ranked for word in rule.words]
+    if part.sentence.places(GENERALLY):
+        # What the exception says is not the general rule.
+        known = [w for w in known if w not in part.rule.words_of(ClauseKind.EXCEPTION)]
+    for every, one in product(part.sentence.places(_EVERY), part.rule.places(_ONE_OF)):
+        if not part.sentence.places(_ONE_OF):
+            reason = difference(part.sentence.at(every), part.rule.at(one))
+            yield Fault(Check.WORDING, Verdict.NOT_STATED, reason, part.rule.at(one))
     for place in part.places:
         word = part.sentence.words[place]
         if word.is_content and not word.party and (opposite := _opposite(part, place, known)):
@@ -50,7 +60,7 @@ def _opposite(part: Part, place: int, known: Sequence[Word]) -> Word | None:
     for at, other in enumerate(part.rule.words):
         is_twin = root(other.lemma) == twin and ("NOUN" in other.tags) == ("NOUN" in word.tags)
         is_opposite = other.is_content and (other.lemma in rivals or is_twin)
-        is_used = other.among(part.sentence.words)
+        is_used = other.among(part.sentence.words) or other not in known
         if is_opposite and not is_used and not _DENIED.fullmatch(part.rule.text_at(at - 1)):
             return other
     return None
