@@ -1,1 +1,1 @@
-"""What the project itself wrote: procedures, act names, a lexicon and a sample act."""
+"""What the project itself wrote: procedures, act names, word lists, weights and a sample act."""

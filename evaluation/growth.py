@@ -31,8 +31,8 @@ from kg.citations.references import references_in
 from kg.citations.resolving import look_up
 from kg.errors import BadInputError
 from kg.russian.thesaurus import legal_terms
+from retrieval.ranking.branches import subject_acts
 from retrieval.ranking.figures import figures_asked
-from retrieval.ranking.lexicon import subject_acts
 from steering.claims.citing import check_cited
 from steering.claims.entailment import Scores
 from steering.claims.memo import citations_in, read_memo

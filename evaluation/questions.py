@@ -52,8 +52,15 @@ class GoldQuestion(BaseModel):
         validation_alias=AliasChoices("question", "вопрос"),
     )
     gold: tuple[Gold, ...] = ()
+    # Citations of provisions that must all be in the context, separated by semicolons in a table.
+    needs: tuple[str, ...] = Field((), validation_alias=AliasChoices("needs", "нужны"))
     evidence: str | None = Field(None, validation_alias=AliasChoices("evidence", "отрывок"))
     answer: str | None = Field(None, validation_alias=AliasChoices("answer", "ответ"))
+
+    @field_validator("needs", mode="before")
+    @classmethod
+    def _needs_from_cell(cls, needs: object) -> object:
+        return list(filter(str.strip, needs.split(";"))) if isinstance(needs, str) else needs
 
     @model_validator(mode="before")
     @classmethod

@@ -39,7 +39,7 @@ class EmbeddingOptions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     model: str = Field(
-        FORMER_EMBEDDER,
+        "ibm-granite/granite-embedding-97m-multilingual-r2",
         min_length=1,
         description="A sentence-transformers model: its name on Hugging Face, or a folder.",
     )
@@ -69,6 +69,6 @@ class RetrievalOptions(BaseModel):
         description="A cross-encoder: its name on Hugging Face, or a folder. It runs on the "
         "embedder's device, at the embedder's precision.",
     )
-    rerank_pairs: int = Field(6, ge=1, le=200, description="How many hits the reranker reads.")
+    rerank_pairs: int = Field(8, ge=1, le=200, description="How many hits the reranker reads.")
     walk_depth: int = Field(2, ge=1, le=5, description="How many edges `walk` goes from a hit.")
     agent_rounds: int = Field(3, ge=1, le=10, description="The most searches that `agent` makes.")

@@ -13,7 +13,7 @@ class Hit:
     provision: Provision
     # Higher is better. Scores of different modes are on different scales.
     score: float
-    # In `full`: what the score is made of, by the names of the fields of `Weights`.
+    # In `full`: what the score is made of, by the names in `Weights.signs`.
     signs: Mapping[str, float] = field(default_factory=dict, compare=False)
 
 

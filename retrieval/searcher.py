@@ -24,16 +24,14 @@ from retrieval.modes.paper import (
 )
 from retrieval.modes.walks import PageRankRetriever, WalkRetriever
 from retrieval.options import MAX_K, MAX_QUERY_CHARS, Mode, RetrievalOptions
+from retrieval.ranking.calibration import shipped
 from retrieval.ranking.query import Query
 from retrieval.ranking.relevance import Relevance, assess
-from retrieval.ranking.rereading import reread
 from retrieval.ranking.weights import Weights
 from retrieval.result import SearchResult
 
 # Soft hyphens, zero-width marks and stress accents come with text copied from pages.
 _INVISIBLE = re.compile("[\u00ad\u0301\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
-# Whatever k is: ten provisions hold the words of almost any question between them.
-_JUDGED = 3
 _AGENT_TOOLS = (Mode.FULL, Mode.CHUNKS, Mode.TRIPLETS, Mode.WALK, Mode.PAGERANK, Mode.CYPHER)
 
 
@@ -100,12 +98,11 @@ class Searcher:
         return self._retriever(shelf, mode, k)
 
     def relevance(self, result: SearchResult, shelf: StoredShelf) -> Relevance:
-        """Where the search did not rerank, the reranker reads its first hits now."""
+        """It is judged by `full` with the reranker, whatever the search itself was."""
         question = Query(result.query, shelf)
-        logit, closest = result.confidence, result.closest[:_JUDGED]
-        if logit is None and closest:
-            logit = max(reread(self.reranker, question, closest).values())
-        return assess(question, closest, logit or 0.0)
+        if result.confidence is None and not question.cited:
+            result = self.varied(self._weights, rerank=True).search(result.query, shelf, Mode.FULL)
+        return assess(question, result.ranked, shipped())
 
     def warm_up(self, shelf: StoredShelf) -> None:
         """Load the models, so that the first question does not wait for them."""

@@ -1,6 +1,5 @@
 """`bench direct` and `bench calibrate`."""
 
-from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -17,7 +16,6 @@ from api.commands.benchmarking import (
     unlogged_runs,
 )
 from api.commands.common import JsonFlag, application, emit
-from retrieval.options import Mode
 
 commands = typer.Typer()
 
@@ -71,9 +69,7 @@ def calibrate(files: Files, as_json: JsonFlag = False) -> None:
     app = application()
     shelf = loaded_shelf(app)
 
-    from evaluation.calibration import Fitting
-    from retrieval.ranking.chooser import Chooser
+    from evaluation.fitting import whole
 
-    search = cache(lambda query: app.searcher.search(query, shelf, Mode.FULL))
-    fitted = Fitting(search, Chooser(app.reranker), shelf).calibration(rows, app.engine)
+    fitted = whole.calibrate(rows, app.searcher, shelf, app.engine, app.progress)
     emit(fitted, as_json, fitted.model_dump_json(indent=2))

@@ -1,4 +1,4 @@
-"""`bench retrieval` and `bench embedding`."""
+"""`bench retrieval`, `bench abstention` and `bench embedding`."""
 
 from typing import Annotated
 
@@ -63,6 +63,37 @@ def retrieval(
             field |= contenders.of_baselines(app.searcher, shelf, k, cache, app.progress)
         facts = contenders.facts(app.searcher, shelf, k)
         report = measure_retrieval(sets, field, shelf, journal, facts, app.progress)
+        publish(report, folder, as_json)
+
+
+@commands.command()
+def abstention(
+    files: Questions,
+    acts: Annotated[
+        list[str] | None, typer.Option("--act", help="Search these alone. May be repeated.")
+    ] = None,
+    limit: Limit = None,
+    fresh: Fresh = False,
+    out: Out = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Count the refusals with each question's act loaded, and with that act left out."""
+    from evaluation.questions import read_questions
+
+    sets = read_questions(files, limit)
+    app = application()
+    folder = report_folder(app, out)
+    shelf = loaded_shelf(app, acts or ())
+
+    from evaluation.journal import Journal
+    from evaluation.retrieval.abstention import Declined, measure_abstention
+    from evaluation.retrieval.contenders import facts
+
+    setup = [shelf.editions, app.settings.embedding, app.settings.retrieval]
+    journal = Journal(folder, "abstention", setup, Declined)
+    known = facts(app.searcher, shelf, app.settings.retrieval.k)
+    with resuming(journal, fresh):
+        report = measure_abstention(sets, app.searcher, shelf, journal, known, app.progress)
         publish(report, folder, as_json)
 
 

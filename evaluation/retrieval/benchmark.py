@@ -9,6 +9,8 @@ from evaluation.journal import Journal
 from evaluation.questions import GoldQuestion, QuestionSet
 from evaluation.reports.model import Cell, Column, Report, Table
 from evaluation.retrieval.metrics import Retrieved, Scored, score
+from kg.citations.resolving import look_up
+from kg.law.provision import Provision
 from kg.law.shelf import Shelf
 from kg.progress import Progress
 
@@ -19,6 +21,7 @@ _COLUMNS = (
     Column("article_at_3", "article@3", plotted=True),
     Column("mrr", "MRR"),
     Column("evidence", "evidence", plotted=True),
+    Column("all_needed", "все нужные нормы", plotted=True),
     Column("quoted", "в цитатах"),
     Column("declined", "отказы"),
     Column("context_chars", "контекст, знаков", 0),
@@ -29,7 +32,8 @@ _LEGEND = (
     "article@N: нужная статья есть среди первых N разных статей в результатах; MRR: величина, "
     "обратная её месту. evidence: отрывок из строки вопроса целиком есть в контексте; в цитатах: "
     "он есть в том, что процитировал бы `ask` без модели. Отказы: доля вопросов, на которые тот не "
-    "стал бы отвечать. В скобках — 95%-й интервал."
+    "стал бы отвечать. Все нужные нормы: в контексте есть каждая из столбца needs. "
+    "В скобках — 95%-й интервал."
 )
 
 
@@ -49,8 +53,10 @@ def measure_retrieval(
         results[group.name] = {name: [] for name in contenders}
         for done, question in enumerate(group.questions):
             progress(f"Вопросы {group.name}", done, len(group.questions))
+            needed = [p for citation in question.needs for p in look_up(citation, shelf)]
             for name, contender in contenders.items():
-                scored = journal.result([name, question], partial(_timed, contender, question))
+                timed = partial(_timed, contender, question, needed)
+                scored = journal.result([name, question], timed)
                 results[group.name][name].append(scored)
     tables = [_table(name, name, by_contender) for name, by_contender in results.items()]
     answerable = {
@@ -69,10 +75,10 @@ def measure_retrieval(
     return Report("retrieval", "Качество поиска", tables, facts, notes, details)
 
 
-def _timed(contender: Contender, question: GoldQuestion) -> Scored:
+def _timed(contender: Contender, question: GoldQuestion, needed: Sequence[Provision]) -> Scored:
     began = time.perf_counter()
     retrieved = contender(question.question)
-    return score(question, retrieved, time.perf_counter() - began)
+    return score(question, retrieved, time.perf_counter() - began, needed)
 
 
 def _table(key: str, title: str, results: Mapping[str, Sequence[Scored]]) -> Table:
@@ -88,6 +94,7 @@ def _figures(rows: Sequence[Scored]) -> dict[str, Cell]:
         "article_at_3": mean(row.within(3) for row in rows),
         "mrr": mean(row.reciprocal_rank for row in rows),
         "evidence": mean(row.evidence for row in rows),
+        "all_needed": mean(row.all_needed for row in rows),
         "quoted": mean(row.quoted for row in rows),
         "declined": mean(row.declined for row in rows),
         "context_chars": mean(row.context_chars for row in rows),

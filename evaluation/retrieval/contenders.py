@@ -21,14 +21,14 @@ from steering.consultation.quoting import quoted_in_answer
 _DEFAULT = Weights()
 _UNRANKED = "full без реранкера"
 _ABLATIONS = {
-    "− векторы": replace(_DEFAULT, cosine=0, article_cosine=0),
-    "− BM25": replace(_DEFAULT, bm25=0),
-    "− охват слов": replace(_DEFAULT, terms=0, pairs=0, forms=0, article_terms=0, heading=0),
-    "− сведения всей статьи": replace(_DEFAULT, article_cosine=0, article_terms=0, heading=0),
-    "− место в акте": replace(_DEFAULT, earliness=0),
-    "− срок или сумма": replace(_DEFAULT, figure=0),
-    "− акт по теме вопроса": replace(_DEFAULT, subject=0),
-    "− названный акт и ссылка": replace(_DEFAULT, named_act=0, cited=0),
+    "− векторы": _DEFAULT.without("cosine", "article_cosine"),
+    "− слова": _DEFAULT.without("bm25", "terms", "pairs", "forms", "heading"),
+    "− заголовок и глава": _DEFAULT.without("heading", "title_named", "chapter_others"),
+    "− место в акте": _DEFAULT.without("earliness", "early_in_chapter", "opening"),
+    "− вид и размер акта": _DEFAULT.without("statute", "act_size"),
+    "− срок, сумма, санкция": _DEFAULT.without("figure", "penalty", "unasked_penalty"),
+    "− названный акт и ссылка": _DEFAULT.without("named_act", "cited", "cited_briefly"),
+    "− граф": replace(_DEFAULT, graph=False),
     "− словарь": replace(_DEFAULT, lexicon=False),
     "+ триплеты": replace(_DEFAULT, triplets=1),
     "+ PageRank": replace(_DEFAULT, pagerank=1),
@@ -90,4 +90,5 @@ def _search(searcher: Searcher, shelf: StoredShelf, mode: Mode, k: int, query: s
         result.context.text,
         declined=not searcher.relevance(result, shelf).answered if is_judged else None,
         quoted="\n".join(p.text for p in quoted_in_answer(result.closest, query, shelf)),
+        provisions={p for passage in result.context.passages for p in passage.provisions},
     )

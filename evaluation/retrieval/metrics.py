@@ -1,12 +1,13 @@
 """One search, scored against its question."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 from pydantic import BaseModel
 
 from evaluation.questions import Gold, GoldQuestion
+from kg.law.provision import Provision
 from kg.russian.morphology import words
 
 _LEADING_NUMBER = re.compile(r"^(?:\d[\d.\-]*[.)]|\w\))\s")
@@ -21,6 +22,8 @@ class Retrieved:
     declined: bool | None = None
     # What it would quote; None for a baseline.
     quoted: str | None = None
+    # Those whose words are in the context; None for a baseline.
+    provisions: Set[Provision] | None = None
 
 
 class Scored(BaseModel):
@@ -30,6 +33,7 @@ class Scored(BaseModel):
     has_gold: bool
     evidence: bool | None
     quoted: bool | None = None
+    all_needed: bool | None = None
     declined: bool | None
     context_chars: int
     seconds: float
@@ -43,19 +47,25 @@ class Scored(BaseModel):
         return (1 / self.rank if self.rank else 0.0) if self.has_gold else None
 
 
-def score(question: GoldQuestion, retrieved: Retrieved, seconds: float) -> Scored:
+def score(
+    question: GoldQuestion, retrieved: Retrieved, seconds: float, needed: Sequence[Provision] = ()
+) -> Scored:
     distinct = list(dict.fromkeys(retrieved.articles))
     ranks = (rank for rank, article in enumerate(distinct, 1) if article in question.gold)
 
     def has_evidence(text: str | None) -> bool | None:
         return contains(text, question.evidence) if question.evidence and text is not None else None
 
+    held = retrieved.provisions
     return Scored(
         question=question.id,
         rank=next(ranks, None),
         has_gold=bool(question.gold),
         evidence=has_evidence(retrieved.context),
         quoted=has_evidence(retrieved.quoted),
+        all_needed=all(not held.isdisjoint(p.walk()) for p in needed)
+        if needed and held is not None
+        else None,
         declined=retrieved.declined,
         context_chars=len(retrieved.context),
         seconds=seconds,

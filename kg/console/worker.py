@@ -29,8 +29,6 @@ class QueryResult:
     # `_type`, `_start` and `_end`; a path is `{_nodes, _relationships}`.
     rows: list[list[Any]]
     truncated: bool
-    # Where the rows hold triplets: that a program extracted them.
-    notice: str = ""
 
 
 def timed_out(seconds: float) -> BadInputError:

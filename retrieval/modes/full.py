@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import fsum
 
 from llama_index.core.embeddings import BaseEmbedding
 
@@ -16,6 +15,8 @@ from retrieval.models.reranker import Reranker
 from retrieval.modes.base import Retrieved
 from retrieval.modes.paper import TripletsRetriever, VectorRetriever
 from retrieval.modes.walks import page_rank
+from retrieval.ranking.calibration import logit
+from retrieval.ranking.closeness import Probe
 from retrieval.ranking.fusion import Signs, candidates, first_with_words
 from retrieval.ranking.query import Query
 from retrieval.ranking.rereading import reread
@@ -52,14 +53,11 @@ class FullRetriever(VectorRetriever):
 
     def find(self, query: str) -> Retrieved:
         question = Query(query, self.shelf, self._weights.lexicon)
-        if question.cited and not question.terms and self._weights.cited:
-            cited = [Hit(p, self._weights.cited, {"cited": 1}) for p in question.cited]
-            return self._findings(cited)
+        if question.cited and not question.terms and "cited" in self._weights.signs:
+            return self._findings([Hit(p, 1.0, {"cited": 1}) for p in question.cited])
         signs = self.signs(question)
-        scores = {
-            provision: fsum(getattr(self._weights, name) * sign for name, sign in own.items())
-            for provision, own in signs.items()
-        }
+        weights = {**self._weights.signs, "triplets": self._weights.triplets}
+        scores = {provision: logit(weights, own) for provision, own in signs.items()}
         if self._weights.pagerank:
             ranks = page_rank(self.graph, _ranked(scores))
             top = max(ranks.values(), default=1.0)
@@ -67,20 +65,20 @@ class FullRetriever(VectorRetriever):
                 p: s + self._weights.pagerank * ranks.get(p, 0) / top for p, s in scores.items()
             }
         logits = self._reread(question, _ranked(scores))
-        for provision, logit in logits.items():
+        for provision, read in logits.items():
             # What was not reread counts as the worst that was.
-            scores[provision] += self._weights.reranker * (logit - min(logits.values()))
-            signs[provision]["reranker"] = logit
+            scores[provision] += self._weights.reranker * (read - min(logits.values()))
+            signs[provision]["reranker"] = read
         ranked = [replace(hit, signs=signs[hit.provision]) for hit in _ranked(scores)]
         return self._findings(ranked, max(logits.values(), default=None))
 
     def signs(self, question: Query) -> dict[Provision, Signs]:
-        vector = self.embedder.get_query_embedding(question.text)
+        probe, graph = Probe.of(question.text, self.embedder), self._weights.graph
         if not self._weights.triplets:
-            return candidates(question, vector, self.graph, self.k)
+            return candidates(question, probe, self.graph, self.k, follow_links=graph)
         stating = TripletsRetriever(self.shelf, 3, self.embedder).find(question.text).hits
         closeness = {hit.provision.key: hit.score for hit in stating}
-        found = candidates(question, vector, self.graph, self.k, closeness)
+        found = candidates(question, probe, self.graph, self.k, closeness, follow_links=graph)
         return {p: signs | {"triplets": closeness.get(p.key, 0.0)} for p, signs in found.items()}
 
     def context(self, query: str, found: Retrieved, budget: int) -> Context:

@@ -2,6 +2,7 @@
 
 from llama_index.core.embeddings import BaseEmbedding
 
+from kg.law.triplet import EXTRACTED
 from kg.store import spaces
 from kg.store.library import StoredShelf
 from kg.store.search import Search
@@ -57,7 +58,7 @@ class TripletsRetriever(VectorRetriever):
 
     def context(self, query: str, found: Retrieved, budget: int) -> Context:
         """Relations take up to a third of the budget, and their sources the rest."""
-        lines = ""
+        lines = EXTRACTED + "\n" if found.triplets and len(EXTRACTED) < budget // 3 else ""
         for relation in found.triplets:
             if len(lines) + len(relation.shown) + 2 <= budget // 3:
                 lines += relation.shown + "\n"

@@ -12,11 +12,17 @@ Signs = Mapping[str, float]
 
 
 class Calibration(BaseModel):
-    """`python -m evaluation.calibration` writes it. It holds for the default models."""
+    """`pravograph bench calibrate` writes it. It holds for the default models."""
 
     model_config = ConfigDict(frozen=True)
 
     format: Literal[1] = 1
+    # A candidate's score in `full`, and what each unit of the reranker's logit adds to it.
+    search: dict[str, float] = {}
+    reranker: float = 0.0
+    # That the loaded acts answer a question, and the least probability at which one is answered.
+    covered: dict[str, float] = {}
+    answered: float = 0.5
     # That a provision answers a question, and that it does rather than another of its article.
     answer: dict[str, float] = {}
     part: dict[str, float] = {}

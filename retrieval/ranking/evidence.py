@@ -4,16 +4,11 @@ A search score only compares provisions. These signs are on a scale that is the 
 question, so that they can also say that none of the provisions answers.
 """
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Sequence, Set
-from functools import cached_property, lru_cache
-from math import fsum, log, log1p
+from collections.abc import Sequence
+from math import log1p
 
-from kg.law.act import ActKind
+from kg.law.act import Force
 from kg.law.provision import Provision
-from kg.russian.spelling import fold
-from kg.russian.terms import root, stems
 from retrieval.context import Passage
 from retrieval.models.reranker import Reranker
 from retrieval.ranking.figures import (
@@ -26,26 +21,15 @@ from retrieval.ranking.figures import (
 from retrieval.ranking.fusion import first_with_words
 from retrieval.ranking.query import Query
 from retrieval.ranking.rereading import reread
+from retrieval.ranking.titles import defines, title_named
+from retrieval.ranking.wording import Wording, own_words, text_with_title
 from retrieval.result import Hit
 
 # How many provisions are weighed of the first article, of the second, and so on.
 _OF_EACH_ARTICLE = (3, 2, 2, 1, 1, 1, 1, 1)
 _WITH_OPENING = 3
 _DEFINITIONS = 2
-# How statutes say what a thing is. The term is the first group that matched.
-_DEFINING = re.compile(
-    r"(?:по договору|в силу|под) ([^,;]{1,80})"
-    r"|([^,;:]{1,80}?)(?: \([^()]*\))?(?:, то есть| - | (?:призна|явля|счита|понима)[ею]тся)"
-)
-_STATUTES = (
-    ActKind.CONSTITUTION,
-    ActKind.FEDERAL_CONSTITUTIONAL_LAW,
-    ActKind.FEDERAL_LAW,
-    ActKind.LAW,
-)
-# Words of a title that narrow nothing.
-_GENERAL = frozenset(map(root, stems("понятие общие положения основные договор")))
-_SEARCH_SIGNS = ("cosine", "article_cosine", "bm25", "pairs", "forms", "subject")
+_SEARCH_SIGNS = ("cosine", "article_cosine", "bm25", "pairs", "forms", "explained", "act_size")
 
 
 def shortlist(question: Query, ranked: Sequence[Hit]) -> list[Hit]:
@@ -61,44 +45,8 @@ def shortlist(question: Query, ranked: Sequence[Hit]) -> list[Hit]:
     for hits in (*groups[:_WITH_OPENING], *by_title[:_WITH_OPENING]):
         opening = first_with_words(hits[0].provision.article)
         chosen += [hit for hit in hits if hit.provision == opening] or hits[:1]
-    chosen += [hit for hit in ranked if _defines(hit.provision, question)][:_DEFINITIONS]
+    chosen += [hit for hit in ranked if defines(hit.provision, question)][:_DEFINITIONS]
     return list(dict.fromkeys(chosen))
-
-
-class Wording:
-    """A question's words, each worth more the fewer of the provisions found have it."""
-
-    def __init__(self, question: Query, found: Iterable[Provision]) -> None:
-        self._question = question
-        self._found = list(found)
-
-    @cached_property
-    def _worth(self) -> dict[str, float]:
-        own, _ = self._question.phrases[-1]
-        counts = Counter(word for p in self._found for word in roots_of(text_with_title(p)))
-        return {
-            root(stem): self._question.terms[stem]
-            * log(1 + len(self._found) / max(counts[root(stem)], 1))
-            for stem in own
-        }
-
-    @property
-    def terms(self) -> Set[str]:
-        """Its words and their legal synonyms."""
-        return self._question.terms.keys()
-
-    @property
-    def size(self) -> int:
-        return len(self._worth)
-
-    def share_in(self, text: str) -> float:
-        held = roots_of(text)
-        shared = fsum(worth for word, worth in self._worth.items() if word in held)
-        return shared / (fsum(self._worth.values()) or 1)
-
-    def others_in(self, text: str) -> int:
-        """How many of the text's words the question has neither itself nor by a synonym."""
-        return len(roots_of(text).difference(self._question.terms))
 
 
 def evidence(
@@ -118,11 +66,10 @@ def evidence(
         zip(titled, reranker.score(question.text, [a.title for a in titled]), strict=True)
     )
     best = max(hit.score for hit in hits)
-    absent = [act for act in question.subjects if not act.among(question.shelf.editions)]
     common = {
         "bias": 1.0,
         "length": log1p(wording.size),
-        "absent_subject": bool(absent or question.missing),
+        "absent_subject": bool(question.absent_subjects or question.missing),
         "several_questions": question.text.count("?") > 1,
         "best_logit": max(logits.values()) / 5,
     }
@@ -133,6 +80,7 @@ def evidence(
         rows[provision] = {
             **common,
             **{name: float(hit.signs.get(name, 0)) for name in _SEARCH_SIGNS},
+            "subject": question.is_subject_of(provision.edition),
             "behind": (hit.score - best) / 5,
             "article_behind": (max(other.score for other in fellows) - best) / 5,
             "logit": logits[provision] / 5,
@@ -143,20 +91,18 @@ def evidence(
             # The longer the question, the likelier a citation is only one of its facts.
             "cited_in_passing": bool(hit.signs.get("cited")) * common["length"],
             "glossary": bool(hit.signs.get("cited") and question.term_asked),
-            "defines": _defines(provision, question),
+            "defines": defines(provision, question),
             "other_act": bool(question.named) and provision.edition not in question.named,
-            **_of_words(provision, wording),
+            **_of_words(provision, question, wording),
             **_of_place(provision),
             **of_figures(question.text, provision),
         }
     return rows
 
 
-def _of_words(provision: Provision, wording: Wording) -> dict[str, float]:
+def _of_words(provision: Provision, question: Query, wording: Wording) -> dict[str, float]:
     article = provision.article
-    # A title with words of its own heads a special case.
-    topics = [roots for topic in article.title.split(". ") if (roots := roots_of(topic) - _GENERAL)]
-    named = max((len(roots & wording.terms) / len(roots) for roots in topics), default=0.0)
+    named = title_named(article, question)
     in_title = wording.share_in(article.title)
     return {
         "in_own_words": wording.share_in(own_words(provision)),
@@ -172,22 +118,12 @@ def _of_words(provision: Provision, wording: Wording) -> dict[str, float]:
     }
 
 
-def _defines(provision: Provision, question: Query) -> bool:
-    """The question asks what a term means, and the provision begins by defining just that term."""
-    opening = _DEFINING.match(fold(provision.text)) if question.term_asked else None
-    if opening is None:
-        return False
-    asked = {root(stem) for stem in question.term_asked} - _GENERAL
-    said = [root(stem) for stem in stems(opening[1] or opening[2]) if root(stem) not in _GENERAL]
-    return asked == set(said[: len(asked)] if opening[1] else said)
-
-
 def _of_place(provision: Provision) -> dict[str, float]:
     return {
         "opening": provision == first_with_words(provision.article),
         "item": bool(provision.lead_ins),
         "has_items": provision.text.endswith(":"),
-        "statute": provision.edition.act.kind in _STATUTES,
+        "statute": provision.edition.act.force is Force.LAW,
     }
 
 
@@ -198,17 +134,3 @@ def of_figures(question: str, provision: Provision) -> dict[str, float]:
         "lacks_figure": lacks_what_is_asked(question, text),
         "unasked_penalty": gives(text, [PENALTY]) and not asks_penalty(question),
     }
-
-
-def own_words(provision: Provision) -> str:
-    """With its lead-in, and without its items."""
-    return " ".join(p.text for p in (*provision.lead_ins, provision))
-
-
-def text_with_title(provision: Provision) -> str:
-    return f"{provision.article.title}\n{Passage(provision).text}"
-
-
-@lru_cache(maxsize=4096)
-def roots_of(text: str) -> frozenset[str]:
-    return frozenset(map(root, stems(text)))

@@ -31,8 +31,6 @@ class Overlap:
     pairs: float
     # Words in the very form that the question has: cases tell who does what to whom.
     forms: float
-    # The terms in all the candidates of its article together.
-    article_terms: float
 
 
 @dataclass(frozen=True)
@@ -56,9 +54,6 @@ def overlaps(question: Query, candidates: Sequence[Provision]) -> list[Overlap]:
     fits = [
         len(found) / (len(texts[0].terms) or 1) for found, texts in zip(headings, read, strict=True)
     ]
-    by_article: dict[Provision, set[str]] = {}
-    for provision, found in zip(candidates, terms, strict=True):
-        by_article.setdefault(provision.article, set()).update(found)
     columns = (
         _shares(question.terms, terms, terms),
         [
@@ -67,7 +62,6 @@ def overlaps(question: Query, candidates: Sequence[Provision]) -> list[Overlap]:
         ],
         _shares(asked_pairs, pairs, pairs),
         _shares(asked_forms, forms, forms),
-        _shares(question.terms, terms, [by_article[p.article] for p in candidates]),
     )
     return [Overlap(*row) for row in zip(*columns, strict=True)]
 

@@ -12,11 +12,12 @@ from kg.law.provision import Provision
 from kg.russian.spelling import fold
 from retrieval.models.reranker import Reranker
 from retrieval.ranking.calibration import Signs
-from retrieval.ranking.evidence import Wording, of_figures, own_words
+from retrieval.ranking.evidence import of_figures
 from retrieval.ranking.figures import is_narrow
 from retrieval.ranking.fusion import first_with_words
 from retrieval.ranking.query import Query
 from retrieval.ranking.rereading import reread
+from retrieval.ranking.wording import Wording, own_words
 
 _BY_WORDS = 2
 _MOSTLY = 0.5

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 
 from kg.citations.act_names import find_acts
 from kg.citations.citation import Citation
@@ -14,12 +14,12 @@ from kg.citations.resolving import resolve
 from kg.citations.stated_editions import stated_editions
 from kg.errors import BadInputError
 from kg.law.act import Edition
-from kg.law.provision import Provision
+from kg.law.provision import Provision, edition_key_of
 from kg.russian.terms import root, stems
 from kg.russian.thesaurus import legal_terms
 from kg.store.library import StoredShelf
 from kg.store.search import Search
-from retrieval.ranking.lexicon import subject_acts
+from retrieval.ranking.branches import subject_acts
 
 # These only make a sentence a question.
 _ASKING = "какой каков когда где куда который чей сколько почему зачем ответь нет статья согласно"
@@ -64,6 +64,14 @@ class Query:
     def subjects(self) -> list[ActMention]:
         return subject_acts(self.text)
 
+    @property
+    def absent_subjects(self) -> list[str]:
+        """The acts on its subject that the shelf lacks."""
+        return [act.name for act in self.subjects if not act.among(self.shelf.editions)]
+
+    def is_subject_of(self, edition: Edition) -> bool:
+        return any(act.among([edition]) for act in self.subjects)
+
     @cached_property
     def cited(self) -> list[Provision]:
         found: list[Provision] = []
@@ -93,15 +101,18 @@ class Query:
         """
         if not (term := self.term_asked):
             return []
-        where = _stems_of(_WHERE)
-        defining = (
-            self.shelf.provision(key)
-            for name, key in Search(self.shelf).defined_terms()
-            if [stem for stem in stems(name) if stem not in where] == term
-        )
+        # «оператор персональных данных» is the «оператор» of the act on personal data.
+        editions, keys = self.shelf.by_key, []
+        for name, key in Search(self.shelf).defined_terms():
+            said = [stem for stem in stems(name) if stem not in _stems_of(_WHERE)]
+            subject = _stems_of(editions[edition_key_of(key)].act.title)
+            if said and said == term[: len(said)] and subject.issuperset(term[len(said) :]):
+                keys.append((len(said), key))
+        longest = max((length for length, _ in keys), default=0)
+        defining = self.shelf.provisions(key for length, key in keys if length == longest).values()
         # An act defines a term first; later on it only gives a short name to some kind of it.
         first: dict[Edition, Provision] = {}
-        for provision in sorted(filter(None, defining), key=lambda p: p.order):
+        for provision in sorted(defining, key=lambda p: p.order):
             first.setdefault(provision.edition, provision)
         return [first[edition] for edition in self.named or self.shelf.editions if edition in first]
 
@@ -161,6 +172,6 @@ def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
     return "".join(letters)
 
 
-@cache
+@lru_cache(maxsize=256)
 def _stems_of(text: str) -> frozenset[str]:
     return frozenset(stems(text))

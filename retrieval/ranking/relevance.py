@@ -1,31 +1,34 @@
 """Whether the loaded acts answer a question at all.
 
 Some provision is always nearest, and it often reads well: the Labour Code has time limits for
-appeals too. So the bar for the reranker's score depends on which act the question is about.
+appeals too. The probability is fitted on questions asked with their act and without it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf, log1p
 
-from kg.citations.act_names import find_acts, read_name
-from kg.citations.mention import ActMention
+from scipy.special import expit
+
+from kg.citations.act_names import find_acts
 from kg.law.provision import Provision
-from kg.law.shelf import Shelf
-from kg.russian.terms import root, stems
 from retrieval.context import Passage
-from retrieval.ranking.figures import PENALTY, asks_penalty, gives
-from retrieval.ranking.lexicon import subject_acts
+from retrieval.ranking.calibration import Calibration, logit
+from retrieval.ranking.figures import lacks_what_is_asked
 from retrieval.ranking.query import Query
+from retrieval.ranking.wording import Wording, text_with_title
+from retrieval.result import Hit
 
-# The logit that an answer must reach when the question is about a loaded act, when nothing
-# tells, when the signs disagree, and when it is about an act that is not loaded.
-_ABOUT_LOADED = -3.5
-_ABOUT_UNKNOWN = -1.0
-_ABOUT_EITHER = -0.5
-_ABOUT_MISSING = 6.0
-# Provisions that hold this share of the question's words are a sign that a loaded act answers it.
-_ENOUGH_WORDS = 0.85
-_PENAL_CODES = ("КоАП РФ", "УК РФ")
+_JUDGED = 3
+_POLLED = 10
+_SIGNS_OF_THE_FIRST = (
+    "cosine",
+    "title_named",
+    "statute",
+    "named_act",
+    "chapter_others",
+    "act_size",
+)
 
 
 @dataclass(frozen=True)
@@ -36,72 +39,44 @@ class Relevance:
     missing_acts: tuple[str, ...] = ()
 
 
-def assess(question: Query, closest: Sequence[Provision], logit: float) -> Relevance:
-    """`logit` is the reranker's best score for what the search found."""
-    shelf, subjects = question.shelf, question.subjects
-    if lacking := _penal_codes_lacking(question, closest):
-        return Relevance(False, tuple(dict.fromkeys((*question.missing, *lacking))))
-    absent = [subject for subject in subjects if not subject.among(shelf.editions)]
-    is_on_loaded = bool(question.named) or len(absent) < len(subjects)
-    answered = bool(closest) and (
-        bool(question.cited) or logit >= _bar(question, closest, absent, is_on_loaded)
+def assess(question: Query, ranked: Sequence[Hit], calibration: Calibration) -> Relevance:
+    """`ranked` is all that `full` found, with the reranker."""
+    answered = bool(ranked) and (
+        bool(question.cited) or coverage(question, ranked, calibration) >= calibration.answered
     )
-    implied = [] if answered or question.missing else [subject.name for subject in absent]
-    return Relevance(answered, (*question.missing, *implied))
+    absent = () if answered else question.absent_subjects
+    return Relevance(answered, tuple(question.missing or absent))
 
 
-def _penal_codes_lacking(question: Query, closest: Sequence[Provision]) -> list[str]:
-    """Other acts state a duty and leave its penalty to these, so their words cannot answer."""
-    if not asks_penalty(question.text) or gives(_text_of(closest), [PENALTY]) or question.cited:
-        return []
-    codes = [read_name(name) for name in _PENAL_CODES]
-    meant = [code for code in codes if code in question.subjects]
-    # Of a fine, people mean the administrative one.
-    meant = meant or (codes[:1] if "штраф" in question.text.lower() else codes)
-    return (
-        []
-        if any(code.among(question.shelf.editions) for code in meant)
-        else [c.name for c in meant]
-    )
+def coverage(question: Query, ranked: Sequence[Hit], calibration: Calibration) -> float:
+    return float(expit(logit(calibration.covered, signs_of_coverage(question, ranked))))
 
 
-def _bar(
-    question: Query, closest: Sequence[Provision], absent: list[ActMention], is_on_loaded: bool
-) -> float:
-    if question.missing:
-        # A loaded act may itself speak of the missing one.
-        is_shared = set(question.missing) <= {act.name for act in find_acts(_text_of(closest))}
-        names_loaded = bool(question.named) and len(question.missing) < len(question.mentions)
-        return _ABOUT_EITHER if is_shared or names_loaded else _ABOUT_MISSING
-    if not absent:
-        is_covered = _coverage(question, _text_of(closest)) >= _ENOUGH_WORDS
-        return _ABOUT_LOADED if is_on_loaded or is_covered else _ABOUT_UNKNOWN
-    # Unrelated articles hold the words of a short question between them by chance.
-    best = _text_of(p for p in closest if p.article == closest[0].article)
-    is_covered = _coverage(question, best) >= _ENOUGH_WORDS and _touches(best, absent)
-    is_partly_loaded = _has_part_of(absent, question.shelf)
-    return _ABOUT_EITHER if is_on_loaded or is_partly_loaded or is_covered else _ABOUT_MISSING
+def signs_of_coverage(question: Query, ranked: Sequence[Hit]) -> dict[str, float]:
+    first, best = ranked[0], [hit.provision for hit in ranked[:_JUDGED]]
+    shelf, edition = question.shelf, first.provision.edition
+    wording = Wording(question, (hit.provision for hit in ranked))
+    acts = [hit.provision.edition.act.name for hit in ranked[:_POLLED]]
+    return {
+        "bias": 1.0,
+        "length": log1p(wording.size),
+        # The more there is to choose from, the better the best of the wrong ones looks.
+        "library": log1p(sum(map(shelf.size, shelf.editions))) / 10,
+        "best_logit": max(hit.signs.get("reranker", -inf) for hit in ranked) / 5,
+        **{name: first.signs[name] for name in _SIGNS_OF_THE_FIRST},
+        "in_any": wording.share_in(" ".join(text_with_title(hit.provision) for hit in ranked)),
+        "one_act": acts.count(edition.act.name) / len(acts),
+        "explains": sum(p.edition.act.force.explains for p in best) / len(best),
+        "leans_on_missing": sum(_leans_on_missing(p, question) for p in best) / len(best),
+        "lacks_figure": lacks_what_is_asked(question.text, "\n".join(map(text_with_title, best))),
+        "names_missing": bool(question.missing),
+        "absent_subject": bool(question.absent_subjects),
+        "subject": question.is_subject_of(edition),
+    }
 
 
-def _text_of(provisions: Iterable[Provision]) -> str:
-    return "\n".join(f"{p.article.title}\n{Passage(p).text}" for p in provisions)
-
-
-def _touches(text: str, subjects: Sequence[ActMention]) -> bool:
-    """A long question can match in all its words but the one that says what it is about."""
-    touched = subject_acts(text)
-    return all(subject in touched for subject in subjects)
-
-
-def _coverage(question: Query, text: str) -> float:
-    held = set(map(root, stems(text)))
-    own, _ = question.phrases[-1]
-    asked = {root(stem): question.terms[stem] for stem in own}
-    return sum(weight for word, weight in asked.items() if word in held) / (
-        sum(asked.values()) or 1
-    )
-
-
-def _has_part_of(acts: Sequence[ActMention], shelf: Shelf) -> bool:
-    loaded = {edition.act.name for edition in shelf.editions}
-    return all(any(known.code in loaded for known in act.known) for act in acts)
+def _leans_on_missing(provision: Provision, question: Query) -> bool:
+    """It explains or applies an act that is not loaded, where the rule itself would be."""
+    editions = question.shelf.editions
+    said = f"{provision.edition.act.title}. {Passage(provision).text}"
+    return any(not act.among(editions) for act in find_acts(said, editions))

@@ -11,15 +11,10 @@ from kg.russian.morphology import analyzer, words
 from retrieval.models.reranker import Reranker
 from retrieval.ranking.calibration import Signs, logit
 from retrieval.ranking.choice import Choice
-from retrieval.ranking.evidence import (
-    Wording,
-    evidence,
-    of_figures,
-    shortlist,
-    text_with_title,
-)
+from retrieval.ranking.evidence import evidence, of_figures, shortlist
 from retrieval.ranking.query import Query
 from retrieval.ranking.rereading import reread
+from retrieval.ranking.wording import Wording, text_with_title
 from retrieval.result import Hit
 
 # Of the last answer's article, besides the provision that it led with.

@@ -7,7 +7,7 @@ from kg.citations.act_names import find_acts, missing_parts
 from kg.law.act import Edition
 from kg.law.provision import edition_key_of
 from kg.store.library import StoredShelf
-from retrieval.ranking.lexicon import subject_acts
+from retrieval.ranking.branches import subject_acts
 from steering.runs.records.answer import EditionUsed, Notice, NoticeKind, Question
 from steering.runs.records.ledger import Entry
 

@@ -6,12 +6,10 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, HttpUrl, SecretStr, field_validator
 
-from steering.engines import adapters
-
 # Each protocol's module, found without importing it.
 ADAPTERS = {
-    found.name.replace("_", "."): f"{adapters.__name__}.{found.name}"
-    for found in pkgutil.iter_modules(adapters.__path__)
+    found.name.replace("_", "."): f"{__package__}.adapters.{found.name}"
+    for found in pkgutil.iter_modules([str(Path(__file__).with_name("adapters"))])
 }
 RuntimeName = Literal["vllm", "llama.cpp", "ollama", "onnx"]
 

@@ -2,11 +2,11 @@ import random
 
 import pytest
 
-from evaluation.calibration import Example, Fitting, fit
 from evaluation.dialogues import Dialogue
-from retrieval.options import Mode
+from evaluation.fitting.regression import Example, fit
+from evaluation.fitting.whole import calibrate
+from kg.progress import silent
 from retrieval.ranking.calibration import logit, shares, shipped
-from retrieval.ranking.chooser import Chooser
 
 
 def test_fitting_finds_the_weights_that_made_the_examples():
@@ -26,9 +26,6 @@ def test_the_shipped_weights_are_those_of_todays_signs(own_laws):
     opener = {"question": "Можно ли вернуть входной билет?", "gold": "ст. 4 8001-ФЗ"}
     more = {"question": "В какой срок?", "gold": "ст. 4 8001-ФЗ", "follows": True}
     rows = [Dialogue(id="1", turns=[opener]), Dialogue(id="2", turns=[opener, more])]
-    fitting = Fitting(
-        lambda q: own_laws.searcher.search(q, shelf, Mode.FULL), Chooser(own_laws.reranker), shelf
-    )
-    fitted = fitting.calibration(rows, None)
-    for name in ("answer", "part", "follow_up", "same_subject"):
+    fitted = calibrate(rows, own_laws.searcher, shelf, None, silent)
+    for name in ("search", "covered", "answer", "part", "follow_up", "same_subject"):
         assert getattr(fitted, name).keys() == getattr(shipped(), name).keys()

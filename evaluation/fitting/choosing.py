@@ -1,4 +1,4 @@
-"""Fits the weights of data/calibration.json on the loaded acts."""
+"""The weights that choose the answering provision among those that a search found."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -6,17 +6,12 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from random import Random
 
-import numpy as np
-from scipy.optimize import minimize
-
 from evaluation.dialogues import Dialogue, Turn
+from evaluation.fitting.regression import Example, fit, holds_evidence
 from evaluation.questions import Gold, GoldQuestion
-from kg.errors import BadInputError
 from kg.law.provision import Provision
-from kg.russian.spelling import fold
 from kg.store.library import StoredShelf
-from retrieval.context import Passage
-from retrieval.ranking.calibration import Calibration, Signs
+from retrieval.ranking.calibration import Calibration
 from retrieval.ranking.choice import Choice
 from retrieval.ranking.chooser import CONTENDER, Chooser
 from retrieval.ranking.parts import evidence_within
@@ -32,60 +27,6 @@ from steering.runs.records.ledger import Ledger
 
 _PENALTY = 1.0
 _READINGS = 40
-_SHORT_LIST_CHARS = 1200
-
-
-@dataclass(frozen=True)
-class Example:
-    """Options and which of them are right. If none is, «none of these» is."""
-
-    options: Sequence[Signs]
-    right: Sequence[bool]
-    may_be_none: bool = True
-
-    @classmethod
-    def of(cls, choice: Choice, question: GoldQuestion) -> "Example":
-        in_article = [Gold.of(provision) in question.gold for provision in choice.signs]
-        exact = [
-            is_in and holds_evidence(provision, question)
-            for provision, is_in in zip(choice.signs, in_article, strict=True)
-        ]
-        return cls(list(choice.signs.values()), exact if any(exact) else in_article)
-
-
-def holds_evidence(provision: Provision, question: GoldQuestion) -> bool:
-    """A long list does not: the answer is its item."""
-    is_short = len(provision.full_text) <= _SHORT_LIST_CHARS
-    text = Passage(provision, frozenset() if is_short else frozenset(provision.children)).text
-    return bool(question.evidence) and fold(question.evidence or "") in fold(text)
-
-
-def fit(examples: Sequence[Example], penalty: float) -> dict[str, float]:
-    """Softmax regression: the likeliest weights, held back by a ridge penalty."""
-    examples = [example for example in examples if example.options]
-    names = list(examples[0].options[0])
-    widest = max(len(example.options) for example in examples) + 1
-    # The last option of every row is «none of these», with no signs.
-    signs = np.zeros((len(examples), widest, len(names)))
-    offered, right = np.zeros((2, len(examples), widest), dtype=bool)
-    for row, example in enumerate(examples):
-        count = len(example.options)
-        signs[row, :count] = [[option[name] for name in names] for option in example.options]
-        offered[row, :count], offered[row, -1] = True, example.may_be_none
-        right[row, :count], right[row, -1] = example.right, not any(example.right)
-    ridge = np.array([0.01 if name == "bias" else penalty for name in names])
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        logits = signs @ weights
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True)) * offered
-        shares = odds / odds.sum(axis=1, keepdims=True)
-        of_right = (shares * right).sum(axis=1, keepdims=True)
-        gradient = np.einsum("ro,ros->s", shares - shares * right / of_right, signs)
-        value = -np.log(of_right).sum() + (ridge * weights**2).sum() / 2
-        return float(value), gradient + ridge * weights
-
-    weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
-    return {name: round(float(weight), 3) for name, weight in zip(names, weights, strict=True)}
 
 
 @dataclass(frozen=True)
@@ -127,7 +68,7 @@ class Fitting:
                 choice = self.chooser.in_turn(
                     subject, self.search(turn.question), joint, self.shelf
                 )
-                answers.append(Example.of(choice, turn))
+                answers.append(Example.of(choice.signs, turn))
             right = [provision for provision in choice.signs if Gold.of(provision) in turn.gold]
             lead = max(right, key=lambda p: choice.signs[p]["logit"], default=None)
             subject = Subject(subject.opener if subject and turn.follows else turn.question, lead)
@@ -162,13 +103,17 @@ class Fitting:
         commoner = math.log(max(len(doubted[True]), 1) / max(len(doubted[False]), 1))
         return {"bias": round(weights["bias"] + commoner, 3), "odds": weights["odds"]}
 
-    def calibration(self, rows: Sequence[Dialogue], engine: Engine | None) -> Calibration:
-        """The threshold stays as it is and, with no chat model, so do its weights."""
-        questions = [row.turns[0] for row in rows if len(row.turns) == 1]
-        dialogues = [row for row in rows if len(row.turns) > 1]
-        if not (questions and any(turn.follows for row in dialogues for turn in row.turns)):
-            raise BadInputError("Нужны и отдельные вопросы, и диалоги с уточняющими вопросами.")
-        answer = fit([Example.of(self.alone(q), q) for q in questions], _PENALTY)
+    def calibration(
+        self,
+        questions: Sequence[Turn],
+        dialogues: Sequence[Dialogue],
+        unanswerable: Sequence[Choice],
+        engine: Engine | None,
+    ) -> Calibration:
+        """`unanswerable` are choices for questions whose act was left out, and was not missed."""
+        examples = [Example.of(self.alone(q).signs, q) for q in questions]
+        examples += [Example(list(c.signs.values()), [False] * len(c.signs)) for c in unanswerable]
+        answer = fit(examples, _PENALTY)
         part = fit([example for q in questions for example in self.of_parts(q)], _PENALTY)
         fitted = self.chooser.calibration.model_copy(update={"answer": answer, "part": part})
         # A follow-up's signs include the weights that were just fitted.

@@ -1,0 +1,1 @@
+"""Fits the weights of data/calibration.json on the loaded acts."""
