@@ -76,7 +76,7 @@ class Console:
             raise (UnavailableError if outcome["unavailable"] else BadInputError)(outcome["error"])
         # A predicate is a bare string in the rows, and a relationship may come through any pattern.
         has_triplets = "RELATES" in query or "predicate" in query or b'"RELATES"' in reply.result()
-        return QueryResult(**outcome, notice=EXTRACTED if has_triplets else "")
+        return QueryResult(**outcome | {"notice": EXTRACTED if has_triplets else ""})
 
     def _take_slot(self) -> Future[bytes]:
         give_up = time.monotonic() + _QUEUE_SECONDS

@@ -29,6 +29,8 @@ class QueryResult:
     # `_type`, `_start` and `_end`; a path is `{_nodes, _relationships}`.
     rows: list[list[Any]]
     truncated: bool
+    # To be shown with the rows: that the triplets among them were extracted by a program.
+    notice: str = ""
 
 
 def timed_out(seconds: float) -> BadInputError:

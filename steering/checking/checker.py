@@ -16,6 +16,7 @@ from steering.checking.recorded import record_check
 from steering.claims.citing import Cited, check_cited
 from steering.claims.memo import Statement, citations_in, read_memo
 from steering.claims.verifier import Verifier
+from steering.consultation.explaining import with_force
 from steering.consultation.findings import sources_of
 from steering.runs.records.answer import Answer
 from steering.runs.records.claims import Check, Claim, Verdict
@@ -103,7 +104,7 @@ class Checker:
             if cited:
                 entry = ledger.get(claim.sources[-1]) if claim.sources else None
                 within = shelf.provision(entry.source.key) if entry and entry.source else None
-            claim = claim.model_copy(update={"id": f"c{number}"})
+            [claim] = with_force([claim.model_copy(update={"id": f"c{number}"})], ledger)
             tell(Checked(claim=claim, sources=sources_of([claim], ledger), total=len(statements)))
             yield claim
 

@@ -158,7 +158,9 @@ def test_the_benchmark_reads_each_kind_of_file_and_releases_only_what_is_verifie
     report = json.loads(capsys.readouterr().out)
     tables = {table["key"]: table["rows"] for table in report["tables"]}
     figures = {
-        key: cell["value"] for key, cell in tables["claims"]["claims"].items() if "value" in cell
+        key: cell["value"]
+        for key, cell in tables["claims"]["claims"].items()
+        if isinstance(cell, dict)
     }
     assert figures == {
         "faithfulness": 1,

@@ -3,6 +3,7 @@
 `python -m tests.compatibility.surface` records additions. It never removes a line.
 """
 
+import re
 import tempfile
 from pathlib import Path
 
@@ -79,7 +80,9 @@ def current():
         document = create_app(app).openapi()
         app.runs.database.close()
     named = (f"setting {name}" for name, _ in settings())
-    return {*commands(), *named, *http(document), *procedure_file()}
+    # Namesakes among the shapes get their modules' paths, which are no part of the surface.
+    served = (re.sub(r"\b\w+__(?=[A-Z])", "", line) for line in http(document))
+    return {*commands(), *named, *served, *procedure_file()}
 
 
 def recorded():

@@ -33,7 +33,7 @@ def test_its_words_are_verified_only_for_its_own_time(client):
     assert verdict(EARLIER) == "outdated"
     assert verdict(EARLIER, as_of="2023-01-01") == "supported"
     assert verdict(ABSENT) == "unresolved"
-    memo = {"text": f"{words[:-1]} ({TERM} в ред. от 14 июля 2022 г.)."}
+    memo = {"text": f"{words.rpartition('. ')[2][:-1]} ({TERM} в ред. от 14 июля 2022 г.)."}
     for more, expected in (({}, "outdated"), ({"as_of": "2023-01-01"}, "supported")):
         [claim] = client.post("/v1/verify/text", json=memo | more).json()["claims"]
         assert claim["verdict"] == expected

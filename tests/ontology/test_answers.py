@@ -116,7 +116,7 @@ def test_the_command_on_a_real_server(own_steered, tmp_path):
     tables = {table["key"]: table["rows"]["blank"] for table in report["tables"][::2]}
     assert tables["own:draft"]["mean_similarity"]["count"] == 1
     assert tables["own:verified"]["mean_similarity"]["value"] == 0
-    [row] = report["details"]
+    [row] = json.loads(Path(report["files"]["json"]).read_text(encoding="utf-8"))["details"]
     # Only a reply gives a draft, or fails the gate.
     assert row["draft"]["text"] or row["refused"]
     assert "<img" in Path(report["files"]["html"]).read_text(encoding="utf-8")

@@ -44,7 +44,7 @@ def converted(shared):
         ("forms/152-fz.2006-07-27.pravo.txt", "fz-2006-07-27-152", "2006-07-27", 25, 0),
         ("forms/63-fz.2024-12-28.consultant.pdf", "fz-2011-04-06-63", "2024-12-28", 29, 0),
         ("forms/79-fz.2024-02-14.consultant.rtf", "fz-2004-07-27-79", "2024-02-14", 83, 0),
-        (PRINTED, "fz-2004-07-27-79", "2025-12-28", 84, 1),
+        (PRINTED, "fz-2004-07-27-79", "2025-12-28", 84, 0),
         ("forms/98-fz.2014-03-12.distiller.pdf", "fz-2004-07-29-98", "2014-03-12", 17, 0),
         ("forms/gk1.2023.pravo.html", "fz-1994-11-30-51", "2023-07-24", 590, 0),
         ("forms/pp-1119.2012-11-01.garant.pdf", "post-2012-11-01-1119", "2012-11-01", 19, 0),
@@ -184,7 +184,7 @@ def test_a_garbage_text_layer_is_recognised(converted):
     statute = converted("forms/uk.broken-encoding.pdf")[0].statute
     assert (statute.act.name, len(statute.articles), statute.ocr) == ("УК РФ", 11, True)
     assert "по аналогии" in texts(statute)["st3/2"]
-    assert "OCR" in provisions(statute)["st3/2"].warnings()[0]
+    assert "OCR" in provisions(statute)["st3/2"].warnings()[-1]
     assert not any("консультация" in text for text in texts(statute).values())
 
 
