@@ -13,11 +13,12 @@ from mcp.server.transport_security import TransportSecuritySettings
 from pydantic import BaseModel, Field
 
 import api.routes
-from api.access.gate import Gate
+from api.access.gate import PAGE_USER, Gate
 from api.access.identity import Identity
 from api.mcp_server import create_mcp
 from api.modules import modules_with
 from api.observing import Observer
+from api.validation import worded
 from api.wiring import Application
 from kg.errors import (
     AmbiguousError,
@@ -27,6 +28,7 @@ from kg.errors import (
     OverloadedError,
     PravographError,
 )
+from steering.tools.tool import FaultCode, ToolError
 
 _STATUSES = (
     (NotFoundError, 404),
@@ -35,6 +37,13 @@ _STATUSES = (
     (BadInputError, 400),
     (OverloadedError, 429),
 )
+_TOOL_STATUSES = {
+    FaultCode.UNKNOWN_TOOL: 404,
+    FaultCode.NOT_FOUND: 404,
+    FaultCode.FORBIDDEN: 403,
+    FaultCode.INVALID_ARGUMENTS: 422,
+    FaultCode.UNAVAILABLE: 503,
+}
 
 _DESCRIPTION = """\
 Answers on Russian law from the loaded statutes. An error is a 4xx or 503 with a `detail` that
@@ -88,12 +97,15 @@ def create_app(application: Application, exposed: bool = False) -> FastAPI:
 
 
 def _refused(request: Request, error: PravographError) -> JSONResponse:
+    if isinstance(error, ToolError):
+        fields = [field.model_dump() for field in error.fields]
+        body = {"detail": str(error), "code": error.code, "fields": fields}
+        return JSONResponse(body, _TOOL_STATUSES.get(error.code, 400))
     status = next((code for kind, code in _STATUSES if isinstance(error, kind)), 503)
     more = {"candidates": error.candidates} if isinstance(error, AmbiguousError) else {}
     return JSONResponse({"detail": str(error), **more}, status)
 
 
 def _invalid(request: Request, error: RequestValidationError) -> JSONResponse:
-    faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
-    detail = f"Неверный запрос. {'; '.join(faults)}"
+    detail = worded(error.errors(), for_page=PAGE_USER in request.headers)
     return JSONResponse({"detail": detail.encode(errors="replace").decode()}, 422)

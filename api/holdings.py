@@ -11,7 +11,6 @@ from kg.store.links import missing_acts
 
 
 class Held(EditionOut):
-    key: str
     latest: bool
     articles: int
     provisions: int
@@ -48,7 +47,6 @@ def holdings(library: Library) -> Holdings:
         acts=[
             Held.of(
                 edition,
-                key=edition.key,
                 latest=edition is history[-1],
                 articles=sizes[edition.key].articles,
                 provisions=sizes[edition.key].provisions,

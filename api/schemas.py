@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, StringConstraints, model_validator
 from pydantic_core import PydanticSerializationError, to_json
 
-from kg.law.act import Edition, Force
+from kg.law.act import ActKind, Edition, Force
 from kg.law.force import LapseKind
 from kg.law.provision import Provision
 
@@ -38,6 +38,8 @@ class Request(BaseModel):
 
 class ProvisionOut(BaseModel):
     id: str
+    # The id within this edition.
+    key: str
     citation: str
     act: str
     article: str
@@ -64,6 +66,7 @@ class ProvisionOut(BaseModel):
         lapse = provision.lapse(on)
         return cls(
             id=provision.id,
+            key=provision.key,
             citation=provision.citation,
             act=provision.edition.act.name,
             article=provision.article.number,
@@ -117,6 +120,8 @@ class Cited(Explained):
 class EditionOut(BaseModel):
     act: str
     act_id: str
+    key: str
+    kind: ActKind
     title: str
     number: str
     adopted: date | None
@@ -140,6 +145,8 @@ class EditionOut(BaseModel):
         return cls(
             act=act.name,
             act_id=act.id,
+            key=edition.key,
+            kind=act.kind,
             title=act.title,
             number=act.number,
             adopted=act.adopted,

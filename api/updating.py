@@ -90,7 +90,7 @@ class Updater:
             cause = "таких актов на портале нет" if act.adopted else "неизвестна дата принятия"
             return _with_status(result, Standing.SKIPPED, cause)
         if held is None:
-            cause = "загружена только выдержка; весь акт даёт pravograph fetch"
+            cause = "загружена только выдержка; получите с портала весь акт"
             return _with_status(result, Standing.SKIPPED, cause)
         try:
             try:

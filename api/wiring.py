@@ -35,10 +35,14 @@ if TYPE_CHECKING:
     from steering.engines.builtin.model import BuiltinModel
     from steering.engines.engine import Engine
     from steering.engines.llama_index import EngineLLM
+    from steering.examination.catalog import Checklists
+    from steering.examination.examiner import Examiner
     from steering.executor.executor import Executor
     from steering.procedures.catalog import Catalog
     from steering.runs.keys import KeyStore
+    from steering.runs.matters import MatterStore
     from steering.runs.store import RunStore
+    from steering.runs.works import WorkStore
     from steering.tools.bus import ToolBus
 
 
@@ -175,6 +179,20 @@ class Application(Installation):
         )
 
     @cached_property
+    def checklists(self) -> Checklists:
+        from steering.examination.catalog import Checklists
+
+        return Checklists(self.procedures_folder / "checklists")
+
+    @property
+    def examiner(self) -> Examiner:
+        from steering.examination.examiner import Examiner
+
+        return Examiner(
+            self.library, self.searcher, self.verifier, self.checklists, self.runs, self.engine
+        )
+
+    @cached_property
     def tools(self) -> ToolBus:
         from steering.tools.registry import tool_bus
 
@@ -192,6 +210,18 @@ class Application(Installation):
         from steering.runs.keys import KeyStore
 
         return KeyStore(self.runs.database)
+
+    @cached_property
+    def matters(self) -> MatterStore:
+        from steering.runs.matters import MatterStore
+
+        return MatterStore(self.runs.database)
+
+    @cached_property
+    def works(self) -> WorkStore:
+        from steering.runs.works import WorkStore
+
+        return WorkStore(self.runs.database)
 
     def apart(self, home: Path) -> Application:
         """The same models with a graph and runs of its own, whatever servers are configured."""

@@ -49,5 +49,7 @@ class Source:
     furniture: list[str] = field(default_factory=list)
     # Each passage that is struck out, or deleted under tracked changes. None is among the blocks.
     struck: list[str] = field(default_factory=list)
+    # Whether words were put in under tracked changes. They are among the blocks.
+    has_insertions: bool = False
     # What the reader could not read or had to guess.
     doubts: list[str] = field(default_factory=list)

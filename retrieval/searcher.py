@@ -1,7 +1,6 @@
 """One entry for every mode: a question in, hits and a packed context out."""
 
 import re
-import unicodedata
 from importlib import import_module
 
 from llama_index.core.embeddings import BaseEmbedding
@@ -9,6 +8,7 @@ from llama_index.core.llms import LLM
 
 from kg.console.running import Console
 from kg.errors import BadInputError
+from kg.russian.matching import as_typed
 from kg.store import spaces
 from kg.store.library import StoredShelf
 from retrieval.models.reranker import Reranker
@@ -30,8 +30,6 @@ from retrieval.ranking.relevance import Relevance, assess
 from retrieval.ranking.weights import Weights
 from retrieval.result import SearchResult
 
-# Soft hyphens, zero-width marks and stress accents come with text copied from pages.
-_INVISIBLE = re.compile("[\u00ad\u0301\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
 _AGENT_TOOLS = (Mode.FULL, Mode.CHUNKS, Mode.TRIPLETS, Mode.WALK, Mode.PAGERANK, Mode.CYPHER)
 
 
@@ -144,7 +142,7 @@ class Searcher:
 def _cleaned(query: str) -> str:
     if len(query) > MAX_QUERY_CHARS:
         raise BadInputError(f"Запрос длиннее {MAX_QUERY_CHARS} знаков: сократите его.")
-    cleaned = " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", query)).split())
+    cleaned = as_typed(query)
     if not cleaned:
         raise BadInputError("Запрос пуст: напишите вопрос или слова для поиска.")
     return cleaned

@@ -1,5 +1,7 @@
 """The checks that every request passes before a route sees it."""
 
+from urllib.parse import unquote
+
 from fastapi import HTTPException
 from fastapi.responses import JSONResponse
 from starlette.concurrency import run_in_threadpool
@@ -15,8 +17,10 @@ from kg.errors import UnavailableError
 # Everything else is a page, an asset, the OpenAPI document or /health: none holds a user's data.
 _PRIVATE = ("/v1/", "/mcp", "/metrics")
 _LOGIN = {("POST", "/v1/session"), ("DELETE", "/v1/session")}
-# It streams to disk under the readers' own limit.
-_UPLOAD = "/v1/uploads"
+# These take a file, under the readers' own limit.
+_UPLOADS = ("/v1/uploads", "/v1/examinations")
+# A page sends the name that it shows, percent-encoded. All of a browser's tabs share one cookie.
+PAGE_USER = "X-Pravograph-User"
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; "
@@ -45,7 +49,7 @@ class Gate:
             if refusal := await self._refusal(request, is_private):
                 await refusal(scope, receive, send)
             else:
-                body = receive if scope["path"] == _UPLOAD else self._bounded(receive)
+                body = receive if scope["path"] in _UPLOADS else self._bounded(receive)
                 await self._app(scope, body, send)
         finally:
             self._in_flight -= is_private
@@ -74,8 +78,10 @@ class Gate:
         if (request.method, path) not in _LOGIN:
             identify = self._identity.caller if login_required else self._identity.owner
             request.state.user = identify(request)
+            if unquote(request.headers.get(PAGE_USER, "")) not in ("", request.state.user.name):
+                raise HTTPException(412, "В другой вкладке вошли под другим именем.")
         declared = request.headers.get("content-length", "")
-        if path != _UPLOAD and declared.isdecimal():
+        if path not in _UPLOADS and declared.isdecimal():
             self._require_small(int(declared))
 
     def _bounded(self, receive: Receive) -> Receive:

@@ -52,5 +52,5 @@ class Identity:
 
 
 def _unauthorized(cause: str) -> HTTPException:
-    detail = f"{cause}: получите ключ у администратора, `pravograph keys issue`."
+    detail = f"{cause}: получите ключ у администратора."
     return HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})

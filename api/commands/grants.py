@@ -44,6 +44,13 @@ def reject(grant_id: GrantId, comment: Comment = "", as_json: JsonFlag = False) 
     report(application().tools.reject(grant_id, LOCAL, comment), as_json)
 
 
+@grants.command()
+def confirm(grant_id: GrantId, comment: Comment = "", as_json: JsonFlag = False) -> None:
+    """Record that a call of unknown outcome was done."""
+
+    report(application().tools.confirm(grant_id, LOCAL, comment), as_json)
+
+
 def report(grant: "Grant", as_json: bool) -> None:
     advice = f" Одобрить: pravograph grants approve {grant.id}" if grant.status == "pending" else ""
     emit(grant, as_json, _line(grant) + advice)
@@ -60,6 +67,8 @@ def _blocks(grant: "Grant") -> "Iterator[Block]":
     from steering.opinion.layout import Block, Style, claim_blocks
 
     yield Block(Style.HEADING, _line(grant))
+    if grant.preview:
+        yield Block(Style.QUOTE, grant.preview.text)
     for doubt in grant.doubts:
         yield from claim_blocks(doubt.claim)
         for source in doubt.sources:

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from api.access.user import CurrentUser
-from api.routes.dependencies import App
+from api.routes.dependencies import App, Offset
 from kg.errors import NotFoundError
 from steering.runs.erasure import Erasure, erase_conversation, owners_of
 from steering.runs.model import Conversation, Run
@@ -18,7 +18,7 @@ def conversations(
     app: App,
     user: CurrentUser,
     limit: Annotated[int, Query(ge=1, le=500)] = 50,
-    offset: Annotated[int, Query(ge=0, le=1_000_000)] = 0,
+    offset: Offset = 0,
 ) -> list[Conversation]:
     """The most recently active first."""
     return app.runs.conversations(user.name, limit, offset)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import Depends, Request
+from fastapi import Depends, Query, Request
 
 from api.wiring import Application
 
@@ -13,3 +13,4 @@ def _application(request: Request) -> Application:
 
 
 App = Annotated[Application, Depends(_application)]
+Offset = Annotated[int, Query(ge=0, le=1_000_000)]

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from fastapi.sse import EventSourceResponse, format_sse_event
 
 from kg.errors import PravographError
+from kg.progress import Progress
 
 T = TypeVar("T")
 
@@ -52,6 +53,18 @@ def in_background(work: Callable[[Callable[[T], None]], T]) -> Iterator[T | None
 
     threading.Thread(target=run, name="streamed work", daemon=True).start()
     return updates()
+
+
+def with_progress(work: Callable[[Progress, Callable[[bytes], None]], bytes]) -> Iterator[bytes]:
+    """A `progress` event for each step, any others that the work tells, and then its last one."""
+
+    def run(tell: Callable[[bytes], None]) -> bytes:
+        def progress(step: str, done: int = 0, total: int = 0) -> None:
+            tell(event("progress", {"step": step, "done": done, "total": total}))
+
+        return work(progress, tell)
+
+    return (told or WAITING for told in in_background(run))
 
 
 def event(name: str | None, data: object) -> bytes:

@@ -1,27 +1,18 @@
 """The tools, and the review of calls that cannot be undone."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Response
-from fastapi.responses import JSONResponse
+from fastapi import APIRouter, Query, Response
 from pydantic import Field, StrictInt
 
 from api.access.user import CurrentUser, Reviewer
-from api.routes.dependencies import App
+from api.routes.dependencies import App, Offset
 from api.schemas import Request
 from steering.tools.bus import ToolResult
 from steering.tools.grants import Grant, GrantStatus
-from steering.tools.tool import FaultCode, ToolError, ToolSpec
+from steering.tools.tool import ToolSpec
 
 router = APIRouter(tags=["tools"])
-
-_STATUSES = {
-    FaultCode.UNKNOWN_TOOL: 404,
-    FaultCode.NOT_FOUND: 404,
-    FaultCode.FORBIDDEN: 403,
-    FaultCode.INVALID_ARGUMENTS: 422,
-    FaultCode.UNAVAILABLE: 503,
-}
 
 
 class ToolCall(Request):
@@ -44,19 +35,13 @@ def tools(app: App) -> list[ToolSpec]:
 
 @router.post(
     "/v1/tools/{name}",
-    response_model=ToolResult,
     responses={202: {"model": ToolResult, "description": "Not done: see `grant.status`."}},
 )
 def call(
     app: App, user: CurrentUser, name: str, request: ToolCall, response: Response
-) -> ToolResult | Response:
+) -> ToolResult:
     """Run a reading tool, or ask for a grant. A refusal has `code` and `fields` beside `detail`."""
-    try:
-        result = app.tools.call(
-            name, request.arguments, user, request.version, request.conversation_id
-        )
-    except ToolError as error:
-        return _refusal(error)
+    result = app.tools.call(name, request.arguments, user, request.version, request.conversation_id)
     if result.grant and result.grant.status is not GrantStatus.DONE:
         response.status_code = 202
     return result
@@ -64,8 +49,16 @@ def call(
 
 @router.get("/v1/grants")
 def queue(app: App, user: Reviewer) -> list[Grant]:
-    """What waits for a reviewer, oldest first: of an opinion, only its unverified claims."""
+    """What waits for a reviewer, oldest first. A release has its `preview`."""
     return app.tools.queue(user)
+
+
+@router.get("/v1/grants/decided")
+def decided(
+    app: App, user: Reviewer, offset: Offset = 0, limit: Annotated[int, Query(ge=1, le=200)] = 20
+) -> list[Grant]:
+    """What has been decided, with its outcome, the latest first."""
+    return app.tools.decided(user, offset, limit)
 
 
 @router.get("/v1/grants/{grant_id}")
@@ -74,15 +67,10 @@ def grant(app: App, user: CurrentUser, grant_id: str) -> Grant:
     return app.tools.grant(grant_id, user)
 
 
-@router.post("/v1/grants/{grant_id}/approve", response_model=Grant)
-def approve(
-    app: App, user: Reviewer, grant_id: str, decision: Decision | None = None
-) -> Grant | Response:
+@router.post("/v1/grants/{grant_id}/approve")
+def approve(app: App, user: Reviewer, grant_id: str, decision: Decision | None = None) -> Grant:
     """Run the call, once. `status` and `error` say how it went."""
-    try:
-        return app.tools.approve(grant_id, user, (decision or Decision()).comment)
-    except ToolError as error:
-        return _refusal(error)
+    return app.tools.approve(grant_id, user, (decision or Decision()).comment)
 
 
 @router.post("/v1/grants/{grant_id}/reject")
@@ -91,7 +79,7 @@ def reject(app: App, user: Reviewer, grant_id: str, decision: Decision | None = 
     return app.tools.reject(grant_id, user, (decision or Decision()).comment)
 
 
-def _refusal(error: ToolError) -> Response:
-    fields = [field.model_dump() for field in error.fields]
-    body = {"detail": str(error), "code": error.code, "fields": fields}
-    return JSONResponse(body, _STATUSES.get(error.code, 400))
+@router.post("/v1/grants/{grant_id}/confirm")
+def confirm(app: App, user: Reviewer, grant_id: str, decision: Decision | None = None) -> Grant:
+    """Record that a call of unknown outcome was done: the recipient has the opinion."""
+    return app.tools.confirm(grant_id, user, (decision or Decision()).comment)

@@ -6,8 +6,9 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel
 
 from api.routes.cypher import CypherRequest
-from api.routes.dependencies import App
-from api.web.spreadsheet import as_csv
+from api.routes.dependencies import App, Offset
+from api.routes.files import attachment, gives_files
+from api.spreadsheet import result_as_csv
 from kg.console.examples import EXAMPLES, Example
 from kg.console.running import SCHEMA_SUMMARY
 from kg.store.browsing import open_edition
@@ -33,7 +34,7 @@ def node(
     app: App,
     node_id: Annotated[str, Query(alias="id", max_length=1000, examples=["entity:оператор"])],
     relation: Relation | None = None,
-    offset: Annotated[int, Query(ge=0, le=1_000_000)] = 0,
+    offset: Offset = 0,
 ) -> NodeOut:
     """A node's links, 20 of each kind. `id` is a node's `key`, or `entity:NAME`."""
     warnings = []
@@ -60,13 +61,9 @@ def guide() -> Guide:
     return Guide(graph_schema=SCHEMA_SUMMARY, examples=list(EXAMPLES))
 
 
-@router.post(
-    "/v1/cypher/csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}}
-)
+@router.post("/v1/cypher/csv", **gives_files("csv"))
 def csv(app: App, request: CypherRequest) -> Response:
     """A read-only query's rows for a spreadsheet. Text that could be a formula gets a `'`."""
-    return Response(
-        as_csv(app.console.run(request.query, request.parameters)),
-        media_type="text/csv",
-        headers={"Content-Disposition": 'attachment; filename="cypher.csv"'},
+    return attachment(
+        "cypher.csv", result_as_csv(app.console.run(request.query, request.parameters))
     )

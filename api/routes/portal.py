@@ -11,7 +11,7 @@ from api import schemas
 from api.access.user import Admin, CurrentUser
 from api.affected import Affected, affected
 from api.routes.dependencies import App
-from api.routes.events import EVENTS, WAITING, event, event_stream, in_background
+from api.routes.events import EVENTS, event, event_stream, with_progress
 from api.updating import PortalResult, Updater
 from kg.progress import Progress, silent
 from kg.store.diff import compare
@@ -75,12 +75,9 @@ def _answer(
 
 
 def _events(work: Callable[[Progress], Iterable[PortalResult]]) -> Iterator[bytes]:
-    def run(tell: Callable[[bytes], None]) -> bytes:
-        def progress(step: str, done: int = 0, total: int = 0) -> None:
-            tell(event("progress", {"step": step, "done": done, "total": total}))
-
+    def run(progress: Progress, tell: Callable[[bytes], None]) -> bytes:
         for result in work(progress):
             tell(event("act", result.model_dump(mode="json")))
         return event("done", {})
 
-    return (told or WAITING for told in in_background(run))
+    return with_progress(run)

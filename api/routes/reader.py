@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from api.routes.dependencies import App
 from api.web import reading
+from api.web.destination import Destination, destination
 from api.web.reading import ArticlePage, ChangeOut, Contents, Pointer
 from kg.citations.amendments import amendments
 from kg.citations.printing import cited_name, dated
@@ -43,6 +44,14 @@ def act_names(app: App) -> list[str]:
     acts = {edition.act.id: edition.act for edition in app.library.editions()}.values()
     uses = Counter(act.name for act in acts)
     return sorted({dated(act) if uses[act.name] > 1 else cited_name(act) for act in acts})
+
+
+@router.get("/destination")
+def where_to(
+    app: App, q: Annotated[str, Query(min_length=1, max_length=1000, examples=["152-ФЗ"])]
+) -> Destination:
+    """Whether typed words are a citation or an act's name, and then what they may mean."""
+    return destination(app.library, q)
 
 
 @router.get("/contents")

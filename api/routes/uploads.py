@@ -1,4 +1,4 @@
-"""Loading a file from the browser. Progress is the response itself, so no process keeps state."""
+"""Loading a file from the browser."""
 
 from collections.abc import Callable
 from datetime import date
@@ -6,19 +6,20 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.sse import EventSourceResponse
-from pydantic import BaseModel, Field
-from starlette.requests import ClientDisconnect
+from pydantic import Field
 
 from api import schemas
 from api.access.user import Admin
 from api.loading import FileResult, load_file
 from api.routes.dependencies import App
 from api.routes.events import EVENTS, WAITING, event, event_stream, in_background
+from api.routes.files import received
+from api.upload_log import Logged, Step, UploadLog
 from api.wiring import Application
 from ingest.convert import MAX_BYTES, SUFFIXES
-from kg.errors import BadInputError
+from kg.errors import BadInputError, PravographError
 
 router = APIRouter(tags=["library"])
 
@@ -42,14 +43,7 @@ class Upload(schemas.Request):
     effective: date | None = Field(None, description="The day that this text took effect.")
 
 
-class Step(BaseModel):
-    step: str
-    done: int
-    # 0 where the step's length is not known.
-    total: int
-
-
-Update = Step | FileResult
+Update = Logged | Step | FileResult
 
 
 @router.post(
@@ -61,51 +55,71 @@ Update = Step | FileResult
 async def upload(
     app: App, user: Admin, request: Request, given: Annotated[Upload, Query()]
 ) -> EventSourceResponse:
-    """Load the file that is the body. Server-sent events: `progress`, and last `result` or `error`.
+    """Load the file that is the body.
 
-    The load goes on if the client leaves.
+    Server-sent events: `started`, `progress`, and last `result` or `error`. The load goes on if the
+    client leaves.
     """
     suffix = PurePosixPath(given.name).suffix.lower()
     if suffix not in SUFFIXES:
         raise BadInputError(f"{given.name}: можно загрузить {', '.join(sorted(SUFFIXES))}.")
     # The file stays in memory, where it is read anyway, so a killed server leaves none behind.
     # The client's name for it never becomes a path.
-    load = partial(_load, app, Path(f"upload{suffix}"), await _receive(request), given)
+    data = await received(request, MAX_BYTES)
+    load = partial(_load, app, Path(f"upload{suffix}"), data, given, user.name)
     return event_stream(map(_event, in_background(load)))
 
 
-async def _receive(request: Request) -> bytes:
-    declared = request.headers.get("content-length", "")
-    _require_small(int(declared) if declared.isdecimal() else 0)
-    data = bytearray()
-    try:
-        async for chunk in request.stream():
-            _require_small(len(data) + len(chunk))
-            data += chunk
-    except ClientDisconnect as error:
-        raise BadInputError("Файл передан не целиком: загрузите его снова.") from error
-    return bytes(data)
+@router.get("/v1/uploads")
+def uploads(app: App, user: Admin) -> list[Logged]:
+    """Your recent uploads, oldest first, each with its progress or its result."""
+    return _log(app).of(user.name)
 
 
-def _require_small(size: int) -> None:
-    if size > MAX_BYTES:
-        raise HTTPException(413, f"Файл больше {MAX_BYTES // 2**20} МБ: разделите его.")
+@router.delete("/v1/uploads/{upload_id}", status_code=204)
+def forget(app: App, user: Admin, upload_id: str) -> None:
+    """Take a finished upload off that list. The act stays."""
+    _log(app).forget(upload_id, user.name)
+
+
+def _log(app: Application) -> UploadLog:
+    return UploadLog(app.settings.home / "cache" / "uploads")
 
 
 def _load(
-    app: Application, path: Path, data: bytes, given: Upload, tell: Callable[[Update], None]
+    app: Application,
+    path: Path,
+    data: bytes,
+    given: Upload,
+    owner: str,
+    tell: Callable[[Update], None],
 ) -> Update:
-    def progress(step: str, done: int = 0, total: int = 0) -> None:
-        tell(Step(step=step.replace(path.name, given.name), done=done, total=total))
+    log = _log(app)
+    logged = log.begin(given.name, owner)
+    tell(logged.model_copy())
 
-    options = given.model_dump(exclude={"name"})
-    result = load_file(app, path, progress=progress, data=data, **options)
-    error = result.error and result.error.replace(path.name, given.name)
-    return FileResult(file=given.name, acts=result.acts, error=error)
+    def progress(step: str, done: int = 0, total: int = 0) -> None:
+        reached = Step(step=step.replace(path.name, given.name), done=done, total=total)
+        log.step(logged, reached)
+        tell(reached)
+
+    logged_result = FileResult(file=given.name, acts=[], error="Загрузка прервана сбоем.")
+    try:
+        result = load_file(
+            app, path, progress=progress, data=data, **given.model_dump(exclude={"name"})
+        )
+        logged_result.acts = result.acts
+        logged_result.error = result.error and result.error.replace(path.name, given.name)
+    except PravographError as error:
+        logged_result.error = str(error)
+        raise
+    finally:
+        log.write(logged.model_copy(update={"result": logged_result}))
+    return logged_result
 
 
 def _event(update: Update | None) -> bytes:
     if update is None:
         return WAITING
-    name = "progress" if isinstance(update, Step) else "result"
-    return event(name, update.model_dump(mode="json"))
+    names = {Logged: "started", Step: "progress", FileResult: "result"}
+    return event(names[type(update)], update.model_dump(mode="json"))

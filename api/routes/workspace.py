@@ -18,6 +18,8 @@ class Workspace(BaseModel):
     # Of an upload.
     suffixes: list[str]
     max_bytes: int
+    # Changes whenever an edition is loaded, replaced or removed.
+    library: str
 
 
 @router.get("/v1/workspace")
@@ -29,4 +31,5 @@ def workspace(app: App) -> Workspace:
         mode=app.settings.retrieval.mode,
         suffixes=sorted(SUFFIXES),
         max_bytes=MAX_BYTES,
+        library=app.library.catalogue().stamp,
     )

@@ -25,12 +25,11 @@ _OPENING_CHARACTERS = 240
 
 
 class KeyedEdition(EditionOut):
-    key: str
     digest: str
 
     @classmethod
     def keyed(cls, edition: Edition, **more: object) -> Self:
-        return cls.of(edition, key=edition.key, digest=edition.digest, **more)
+        return cls.of(edition, digest=edition.digest, **more)
 
 
 class ShownEdition(KeyedEdition):

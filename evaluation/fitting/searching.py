@@ -23,6 +23,7 @@ from retrieval.searcher import Searcher
 _PENALTY = 0.1
 # Question sets hardly have «ст. 70 ТК РФ испытание», and a user who types it expects that article.
 _EXPECTED = {"cited_briefly": 10.0}
+_SHARE_OF_SMALL = 0.4
 _WRONGLY_DECLINED = 0.05
 
 
@@ -72,12 +73,14 @@ def coverage_weights(tried: Sequence[Trial]) -> tuple[dict[str, float], float]:
 def _libraries(
     question: GoldQuestion, shelf: StoredShelf, chance: Random
 ) -> Iterator[tuple[StoredShelf, bool]]:
-    """All the acts and then just two, each time with the question's own and without it."""
+    """All the acts and sometimes just two, each time with the question's own and without it."""
     rest = without_its_act(question, shelf)
     yield rest, False
     if rest is shelf:
         return
     yield shelf, True
+    if chance.random() > _SHARE_OF_SMALL:
+        return
     own = [edition for edition in shelf.editions if edition not in rest.editions]
     others = chance.sample(rest.editions, min(len(rest.editions), 2))
     yield only([*own, *others[:1]], shelf), True

@@ -90,13 +90,14 @@ def read_docx(data: bytes, progress: Progress) -> Source:
         if main is None:
             raise BadInputError("это архив, а не документ DOCX: распакуйте или пересохраните")
         reader = _Reader(archive)
-        body = children(_part(archive, main), W + "body", W + "p")
+        xml = _part(archive, main)
+        body = children(xml, W + "body", W + "p")
         blocks = without_long_gaps(reader.blocks(body))
         for part in parts:
             if part.startswith(("header", "footer")):
                 margin = _Reader(archive).blocks(tree(_part(archive, part)))
                 reader.document.set_aside(list(margin))
-        return reader.document.source(blocks)
+        return replace(reader.document.source(blocks), has_insertions=b":ins " in xml)
 
 
 def _part(archive: zipfile.ZipFile, name: str) -> bytes:

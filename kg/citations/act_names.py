@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 from kg.citations.errors import ActNotLoadedError
 from kg.citations.finding_acts import ActReader, act_number
@@ -27,6 +28,7 @@ _HEADS = {
 }
 _SUFFIXES = {ActKind.FEDERAL_LAW: "-ФЗ", ActKind.FEDERAL_CONSTITUTIONAL_LAW: "-ФКЗ"}
 _LONGEST_NAME = 1000
+_ABBREVIATED = re.compile(r"\b([а-яё]{3,})\.\s*", re.IGNORECASE)
 
 
 def make_act(
@@ -113,7 +115,23 @@ def read_name(text: str) -> ActMention:
 def select_editions(text: str, editions: Sequence[Edition]) -> list[Edition]:
     """Every edition of the act that a name or an id means. «ГК РФ» means all its loaded parts."""
     by_id = [edition for edition in editions if text.strip() in (edition.act.id, edition.key)]
-    return by_id or editions_named(read_name(text), editions)
+    return by_id or editions_named(read_name(unabbreviated(text, editions)), editions)
+
+
+def unabbreviated(text: str, editions: Sequence[Edition]) -> str:
+    """«закон о перс. данных» in the words of a loaded act's title, if it then names that act."""
+    if len(text) > _LONGEST_NAME or not _ABBREVIATED.search(text):
+        return text
+    for edition in editions:
+        spelt = _ABBREVIATED.sub(partial(_word_of, edition.act.title), text)
+        if spelt != text and read_name(spelt).fit(edition.act):
+            return spelt
+    return text
+
+
+def _word_of(title: str, short: re.Match[str]) -> str:
+    word = re.search(rf"\b{short[1]}\w+", title, re.IGNORECASE)
+    return f"{word[0]} " if word else short[0]
 
 
 def editions_named(mention: ActMention, editions: Sequence[Edition]) -> list[Edition]:

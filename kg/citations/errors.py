@@ -7,10 +7,7 @@ class ActNotLoadedError(NotFoundError):
     """The act, or that part of the code, is not on the shelf: the citation may well be right."""
 
     def __init__(self, act: str) -> None:
-        super().__init__(
-            f"Акт не загружен: {act}. Загрузите его командой pravograph ingest; "
-            "список загруженных даёт pravograph acts."
-        )
+        super().__init__(f"Акт не загружен: {act}. Добавьте его в библиотеку.")
         self.act = act
 
 
@@ -21,7 +18,7 @@ class OutsideExcerptError(ActNotLoadedError):
         NotFoundError.__init__(
             self,
             f"{act} загружен только частично ({held}), и этого положения в загруженном нет. "
-            "Загрузите весь акт командой pravograph ingest.",
+            "Добавьте в библиотеку весь акт.",
         )
         self.act = act
 

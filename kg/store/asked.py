@@ -46,7 +46,7 @@ def as_asked(shelf: StoredShelf, question: str) -> StoredShelf:
             if chosen.setdefault(acts[0].act.id, own) != own:
                 raise BadInputError(
                     f"В вопросе названы разные редакции {acts[0].act.name}: спросите о каждой "
-                    "отдельно или сравните их командой pravograph diff."
+                    "отдельно или сравните редакции."
                 )
     opened = {edition.act.id for edition in editions}
     return replace(

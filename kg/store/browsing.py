@@ -1,5 +1,6 @@
 """Opening an edition or a provision by its address, with the other acts as they then stood."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -11,6 +12,8 @@ from kg.law.provision import Provision, key_in
 from kg.law.shelf import newest_first
 from kg.store.catalogue import applying, choose, histories
 from kg.store.library import Library, StoredShelf
+
+_EFFECTIVE = re.compile(r"_\d{4}-\d\d-\d\d")
 
 
 @dataclass(frozen=True)
@@ -68,10 +71,9 @@ def _holding(texts: Sequence[Edition], path: str) -> Edition | None:
 
 
 def _keyed(history: Sequence[Edition], key: str) -> Edition | None:
-    """A key that was made before the edition's day of effect was known still opens it."""
-    return next((e for e in history if e.key == key), None) or next(
-        (e for e in history if e.key.startswith(f"{key}_")), None
-    )
+    """A key still opens its edition once the day of effect is stated, corrected or taken away."""
+    alike = [e for e in history if _EFFECTIVE.sub("", e.key) == _EFFECTIVE.sub("", key)]
+    return next((e for e in alike if e.key == key), alike[0] if alike else None)
 
 
 def _applying(history: Sequence[Edition], day: date) -> Edition:

@@ -80,6 +80,10 @@ def change_heading(kind: ChangeKind, citation: str, old_citation: str | None) ->
     return f"{citation}{was}: {_CHANGES[kind]}"
 
 
+def compared_words(old: str, new: str) -> list[Run]:
+    return list(_runs(old.split(), new.split()))
+
+
 def _applying(history: Sequence[Edition], day: date) -> Edition:
     if edition := applying(history, day):
         return edition

@@ -12,7 +12,7 @@ from kg.citations.errors import NoSuchProvisionError, NotInForceError
 from kg.citations.predating import mark_predating
 from kg.citations.resolving import look_up
 from kg.errors import BadInputError, NotFoundError, UnavailableError
-from kg.law.act import Edition
+from kg.law.act import ActKind, Edition
 from kg.law.provision import Provision, edition_key_of
 from kg.law.shelf import superseded_keys
 from kg.law.tree import UnitKind
@@ -173,6 +173,11 @@ class StoredShelf:
     def superseded(self) -> set[str]:
         """The keys of provisions that a later excerpt words anew."""
         return superseded_keys(self)
+
+    def of_kinds(self, kinds: Sequence[ActKind]) -> "StoredShelf":
+        """With no kinds, the same shelf."""
+        kept = [edition for edition in self.editions if edition.act.kind in kinds]
+        return replace(self, editions=kept, scope=kept) if kinds else self
 
     def holds(self, key: str) -> bool:
         """Whether a stored provision is the one that answers on this shelf. Nothing is read."""

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from math import log
 
 from llama_index.core.embeddings import BaseEmbedding
 
 from kg.law.provision import Provision
-from kg.russian.terms import stems
+from kg.russian.questions import parts_asked
 from kg.store.library import StoredShelf
-from kg.store.references import references
 from retrieval.context import Context, Packing
 from retrieval.models.reranker import Reranker
 from retrieval.modes.base import Retrieved
@@ -17,9 +17,11 @@ from retrieval.modes.paper import TripletsRetriever, VectorRetriever
 from retrieval.modes.walks import page_rank
 from retrieval.ranking.calibration import logit
 from retrieval.ranking.closeness import Probe
+from retrieval.ranking.figures import PENALTY, asks_penalty, gives
 from retrieval.ranking.fusion import Signs, candidates, first_with_words
 from retrieval.ranking.query import Query
 from retrieval.ranking.rereading import reread
+from retrieval.ranking.support import support_of
 from retrieval.ranking.weights import Weights
 from retrieval.result import Hit
 
@@ -28,11 +30,15 @@ _ARTICLES_FIRST = 3
 _PAIRS_PER_ARTICLE = 2
 # A provision further than this below the best is not worth quoting, or even reading.
 _QUOTING_MARGIN = 2.5
-_READING_MARGIN = 9.0
+_READING_MARGIN = 14.0
 # An article opens with its general rule, which is worth quoting beside a special case.
 _OPENING_MARGIN = 7.0
-_HITS_BEFORE_SUPPORT = 8
-_SHORT_CHARS = 900
+_LEADING = 3
+_SAME_ARTICLE = 0.5
+_CITATION_CHARS = 50
+_OPENING_CHARS = 200
+_MOST_PARTS = 3
+_LONG_CHARS = 1800
 
 
 class FullRetriever(VectorRetriever):
@@ -82,18 +88,38 @@ class FullRetriever(VectorRetriever):
         return {p: signs | {"triplets": closeness.get(p.key, 0.0)} for p, signs in found.items()}
 
     def context(self, query: str, found: Retrieved, budget: int) -> Context:
-        """The best provisions; what they refer to and the terms that they use; then the rest."""
-        packing = Packing(budget, query)
-        for provision in found.reading[:1]:
+        """The best provisions of each thing asked; what the graph ties to them; then the rest."""
+        packing, best = Packing(budget, query), found.reading[:_LEADING]
+        for provision in best[:1]:
             packing.add(provision)
-            packing.add(_short_list_of(provision))
-        for provision in found.reading[1:_HITS_BEFORE_SUPPORT]:
-            packing.add(provision)
-        for provision in self._support(query, found.closest):
-            packing.add(provision)
-        for provision in found.reading[_HITS_BEFORE_SUPPORT:]:
-            packing.add(provision)
+        leading = list(dict.fromkeys((*self._of_each_part(query), *best)))
+        scores = {hit.provision: hit.score for hit in found.ranked}
+        tied = support_of(leading, query, scores, self.graph) if self._weights.graph else []
+        rest = _best_for_their_length(found.reading, scores)
+        for provision in (*leading, *map(_short_list_of, best[:1]), *map(_opening_of, tied), *rest):
+            packing.add(provision, items=len(provision.full_text) <= _LONG_CHARS)
         return packing.context()
+
+    def _of_each_part(self, query: str) -> list[Provision]:
+        """A later part leans on the first, so it is asked of what the first one finds."""
+        first, *later = parts_asked(query)[:_MOST_PARTS] or [""]
+        rules = self._best(first, self.shelf)[:2] if first else []
+        found = list(rules)
+        for part in later if rules else ():
+            if asks_penalty(part):
+                # An offence is described in the words of the rule that it breaks, and cites none.
+                said = f"{rules[0].article.title}. {rules[0].text[:_OPENING_CHARS]}"
+                offences = self._best(f"{first}. {said} {part.capitalize()}", self.shelf)
+                found += [p for p in offences if gives(p.full_text, [PENALTY])][:2]
+            else:
+                acts = [e for e in self.shelf.editions if e.act.name == rules[0].edition.act.name]
+                asked = f"{part.rstrip('?')} ({rules[0].article.title})?"
+                found += self._best(asked, replace(self.shelf, editions=acts))[:2]
+        return found
+
+    def _best(self, query: str, shelf: StoredShelf) -> list[Provision]:
+        unranked = FullRetriever(shelf, 1, self.embedder, self._reranker, 0, self._weights)
+        return [hit.provision for hit in unranked.find(query).hits]
 
     def _findings(self, ranked: list[Hit], confidence: float | None = None) -> Retrieved:
         if not ranked:
@@ -121,23 +147,6 @@ class FullRetriever(VectorRetriever):
         chosen = chosen[: self._pairs]
         return reread(self._reranker, question, chosen) if chosen else {}
 
-    def _support(self, query: str, closest: Sequence[Provision]) -> list[Provision]:
-        if not closest:
-            return []
-        asked = set(stems(query))
-        defining = [
-            self.shelf.provision(key)
-            for term, key in self.graph.definitions(provision.key for provision in closest)
-            if asked.issuperset(stems(term))
-        ]
-        edges = references(self.shelf, closest)
-        referred = [target for provision in closest for target in edges.outgoing(provision)]
-        return [
-            provision
-            for provision in (*referred, *defining)
-            if provision and not provision.repealed and len(provision.full_text) <= _SHORT_CHARS
-        ]
-
 
 def _worth_quoting(ranked: Sequence[Hit], k: int) -> list[Provision]:
     best = ranked[0]
@@ -153,7 +162,26 @@ def _worth_quoting(ranked: Sequence[Hit], k: int) -> list[Provision]:
 def _short_list_of(item: Provision) -> Provision:
     """The whole list that an item stands in, if it is short; else the item."""
     owner = item.parent if item.lead_ins else None
-    return owner if owner and len(owner.full_text) <= 2 * _SHORT_CHARS else item
+    return owner if owner and len(owner.full_text) <= _LONG_CHARS else item
+
+
+def _opening_of(provision: Provision) -> Provision:
+    """The whole of it, if it is short."""
+    is_short = len(provision.full_text) <= _LONG_CHARS / 2
+    return provision if is_short else first_with_words(provision) or provision
+
+
+def _best_for_their_length(
+    provisions: Sequence[Provision], scores: Mapping[Provision, float]
+) -> list[Provision]:
+    """A score is a log of odds, so this is the most odds for each character of the budget."""
+    taken: Counter[Provision] = Counter()
+    worth = {}
+    for provision in provisions:
+        crowding = _SAME_ARTICLE * taken[provision.article]
+        worth[provision] = scores[provision] - crowding - log(len(provision.text) + _CITATION_CHARS)
+        taken[provision.article] += 1
+    return sorted(worth, key=lambda provision: -worth[provision])
 
 
 def _ranked(scores: Mapping[Provision, float]) -> list[Hit]:

@@ -6,7 +6,8 @@ appeals too. The probability is fitted on questions asked with their act and wit
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import inf, log1p
+from math import log1p
+from statistics import fmean
 
 from scipy.special import expit
 
@@ -28,6 +29,7 @@ _SIGNS_OF_THE_FIRST = (
     "named_act",
     "chapter_others",
     "act_size",
+    "unasked_penalty",
 )
 
 
@@ -54,15 +56,17 @@ def coverage(question: Query, ranked: Sequence[Hit], calibration: Calibration) -
 
 def signs_of_coverage(question: Query, ranked: Sequence[Hit]) -> dict[str, float]:
     first, best = ranked[0], [hit.provision for hit in ranked[:_JUDGED]]
-    shelf, edition = question.shelf, first.provision.edition
+    edition = first.provision.edition
+    logits = [hit.signs["reranker"] for hit in ranked if "reranker" in hit.signs]
     wording = Wording(question, (hit.provision for hit in ranked))
     acts = [hit.provision.edition.act.name for hit in ranked[:_POLLED]]
     return {
         "bias": 1.0,
         "length": log1p(wording.size),
-        # The more there is to choose from, the better the best of the wrong ones looks.
-        "library": log1p(sum(map(shelf.size, shelf.editions))) / 10,
-        "best_logit": max(hit.signs.get("reranker", -inf) for hit in ranked) / 5,
+        "best_logit": max(logits) / 5,
+        "first_logit": first.signs.get("reranker", min(logits)) / 5,
+        "mean_cosine": fmean(hit.signs["cosine"] for hit in ranked),
+        "margin": (first.score - ranked[: _POLLED + 1][-1].score) / 5,
         **{name: first.signs[name] for name in _SIGNS_OF_THE_FIRST},
         "in_any": wording.share_in(" ".join(text_with_title(hit.provision) for hit in ranked)),
         "one_act": acts.count(edition.act.name) / len(acts),

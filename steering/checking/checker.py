@@ -1,6 +1,7 @@
 """`verify`: the user's own claim or text, checked as a run with a ledger and audit records."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import partial
 
@@ -16,7 +17,6 @@ from steering.checking.recorded import record_check
 from steering.claims.citing import Cited, check_cited
 from steering.claims.memo import Statement, citations_in, read_memo
 from steering.claims.verifier import Verifier
-from steering.consultation.explaining import with_force
 from steering.consultation.findings import sources_of
 from steering.runs.records.answer import Answer
 from steering.runs.records.claims import Check, Claim, Verdict
@@ -104,7 +104,7 @@ class Checker:
             if cited:
                 entry = ledger.get(claim.sources[-1]) if claim.sources else None
                 within = shelf.provision(entry.source.key) if entry and entry.source else None
-            [claim] = with_force([claim.model_copy(update={"id": f"c{number}"})], ledger)
+            claim = claim.model_copy(update={"id": f"c{number}"})
             tell(Checked(claim=claim, sources=sources_of([claim], ledger), total=len(statements)))
             yield claim
 
@@ -116,7 +116,8 @@ class Checker:
         if self._adviser is None:
             return claim
         # The shelf of a check has repealed acts too, which govern nothing.
-        return self._adviser.advised(claim, self._library.shelf(shelf.as_of), ledger)
+        in_force = [edition for edition in shelf.editions if not edition.is_repealed(shelf.as_of)]
+        return self._adviser.advised(claim, replace(shelf, editions=in_force, archive=()), ledger)
 
 
 def _require_model(claim: Claim) -> None:

@@ -125,7 +125,7 @@ def _read(parts: Sequence[Part], judge: Judge, threshold: float | None) -> _Read
     """The less of a claim's wording the source has, the surer the model must be."""
     is_turned = parts[0].sentence.is_negative and not any(part.rule.is_negative for part in parts)
     distance = _DENIED if is_turned else min(_strangeness(parts), _FARTHEST)
-    if any(map(is_rearranged, parts)):
+    if any(map(is_rearranged, parts)) or any(map(_has_other_action, parts)):
         distance = _REARRANGED
     needed = threshold and threshold + (1 - threshold) * distance
     claim = hypothesis([word for part in parts for word in part.words], parts[0].sentence)
@@ -148,6 +148,12 @@ def _foreign(part: Part, premise: str, judge: Judge) -> Fault | None:
         if judge(premise, phrase).entailment < _PHRASE:
             return Fault(Check.WORDING, Verdict.NOT_STATED, f"В норме нет этого: «{phrase}».")
     return None
+
+
+def _has_other_action(part: Part) -> bool:
+    """A copy but for what is allowed or banned: «хранить» for «раскрывать»."""
+    unknown = unknown_words(part)
+    return any([p.action] == unknown and "INFN" in unknown[0].tags for p in part.predications)
 
 
 def _strangeness(parts: Sequence[Part]) -> float:

@@ -135,7 +135,10 @@ def _restricts(limit: Limit, strictly: bool) -> bool:
             and limit.is_leading
             and rule.text_at(limit.start) == "не"
         )
-    if limit.thresholds or (rule.words[antecedent].party and limit.is_leading):
+    # An opening condition with no comma after it seems to end sooner than it does.
+    is_in_condition = rule.kind_at(0) is ClauseKind.CONDITION and rule.text_at(limit.start) == "не"
+    singles_out = rule.words[antecedent].party or is_in_condition
+    if limit.thresholds or (singles_out and limit.is_leading):
         return True
     is_first = limit.clause is next(c for c in rule.clauses if c.kind is ClauseKind.RELATIVE)
     is_ban = any(said.force is Force.BAN for said in rule.main)

@@ -210,8 +210,7 @@ def _actors(phrase: Phrase, clause: Clause, predicate: int, action: Word) -> tup
         and action.lemma not in ("считаться", "являться", "становиться")
         and _has_thing_for_subject(phrase, clause)
     )
-    is_impersonal = phrase.text_at(predicate) in _IMPERSONAL
-    case = "ablt" if is_passive else "datv" if is_impersonal else "nomn"
+    case = "ablt" if is_passive else "datv" if is_impersonal(phrase, predicate) else "nomn"
     candidates = [
         place
         for place in clause.places
@@ -241,6 +240,10 @@ def _actors(phrase: Phrase, clause: Clause, predicate: int, action: Word) -> tup
     actors = phrase.at(latest or (after if case != "datv" else ()))
     # «вы» or «лицо» among the subjects may be anyone.
     return tuple(actors) if all(actor.party for actor in actors) else ()
+
+
+def is_impersonal(phrase: Phrase, predicate: int) -> bool:
+    return phrase.text_at(predicate) in _IMPERSONAL
 
 
 def _is_person(word: Word, following: Sequence[Word]) -> bool:

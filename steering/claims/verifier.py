@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from kg.law.act import Force
 from kg.russian.words import Word, clean, content, read_words
 from retrieval.context import GAP
 from steering.claims import lapsed
@@ -71,6 +72,7 @@ class Verifier:
             reason="",
             sources=tuple(entry.label for entry in entries),
             warnings=tuple(dict.fromkeys(w for entry in law for w in _warnings(entry))),
+            force=_weakest(law),
         )
         if len(entries) < len(cited):
             return _decided(
@@ -209,6 +211,12 @@ def _warnings(entry: Entry) -> list[str]:
         *(entry.source.warnings if entry.source else ()),
         *(partial if GAP in entry.text else ()),
     ]
+
+
+def _weakest(law: Sequence[Entry]) -> Force | None:
+    """A claim binds no more than the weakest of its sources."""
+    forces = (entry.source.force for entry in law if entry.source and entry.source.force)
+    return max(forces, key=list(Force).index, default=None)
 
 
 def _decided(claim: Claim, verdict: Verdict, reason: str) -> Claim:

@@ -14,11 +14,11 @@ from steering.runs.records.answer import Abstention, AbstentionCause
 
 EMPTY_LIBRARY = Abstention(
     cause=AbstentionCause.EMPTY_LIBRARY,
-    reason="Не загружено ни одного действующего акта: загрузите их командой pravograph ingest.",
+    reason="Не загружено ни одного действующего акта: добавьте акты в библиотеку.",
 )
 NO_CONTEXT = Abstention(
     cause=AbstentionCause.NO_CONTEXT,
-    reason="В режиме blank нормы не ищутся, а модель не подключена: выберите режим full.",
+    reason="В этом режиме нормы не ищутся, а модель не подключена: выберите полный режим.",
 )
 NOT_COVERED = Abstention(
     cause=AbstentionCause.NOT_COVERED,

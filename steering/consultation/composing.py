@@ -1,13 +1,12 @@
 """Puts an answer together from what a run came to."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import date
 from textwrap import shorten
 
 from kg.store.library import StoredShelf
 from steering.consultation import notices
-from steering.consultation.explaining import statute_first, with_force
+from steering.consultation.explaining import statute_first
 from steering.consultation.findings import Findings, sources_of
 from steering.consultation.related import related_to
 from steering.executor.reader import only_searches
@@ -18,6 +17,7 @@ from steering.procedures.model import Procedure
 from steering.runs.attempt import Attempt
 from steering.runs.records.answer import (
     Answer,
+    InDocument,
     Method,
     Notice,
     NoticeKind,
@@ -40,9 +40,9 @@ def compose(
     state: RunState | None = None,
     follows: str | None = None,
     suggested: Procedure | None = None,
+    document: Sequence[InDocument] = (),
 ) -> Answer:
     run, today = attempt.run, date.today()
-    findings = replace(findings, claims=with_force(findings.claims, attempt.ledger))
     answered_by, related, omitted = None, list[Related](), 0
     if method is not Method.CHECK:
         findings, answered_by = statute_first(findings, attempt.ledger, shelf)
@@ -66,6 +66,7 @@ def compose(
         trace=state.trace if state else (),
         question=run.question,
         facts=state.facts if state else (),
+        document=tuple(document),
         follows=follows,
         answered_on=today,
         method=method,
@@ -82,7 +83,8 @@ def compose(
             *_follow_up(follows),
             *_route_warnings(state, attempt.ledger, findings.claims),
             *_procedure_notices(state),
-            *notices.coverage(run.question, shelf, today),
+            *notices.coverage(run.question, shelf, today, sources),
+            notices.scope(shelf, has_document=bool(document)),
             *_action_notices(findings.intents),
             *_suggestion(suggested),
         ),

@@ -21,9 +21,10 @@ from steering.consultation.answering import Answering
 from steering.consultation.checkpoint import HISTORY_TURNS, Checkpoint
 from steering.consultation.composing import compose
 from steering.consultation.concluding import Concluding
+from steering.consultation.documents import in_document, keys_of_law
 from steering.consultation.findings import Findings
 from steering.consultation.inquiry import Inquiry, inquire
-from steering.consultation.quoting import quote
+from steering.consultation.quoting import quote, quote_whole
 from steering.consultation.steered import BuiltinModelDownError, SteeredRun
 from steering.consultation.updates import RunStarted, Watcher
 from steering.engines.exchanges import listening
@@ -35,9 +36,18 @@ from steering.procedures.catalog import Catalog
 from steering.runs.attempt import Attempt
 from steering.runs.audit_chain import RecordKind
 from steering.runs.model import RunStatus
-from steering.runs.records.answer import MAX_QUESTION_CHARS, Abstention, Answer, Method, Question
+from steering.runs.records.answer import (
+    MAX_QUESTION_CHARS,
+    Abstention,
+    Answer,
+    InDocument,
+    Method,
+    Question,
+)
 from steering.runs.records.claims import GateFailure, GateFault
+from steering.runs.records.examination import Examination
 from steering.runs.store import RunStore, require_resumable, require_text
+from steering.runs.works import WorkKind, WorkStore
 from steering.tools.bus import ToolBus
 
 # A list of thousands would be most of every run's size in the audit log.
@@ -162,6 +172,10 @@ class Consultant:
         state, engine = checkpoint.state, self._executor.engine
         self._record_setup(attempt, shelf, state)
         inquiry = suggested = None
+        document = self._in_document(attempt)
+        if law := list(shelf.provisions(keys_of_law(document)).values()):
+            judged_by = quote_whole(law, self._verifier, attempt.ledger)
+            return compose(attempt, shelf, judged_by, Method.QUOTES, document=document)
         # A procedure that cites its own law needs no search, and reports what it lacks by itself.
         if not (question.procedure and state and state.procedure.citations):
             subject = checkpoint.subject(shelf)
@@ -170,7 +184,7 @@ class Consultant:
         found = inquiry.found if inquiry else None
         method = Method.MODEL if engine else Method.QUOTES
         follows = inquiry.follows if inquiry else None
-        answer = partial(compose, attempt, shelf, method=method, follows=follows)
+        answer = partial(compose, attempt, shelf, method=method, follows=follows, document=document)
         if abstention := self._abstention(question, state, found, shelf):
             return answer(Findings(abstention=abstention), suggested=suggested)
         quoted = quote(inquiry, self._verifier, attempt.ledger, shelf) if inquiry else Findings()
@@ -184,6 +198,14 @@ class Consultant:
             state=state,
             suggested=suggested if suggested and suggested.id != state.procedure.id else None,
         )
+
+    def _in_document(self, attempt: Attempt) -> list[InDocument]:
+        run, store = attempt.run, WorkStore(self._runs.database)
+        examined = store.of_conversation(
+            WorkKind.EXAMINATION, Examination, run.conversation_id, run.owner
+        )
+        is_asked = examined and not run.question.procedure
+        return in_document(run.question.text, examined[-1]) if is_asked else []
 
     def _steer(
         self,

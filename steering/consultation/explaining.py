@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from kg.law.act import Force
 from kg.law.provision import Provision
 from kg.store.library import StoredShelf
 from kg.store.references import references
@@ -26,16 +25,6 @@ def with_statute(
     short = (target for target in cited if len(target.full_text) <= _UNFOUND_CHARS)
     statute = next(found, None) or next(short, None)
     return list(dict.fromkeys(filter(None, (closest[0], statute, *closest))))
-
-
-def with_force(claims: Sequence[Claim], ledger: Ledger) -> list[Claim]:
-    """A claim binds no more than the weakest of its sources."""
-
-    def force(claim: Claim) -> Force | None:
-        sources = (entry.source for entry in sources_of([claim], ledger) if entry.source)
-        return max((s.force for s in sources if s.force), key=list(Force).index, default=None)
-
-    return [claim.model_copy(update={"force": force(claim)}) for claim in claims]
 
 
 def statute_first(

@@ -1,6 +1,6 @@
 """What an answer says of itself: its editions, its date, and what was not searched."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 
 from kg.citations.act_names import find_acts, missing_parts
@@ -11,16 +11,6 @@ from retrieval.ranking.branches import subject_acts
 from steering.runs.records.answer import EditionUsed, Notice, NoticeKind, Question
 from steering.runs.records.ledger import Entry
 
-SCOPE = Notice(
-    kind=NoticeKind.SCOPE,
-    text="Использованы только загруженные акты: судебная практика и ваши документы "
-    "не исследовались.",
-)
-_SCOPE_WITH_PRACTICE = Notice(
-    kind=NoticeKind.SCOPE,
-    text="Использованы только загруженные акты и разъяснения: остальная судебная практика и ваши "
-    "документы не исследовались.",
-)
 _NAMED_ACTS = 6
 
 
@@ -51,7 +41,9 @@ def edition_used(edition: Edition, as_of: date | None, today: date) -> EditionUs
     )
 
 
-def coverage(question: Question, shelf: StoredShelf, today: date) -> Iterator[Notice]:
+def coverage(
+    question: Question, shelf: StoredShelf, today: date, sources: Sequence[Entry]
+) -> Iterator[Notice]:
     day = f"{shelf.as_of:%d.%m.%Y}" if shelf.as_of else f"сегодня, {today:%d.%m.%Y}"
     yield Notice(
         kind=NoticeKind.DATE,
@@ -63,22 +55,49 @@ def coverage(question: Question, shelf: StoredShelf, today: date) -> Iterator[No
             text=f"{edition.act.name} взят в редакции, названной в вопросе ({edition.dates}); "
             f"на {day} она не действует.",
         )
-    yield from (Notice(kind=NoticeKind.NOT_SEARCHED, text=t) for t in _gaps(question, shelf))
-    yield _SCOPE_WITH_PRACTICE if any(e.act.force.explains for e in shelf.editions) else SCOPE
+    # A gap is worth a word only in an act that the answer cites or that the question points to.
+    cited = {entry.source.act for entry in sources if entry.source}
+    pointers = [*find_acts(question.text, _known(shelf)), *subject_acts(question.text)]
+
+    def bearing(editions: Sequence[Edition]) -> list[Edition]:
+        pointed = {e.act.name for mention in pointers for e in mention.among(editions)}
+        return [e for e in editions if not cited or e.act.name in cited | pointed]
+
+    gaps = (*_left_out(shelf, bearing), *_not_loaded(question, shelf))
+    yield from (Notice(kind=NoticeKind.NOT_SEARCHED, text=text) for text in gaps)
 
 
-def _gaps(question: Question, shelf: StoredShelf) -> Iterator[str]:
-    if question.acts:
-        yield f"По вашему выбору поиск шёл только в: {_names(shelf.editions)}."
+def scope(shelf: StoredShelf, *, has_document: bool) -> Notice:
+    has_practice = any(edition.act.force.explains for edition in shelf.editions)
+    used = "акты и разъяснения: остальная" if has_practice else "акты:"
+    rest = "не исследовалась" if has_document else "и ваши документы не исследовались"
+    text = f"Использованы только загруженные {used} судебная практика {rest}."
+    return Notice(kind=NoticeKind.SCOPE, text=text)
+
+
+def _left_out(
+    shelf: StoredShelf, bearing: Callable[[Sequence[Edition]], list[Edition]]
+) -> Iterator[str]:
+    codes = {edition.act.name for edition in bearing(shelf.editions)}
     for code, parts in missing_parts(shelf.editions).items():
         numbers = ", ".join(map(str, parts))
         which = f"частях {numbers}" if len(parts) > 1 else f"части {numbers}"
-        yield f"{code} загружен не полностью: в {which} поиск не проводился."
-    if shelf.too_late:
-        yield f"Не учтены акты, загруженные лишь в поздних редакциях: {_names(shelf.too_late)}."
-    if shelf.withheld:
-        yield f"Не учтены акты, утратившие силу: {_names(shelf.withheld)}."
-    known = [*shelf.editions, *shelf.too_late, *shelf.withheld]
+        if code in codes:
+            yield f"{code} загружен не полностью: в {which} поиск не проводился."
+    if late := bearing(shelf.too_late):
+        yield f"Не учтены акты, загруженные лишь в поздних редакциях: {_names(late)}."
+    if repealed := bearing(shelf.withheld):
+        yield f"Не учтены акты, утратившие силу: {_names(repealed)}."
+
+
+def _known(shelf: StoredShelf) -> list[Edition]:
+    return [*shelf.editions, *shelf.too_late, *shelf.withheld]
+
+
+def _not_loaded(question: Question, shelf: StoredShelf) -> Iterator[str]:
+    if question.acts:
+        yield f"По вашему выбору поиск шёл только в: {_names(shelf.editions)}."
+    known = _known(shelf)
     absent = dict.fromkeys(m.name for m in find_acts(question.text, known) if not m.among(known))
     if absent and not question.acts:
         yield f"Названы в вопросе, но не загружены: {'; '.join(absent)}."

@@ -40,6 +40,11 @@ def quote(inquiry: Inquiry, verifier: Verifier, ledger: Ledger, shelf: StoredShe
     return presented(claims, ledger, shelf, direct=inquiry.is_answered_by(claims[0], ledger))
 
 
+def quote_whole(provisions: Sequence[Provision], verifier: Verifier, ledger: Ledger) -> Findings:
+    entries = [ledger.add_passage(Passage(provision)) for provision in provisions]
+    return Findings(verifier.verify(quotations_of(entries), ledger))
+
+
 def quotations_of(entries: Iterable[Entry]) -> list[DraftClaim]:
     texts = {entry.label: entry.text for entry in entries}
     return [

@@ -117,7 +117,7 @@ class Containers:
             return Container(missing=(f"{citation} (утратило силу)",), changed=(citation,))
         return Container(
             ranked=tuple(map(self._ledger.add_passage, pack(in_force, sys.maxsize).passages)),
-            changed=(citation,) if has_changed(self._procedure, citation, found) else (),
+            changed=(citation,) if has_changed(self._procedure.wording, citation, found) else (),
         )
 
     def _searched(self, knowledge: Knowledge) -> Container:

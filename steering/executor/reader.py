@@ -20,6 +20,7 @@ _SYSTEM = "Ты юрист. Отвечай только по приведённ�
 # In English a small model judges better, and its «Yes» is not taken for the user's own «да».
 _FITS = "Does this text directly answer the question? Yes or No."
 _STANCE = "According to this text, is the answer to the question Yes or No?"
+_CONTRADICTS = "The question is a clause of a contract. Does it break this rule of law? Yes or No."
 _WRITE = "Ответь одним коротким предложением, словами нормы."
 _FINDING_WORDS = 40
 
@@ -58,6 +59,10 @@ class Reader:
     def affirms(self, question: Entry, passage: Entry) -> float:
         """The model's probability that the answer is yes."""
         return self._yes("Да или нет", _STANCE, question, passage)
+
+    def contradicts(self, clause: Entry, passage: Entry) -> float:
+        """The model's probability that a document's clause breaks the rule."""
+        return self._yes("Противоречит ли условие норме", _CONTRADICTS, clause, passage)
 
     def finding(self, question: Entry, passage: Entry, directive: str) -> Reply:
         """The directive is the first words of the finding itself, and the model goes on."""

@@ -21,12 +21,6 @@ class Format(StrEnum):
     MARKDOWN = "md"
     DOCX = "docx"
 
-    @property
-    def media_type(self) -> str:
-        if self is Format.MARKDOWN:
-            return "text/markdown; charset=utf-8"
-        return "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
-
 
 def export(answer: Answer, form: Format) -> bytes:
     blocks = opinion_blocks(answer)

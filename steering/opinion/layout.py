@@ -56,6 +56,7 @@ class Block:
 def answer_blocks(answer: Answer) -> Iterator[Block]:
     leading = (NoticeKind.METHOD, NoticeKind.FOLLOW_UP)
     yield from _paragraphs(n for n in answer.notices if n.kind in leading)
+    yield from _section("Что сказано в вашем документе (это не закон)", _document(answer))
     if answer.abstention:
         yield Block(Style.PARAGRAPH, f"Ответа нет. {answer.abstention.reason}")
     if answer.failure:
@@ -151,6 +152,14 @@ def claim_blocks(claim: Claim, is_nearest: bool = False) -> Iterator[Block]:
         yield from (Block(Style.WARNING, warning) for warning in claim.governing.warnings)
 
 
+def _document(answer: Answer) -> Iterator[Block]:
+    for said in answer.document:
+        yield Block(Style.LABEL, f"Пункт {said.clause}")
+        yield Block(Style.QUOTE, said.text)
+        for finding in said.findings:
+            yield Block(Style.ITEM, f"Итог проверки: {finding.verdict.title_ru}. {finding.reason}")
+
+
 def _claims(answer: Answer) -> Iterator[Block]:
     groups: dict[str, list[Claim]] = {heading: [] for heading in _GROUPS}
     for claim in answer.claims:
@@ -198,7 +207,7 @@ def _editions(answer: Answer) -> Iterator[Block]:
     shown = answer.editions[:_SHOWN_EDITIONS] if answer.abstention else answer.editions
     yield from (Block(Style.ITEM, edition.text) for edition in shown)
     if more := len(answer.editions) + answer.editions_omitted - len(shown):
-        yield Block(Style.ITEM, f"И другие ({more}): см. pravograph acts.")
+        yield Block(Style.ITEM, f"И другие редакции: {more}.")
 
 
 def _questions(answer: Answer) -> Iterator[Block]:

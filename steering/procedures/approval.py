@@ -1,7 +1,7 @@
 """The text of the law that a procedure was written on, and a named person's approval of it."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 
 from kg.citations.resolving import look_up
@@ -26,9 +26,9 @@ def hashes(linked: Procedure, shelf: Shelf) -> dict[str, str]:
     return {cite: text_hash(look_up(cite, shelf)) for cite in linked.citations}
 
 
-def has_changed(procedure: Procedure, citation: str, found: Sequence[Provision]) -> bool:
+def has_changed(wording: Mapping[str, str], citation: str, found: Sequence[Provision]) -> bool:
     """Whether the citation names other words than those it was approved or written on."""
-    return procedure.wording.get(citation) not in (None, text_hash(found))
+    return wording.get(citation) not in (None, text_hash(found))
 
 
 def text_hash(provisions: Sequence[Provision]) -> str:

@@ -36,7 +36,7 @@ class Catalog:
     def paths(self) -> list[Path]:
         """Every procedure file, broken ones too: shipped, the user's, then drafts."""
         self._require_folder()
-        return [*_paths(SHIPPED), *_paths(self._user_dir), *_paths(self._drafts_dir)]
+        return [*files_in(SHIPPED), *files_in(self._user_dir), *files_in(self._drafts_dir)]
 
     def all(self) -> list[Procedure]:
         """Those that load and link. `errors` tells about the others."""
@@ -50,7 +50,7 @@ class Catalog:
 
     def file(self, procedure_id: str) -> ProcedureFile:
         files = self._files()
-        if procedure_id not in files and procedure_id in _files_in(self._drafts_dir):
+        if procedure_id not in files and procedure_id in _by_id(self._drafts_dir):
             raise NotFoundError(f"Процедура «{procedure_id}» — черновик: сначала утвердите её.")
         return _picked(files, procedure_id, "Процедуры")
 
@@ -62,10 +62,14 @@ class Catalog:
         return best_fit(question, self.all())
 
     def drafts(self) -> list[ProcedureFile]:
-        return [f for f in _files_in(self._drafts_dir).values() if isinstance(f, ProcedureFile)]
+        return [f for f in _by_id(self._drafts_dir).values() if isinstance(f, ProcedureFile)]
+
+    def draft_paths(self) -> list[Path]:
+        """Broken ones too."""
+        return files_in(self._drafts_dir)
 
     def draft(self, procedure_id: str) -> ProcedureFile:
-        return _picked(_files_in(self._drafts_dir), procedure_id, "Черновика")
+        return _picked(_by_id(self._drafts_dir), procedure_id, "Черновика")
 
     def save_draft(self, file: ProcedureFile) -> Path:
         path = self._drafts_dir / f"{self.link(file).id}.yaml"
@@ -79,7 +83,7 @@ class Catalog:
         procedure_id = file.written.id
         text = file.text_with(approve(self.link(file), approved_by, shelf))
         published = self.link(parse(text, file.origin))
-        current = _files_in(self._user_dir).get(procedure_id)
+        current = _by_id(self._user_dir).get(procedure_id)
         if isinstance(current, BadInputError):
             raise current
         path = Path(current.origin) if current else self._user_dir / f"{procedure_id}.yaml"
@@ -93,7 +97,7 @@ class Catalog:
 
     def _files(self) -> _Files:
         self._require_folder()
-        return _files_in(SHIPPED) | _files_in(self._user_dir)
+        return _by_id(SHIPPED) | _by_id(self._user_dir)
 
     def _require_folder(self) -> None:
         if self._must_exist and not os.path.lexists(self._user_dir):
@@ -132,7 +136,7 @@ def _finder(files: _Files) -> Callable[[str], Procedure | None]:
     return {name: f.written for name, f in files.items() if isinstance(f, ProcedureFile)}.get
 
 
-def _paths(folder: Path) -> list[Path]:
+def files_in(folder: Path) -> list[Path]:
     try:
         listed = sorted(folder.iterdir()) if os.path.lexists(folder) else []
     except OSError as error:
@@ -140,10 +144,10 @@ def _paths(folder: Path) -> list[Path]:
     return [p for p in listed if p.suffix.lower() in (".yaml", ".yml") and p.name[0] != "."]
 
 
-def _files_in(folder: Path) -> _Files:
+def _by_id(folder: Path) -> _Files:
     """By id. A broken file keeps its id, so the shipped one never silently runs in its place."""
     files: _Files = {}
-    for path in _paths(folder):
+    for path in files_in(folder):
         try:
             file = _read_cached(path, _stamp(path))
         except InvalidProcedureError as error:

@@ -1,6 +1,6 @@
 """A procedure file checked against its own graph and against the loaded law."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -56,7 +56,7 @@ def _findings(file: ProcedureFile, procedure: Procedure, shelf: Shelf) -> Iterat
                 yield from _act_findings(act, file.line(step.id, "knowledge", "acts", place), shelf)
         for place, citation in enumerate(step.knowledge.cite):
             line = file.line(step.id, "knowledge", "cite", place)
-            for severity, fault in _citation_faults(citation, procedure, shelf):
+            for severity, fault in citation_faults(citation, procedure.wording, shelf):
                 yield Finding(line, severity, f"шаг «{step.id}», {citation}: {fault}")
     for place, asked in enumerate(procedure.expert_questions):
         line = file.line(None, "expert_questions", place)
@@ -74,8 +74,8 @@ def _act_findings(act: str, line: int, shelf: Shelf) -> Iterator[Finding]:
         yield Finding(line, "error", str(error))
 
 
-def _citation_faults(
-    citation: str, procedure: Procedure, shelf: Shelf
+def citation_faults(
+    citation: str, wording: Mapping[str, str], shelf: Shelf
 ) -> Iterator[tuple[Severity, str]]:
     try:
         found = look_up(citation, shelf)
@@ -85,7 +85,7 @@ def _citation_faults(
     except BadInputError as error:
         yield "error", str(error)
         return
-    if has_changed(procedure, citation, found):
+    if has_changed(wording, citation, found):
         yield (
             "warning",
             "шаг написан или утверждён по другому тексту нормы, перечитайте его.",

@@ -1,10 +1,10 @@
 """A procedure's YAML file, read with its line numbers and written back."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
@@ -20,11 +20,12 @@ MAX_BYTES = 500_000
 MAX_DEPTH = 64
 
 Place = tuple[str | int, ...]
+Shape = TypeVar("Shape", bound=BaseModel)
 
 # The fields that take any words, so that nothing else would notice some missing.
 _PROSE = frozenset(
     {"title", "description", "examples", "instruction", "directive", "text", "query"}
-    | {"condition", "conclusion", "question", "source", "term", "by"}
+    | {"condition", "conclusion", "question", "source", "term", "by", "reason", "ask"}
 )
 
 _CAUSES = {
@@ -43,6 +44,7 @@ _CAUSES = {
     "too_short": "список пуст",
     "greater_than_equal": "значение должно быть не меньше {ge}",
     "less_than_equal": "значение должно быть не больше {le}",
+    "value_error": "{error}",
     "literal_error": "допустимы значения {expected}",
 }
 
@@ -88,32 +90,37 @@ class ProcedureFile:
 
 
 def read(path: Path) -> ProcedureFile:
+    return parse(_text_of(path), str(path))
+
+
+def read_as(shape: type[Shape], path: Path) -> tuple[Shape, Callable[..., int]]:
+    """Another kind of file that is written as a procedure is, with what gives a field's line."""
+    reader = _Reader(str(path), _text_of(path))
+    written = reader.typed(shape)
+    if reader.problems:
+        raise InvalidProcedureError(str(path), reader.problems)
+    return written, lambda *place: _nearest_line(reader.lines, place)
+
+
+def _text_of(path: Path) -> str:
     try:
         with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_BYTES + 1)
+            return file.read(MAX_BYTES + 1)
     except OSError as error:
         raise BadInputError(f"Не удалось прочитать {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
         problem = Problem(1, "файл не в кодировке UTF-8, сохраните его в ней.")
         raise InvalidProcedureError(str(path), [problem]) from error
-    return parse(text, str(path))
 
 
 def parse(text: str, origin: str = "процедура") -> ProcedureFile:
-    # Text pasted from a word processor looks the same, so it must mean and hash the same.
-    text = unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")
     reader = _Reader(origin, text)
-    data = reader.read()
-    stated_id = data["id"] if isinstance(data.get("id"), str) else ""
-    try:
-        written = Procedure.model_validate(data)
-    except ValidationError as error:
-        problems = [*reader.problems, *_schema_problems(error, reader.lines)]
-        raise InvalidProcedureError(origin, problems, stated_id) from error
-    file = ProcedureFile(written, origin, text, reader.lines, reader.steps, tuple(reader.doubts))
+    written = reader.typed(Procedure)
+    doubts = tuple(reader.doubts)
+    file = ProcedureFile(written, origin, reader.text, reader.lines, reader.steps, doubts)
     faults = [Problem(file.line(f.step, f.field), f.message) for f in shape_faults(written)]
     if problems := [*reader.problems, *faults]:
-        raise InvalidProcedureError(origin, problems, stated_id)
+        raise InvalidProcedureError(origin, problems, written.id)
     return file
 
 
@@ -134,15 +141,25 @@ class _Reader:
 
     def __init__(self, origin: str, text: str) -> None:
         self.origin = origin
-        self._text = text
+        # Text pasted from a word processor looks the same, so it must mean and hash the same.
+        self.text = unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")
         self.lines: dict[Place, int] = {(): 1}
         self.steps: dict[str, Place] = {}
         self.problems: list[Problem] = []
         self.doubts: list[Problem] = []
         self._seen: set[int] = set()
 
-    def read(self) -> dict[str, Any]:
-        text = self._text
+    def typed(self, shape: type[Shape]) -> Shape:
+        data = self._read()
+        try:
+            return shape.model_validate(data)
+        except ValidationError as error:
+            problems = [*self.problems, *_schema_problems(error, self.lines)]
+            stated_id = data["id"] if isinstance(data.get("id"), str) else ""
+            raise InvalidProcedureError(self.origin, problems, stated_id) from error
+
+    def _read(self) -> dict[str, Any]:
+        text = self.text
         if len(text.encode(errors="replace")) > MAX_BYTES:
             raise self._fatal(1, f"файл больше {MAX_BYTES // 1000} КБ, разделите процедуру.")
         try:
@@ -201,9 +218,9 @@ class _Reader:
             if not isinstance(node, yaml.ScalarNode):
                 continue
             line = node.end_mark.line + 1
-            if cause := lost_words(key, node, self._text):
+            if cause := lost_words(key, node, self.text):
                 self.problems.append(Problem(line, f"{key.value}: {cause}."))
-            elif cause := doubtful_words(key, node, self._text):
+            elif cause := doubtful_words(key, node, self.text):
                 self.doubts.append(Problem(line, f"{key.value}: {cause}."))
 
     def _note_step(self, step_id: str, place: Place, line: int) -> None:

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator
 from datetime import date
+from textwrap import shorten
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
@@ -29,11 +30,11 @@ Lines = Annotated[
 ]
 
 
-class _Frozen(BaseModel):
+class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
 
-class Knowledge(_Frozen):
+class Knowledge(Frozen):
     """What the model is shown at one step."""
 
     text: str = Field("", description="The author's guidance. It never supports a claim of law.")
@@ -43,7 +44,7 @@ class Knowledge(_Frozen):
     earlier: bool = Field(False, description="Also show the provisions of the route so far.")
 
 
-class Step(_Frozen):
+class Step(Frozen):
     """Its own thought comes first, then its children, which are all of one kind."""
 
     id: StepId = Field(description="Unique in the procedure.")
@@ -81,7 +82,9 @@ class Step(_Frozen):
 
     @property
     def label(self) -> str:
-        return self.title or self.condition or self.question or self.id
+        named = self.title or self.condition or self.question
+        said = self.conclusion or self.directive or "; ".join(self.knowledge.cite)
+        return named or shorten(said, 60, placeholder="…") or "Шаг"
 
     @property
     def calls_model(self) -> bool:
@@ -93,7 +96,7 @@ class Step(_Frozen):
             yield from child.walk()
 
 
-class ExpertQuestion(_Frozen):
+class ExpertQuestion(Frozen):
     """What the regulation leaves to judgement, and a draft must not decide."""
 
     question: str = Field(min_length=1)
@@ -101,14 +104,14 @@ class ExpertQuestion(_Frozen):
     source: str = Field("", description="The regulation's sentence.")
 
 
-class Approval(_Frozen):
+class Approval(Frozen):
     by: str = Field(min_length=1, description="Who approved the procedure.")
     day: date
     digest: str = Field(description="The procedure's hash then. Any later edit voids approval.")
     provisions: dict[str, str] = Field({}, description="Each citation, with its text's hash then.")
 
 
-class Procedure(_Frozen):
+class Procedure(Frozen):
     format: int = Field(ge=1, le=FORMAT, description="The version of this file format.")
     id: Name
     title: str = Field(min_length=1)

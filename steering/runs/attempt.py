@@ -75,6 +75,12 @@ class Attempt:
             audit_chain.append(connection, RecordKind.ANSWER, self.run.run_id, answer)
         return answer
 
+    @contextmanager
+    def finishing(self) -> Iterator[sql.Connection]:
+        """For a run that has no answer: what is written here is stored as it ends."""
+        with self._writing(status=RunStatus.ANSWERED) as connection:
+            yield connection
+
     def _store_entry(self, entry: Entry) -> None:
         with self._writing() as connection:
             store_entry(connection, self.run.run_id, len(self.ledger.entries), entry)

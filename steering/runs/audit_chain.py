@@ -36,6 +36,10 @@ class RecordKind(StrEnum):
     CANCELLATION = "cancellation"
     GRANT = "grant"
     TOOL = "tool"
+    # An examination or a calculation, when it is made or its owner changes it.
+    WORK = "work"
+    # That a matter was changed. Its notes are not copied here, so a deleted one is gone.
+    MATTER = "matter"
     # The ids of the deleted keys, which a restore must not bring back.
     KEYS_CLEARED = "keys_cleared"
     ERASURE = "erasure"

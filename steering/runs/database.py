@@ -13,7 +13,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 from kg.errors import BadInputError, ConflictError, UnavailableError
 from kg.store.disk import DiskFullError, is_exhausted, is_full
 from steering.runs.options import RunsOptions
-from steering.runs.tables import FORMAT
+from steering.runs.tables import FORMAT, audit_chain, metadata
 
 _WAIT_SECONDS = 30
 # Any number would do; every process must use the same one.
@@ -71,10 +71,11 @@ class RunDatabase:
 
     def scrub(self) -> None:
         """Drops the copies of deleted rows that the database keeps for itself."""
+        erasable = (name for name in metadata.tables if name != audit_chain.name)
         command = (
             "PRAGMA wal_checkpoint(TRUNCATE)"
             if self._is_sqlite
-            else "VACUUM runs, ledger, audit_texts, grants, tool_calls"
+            else f"VACUUM {', '.join(erasable)}"
         )
         with self._turn, self._explained(), self._engine.connect() as connection:
             connection.execution_options(isolation_level="AUTOCOMMIT").exec_driver_sql(command)

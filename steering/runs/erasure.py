@@ -19,17 +19,23 @@ from steering.runs.tables import (
     audit_texts,
     grants,
     ledger,
+    matter_items,
+    matters,
     now,
     runs,
     stamp,
     tool_calls,
+    works,
 )
 
 # Under both databases' limits on a statement's parameters.
 _BATCH = 500
 # All that belongs to a conversation.
 _MEMBERS = sql.union_all(
-    *(sql.select(each.c.id, each.c.owner, each.c.conversation_id) for each in (runs, tool_calls))
+    *(
+        sql.select(each.c.id, each.c.owner, each.c.conversation_id)
+        for each in (runs, tool_calls, works)
+    )
 ).subquery()
 
 
@@ -39,7 +45,7 @@ class Erasure(BaseModel):
     cause: Literal["request", "retention"]
     # The role, not the name: a user who erases their own history leaves no name behind.
     by: Literal["owner", "operator"]
-    # The random ids of the runs, grants and tool calls.
+    # The random ids of the runs, grants, tool calls, works and matters.
     subjects: list[str]
 
 
@@ -54,7 +60,17 @@ def erase_conversation(
         subjects = connection.scalars(query).all() if is_id(conversation_id) else []
         if not subjects:
             raise NotFoundError("Беседа не найдена.")
-        erasure = _erase(connection, Erasure(cause="request", by=by, subjects=list(subjects)))
+        erasure = _erase(
+            connection, Erasure(cause="request", by=by, subjects=sorted(set(subjects)))
+        )
+    database.scrub()
+    return erasure
+
+
+def erase_matter(database: RunDatabase, matter_id: str) -> Erasure:
+    """With its notes and saved provisions. Its conversations stay."""
+    with database.writing() as connection:
+        erasure = _erase(connection, Erasure(cause="request", by="owner", subjects=[matter_id]))
     database.scrub()
     return erasure
 
@@ -68,7 +84,7 @@ def owners_of(database: RunDatabase, conversation_id: str) -> Sequence[str]:
 
 
 def expire(database: RunDatabase, days: int) -> Erasure:
-    """Erase each conversation, grant and tool call that has had no record for this long."""
+    """Erase each conversation, matter, grant and tool call that has had no record for this long."""
     cutoff = stamp(now() - timedelta(days=days))
     live = (
         sql.select(audit_chain.c.subject, audit_chain.c.at, runs.c.owner, runs.c.conversation_id)
@@ -111,7 +127,15 @@ def _erase(connection: sql.Connection, erasure: Erasure) -> Erasure:
     for start in range(0, len(erasure.subjects), _BATCH):
         subjects = erasure.subjects[start : start + _BATCH]
         links = sql.select(audit_chain.c.hash).where(audit_chain.c.subject.in_(subjects))
+        is_filed = sql.exists().where(
+            _MEMBERS.c.id.in_(subjects),
+            _MEMBERS.c.owner == matter_items.c.owner,
+            _MEMBERS.c.conversation_id == matter_items.c.conversation_id,
+        )
         for deletion in (
+            matter_items.delete().where(is_filed | matter_items.c.matter_id.in_(subjects)),
+            matters.delete().where(matters.c.id.in_(subjects)),
+            works.delete().where(works.c.id.in_(subjects)),
             audit_texts.delete().where(audit_texts.c.link.in_(links)),
             grants.delete().where(grants.c.run_id.in_(subjects) | grants.c.id.in_(subjects)),
             ledger.delete().where(ledger.c.run_id.in_(subjects)),

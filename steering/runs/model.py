@@ -17,6 +17,8 @@ LEASE = timedelta(seconds=30)
 class RunKind(StrEnum):
     ASK = "ask"
     VERIFY = "verify"
+    # It has no answer: its findings are a work of the same id.
+    EXAMINE = "examine"
 
 
 class RunStatus(StrEnum):

@@ -9,6 +9,10 @@ class Role(StrEnum):
     REVIEWER = "reviewer"
     ADMIN = "admin"
 
+    @property
+    def title_ru(self) -> str:
+        return {"reader": "читатель", "reviewer": "проверяющий", "admin": "администратор"}[self]
+
     def includes(self, other: "Role") -> bool:
         return list(Role).index(self) >= list(Role).index(other)
 

@@ -124,9 +124,9 @@ class RunStore:
             raise ConflictError(f"У запуска {run_id} нет ответа: он не был доведён до конца.")
         return run.answer
 
-    def recent(self, owner: str, limit: int = 20) -> list[Run]:
-        query = runs.select().where(runs.c.owner == owner)
-        return self._read(query.order_by(runs.c.created_at.desc()).limit(limit))
+    def recent(self, owner: str, limit: int = 20, offset: int = 0) -> list[Run]:
+        query = runs.select().where(runs.c.owner == owner).order_by(runs.c.created_at.desc())
+        return self._read(query.limit(limit).offset(offset))
 
     def conversation(self, conversation_id: str, owner: str, last: int | None = None) -> list[Run]:
         """Its runs, oldest first; none if it has not begun."""
@@ -211,14 +211,16 @@ def _find(connection: sql.Connection, run_id: str, owner: str) -> Run:
     query = runs.select().where(runs.c.id == run_id, runs.c.owner == owner)
     row = connection.execute(query).mappings().first() if is_id(run_id) else None
     if row is None:
-        raise NotFoundError(
-            f"Запуск {run_id[:MAX_ID_CHARS]!r} не найден: см. pravograph runs list."
-        )
+        raise NotFoundError("Запуск не найден: возможно, его стёрли.")
     return Run.of(row)
 
 
 def _title(question: str | None) -> str:
     if question is None:
         return "Вызовы инструментов"
-    text = " ".join(Question.model_validate_json(question).text.split())
+    return shortened(Question.model_validate_json(question).text)
+
+
+def shortened(title: str) -> str:
+    text = " ".join(title.split())
     return text if len(text) <= _TITLE_CHARS else text[: _TITLE_CHARS - 1] + "…"

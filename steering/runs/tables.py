@@ -9,6 +9,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
@@ -16,7 +17,7 @@ from sqlalchemy import (
 )
 
 # The newest migration's revision.
-FORMAT = "2"
+FORMAT = "3"
 
 
 def now() -> datetime:
@@ -82,6 +83,46 @@ tool_calls = Table(
     Column("conversation_id", Text, nullable=False),
     Column("at", Moment, nullable=False),
     Index("tool_calls_by_conversation", "owner", "conversation_id"),
+)
+
+# An examination of a document, or a calculation.
+works = Table(
+    "works",
+    metadata,
+    # The subject of its audit records. An examination's is that of its run.
+    Column("id", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("owner", Text, nullable=False),
+    Column("conversation_id", Text, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("details", Text, nullable=False),
+    # The user's own file.
+    Column("file", LargeBinary),
+    Index("works_by_conversation", "owner", "conversation_id"),
+)
+
+matters = Table(
+    "matters",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("updated_at", Moment, nullable=False),
+    Column("details", Text, nullable=False),
+    Index("matters_by_owner", "owner"),
+)
+
+matter_items = Table(
+    "matter_items",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("matter_id", Text, ForeignKey("matters.id"), nullable=False),
+    Column("owner", Text, nullable=False),
+    # None for a saved provision.
+    Column("conversation_id", Text),
+    Column("created_at", Moment, nullable=False),
+    Column("details", Text, nullable=False),
+    Index("items_by_matter", "matter_id"),
 )
 
 audit_chain = Table(

@@ -65,6 +65,8 @@ class ToolBus:
     ) -> ToolResult:
         """Run a reading tool, or ask for a grant. Repeating a call finds the grant that it got."""
         tool = self._tool(name, version)
+        if isinstance(tool, IrreversibleTool):
+            _require(caller, tool.asked_by)
         parsed = tool.parse(arguments)
         with _structured():
             if isinstance(tool, IrreversibleTool):
@@ -113,7 +115,19 @@ class ToolBus:
         unsettled = tables.grants.c.status.in_([*AWAITING_REVIEW, GrantStatus.RUNNING])
         with self._database.reading() as connection:
             found = grants.select(connection, unsettled)
-        return [g for g in found if g.status in AWAITING_REVIEW and _may_see(caller, g)]
+        waiting = (g for g in found if g.status in AWAITING_REVIEW and _may_see(caller, g))
+        return [self._previewed(grant) for grant in waiting]
+
+    def decided(self, caller: User, offset: int, limit: int) -> list[Grant]:
+        """What no longer waits, the latest decision first."""
+        with self._database.reading() as connection:
+            found = grants.select(connection, tables.grants.c.status.not_in(AWAITING_REVIEW))
+        seen = (g for g in found if g.status not in AWAITING_REVIEW and _may_see(caller, g))
+        return sorted(seen, key=lambda g: g.updated_at, reverse=True)[offset : offset + limit]
+
+    def of_run(self, run_id: str) -> list[Grant]:
+        with self._database.reading() as connection:
+            return grants.select(connection, tables.grants.c.run_id == run_id)
 
     def grant(self, grant_id: str, caller: User) -> Grant:
         with self._database.reading() as connection:
@@ -135,13 +149,38 @@ class ToolBus:
         return self._run(tool, grant)
 
     def reject(self, grant_id: str, caller: User, comment: str = "") -> Grant:
+        return self._close(grant_id, caller, comment, AWAITING_REVIEW, GrantStatus.REJECTED)
+
+    def confirm(self, grant_id: str, caller: User, comment: str = "") -> Grant:
+        """A person has learnt that a call of unknown outcome was done. Nothing runs."""
+        return self._close(grant_id, caller, comment, [GrantStatus.UNKNOWN], GrantStatus.DONE)
+
+    def _close(
+        self,
+        grant_id: str,
+        caller: User,
+        comment: str,
+        open_in: Sequence[GrantStatus],
+        status: GrantStatus,
+    ) -> Grant:
         _require(caller, Role.REVIEWER)
         with self._database.writing() as connection:
             grant = _find(connection, grant_id, caller)
-            if grant.status not in AWAITING_REVIEW:
+            _require(caller, self._irreversible(grant.tool, None).granted_by)
+            if grant.status not in open_in:
                 raise ConflictError(f"Разрешение {grant_id} уже {grant.status.title_ru}.")
             decision = {"decided_by": caller.name, "by_policy": False, "comment": comment}
-            return grants.save(connection, grant, status=GrantStatus.REJECTED, **decision)
+            error = None if status is GrantStatus.DONE else grant.error
+            return grants.save(connection, grant, status=status, error=error, **decision)
+
+    def _previewed(self, grant: Grant) -> Grant:
+        """Words that have changed since the request will not be sent, and are not shown."""
+        tool = self._irreversible(grant.tool, None)
+        with suppress(BadInputError):
+            proposal = tool.propose(tool.parse(grant.arguments), grant.owner)
+            if proposal.target == grant.target:
+                return grant.model_copy(update={"preview": proposal.preview})
+        return grant.model_copy(update={"error": grant.error or _STALE})
 
     def _ask_owner(self, intent: ActionIntent, run_id: str, owner: str) -> None:
         tool = self._irreversible(intent.tool, None)
@@ -277,7 +316,7 @@ def _find(connection: sql.Connection, grant_id: str, caller: User) -> Grant:
     found = grants.select(connection, tables.grants.c.id == grant_id) if is_id(grant_id) else []
     if found and _may_see(caller, found[0]):
         return found[0]
-    raise NotFoundError("Разрешение не найдено: см. pravograph grants list.")
+    raise NotFoundError("Разрешение не найдено.")
 
 
 def _may_see(caller: User, grant: Grant) -> bool:
@@ -288,7 +327,7 @@ def _may_see(caller: User, grant: Grant) -> bool:
 
 def _require(caller: User, role: Role) -> None:
     if not caller.role.includes(role):
-        raise ToolError(FaultCode.FORBIDDEN, f"Это решение принимает пользователь с ролью {role}.")
+        raise ToolError(FaultCode.FORBIDDEN, f"Это может только {role.title_ru} ({role}).")
 
 
 @contextmanager

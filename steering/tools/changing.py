@@ -61,6 +61,8 @@ class PublishProcedure(IrreversibleTool[PublishArguments]):
     """Approve a draft procedure, in the name of whoever grants this, and let it run."""
 
     name, arguments, output = "publish_procedure", PublishArguments, Published
+    # Its refusals name the drafts.
+    asked_by = Role.REVIEWER
     purpose_ru = "опубликовать черновик процедуры"
 
     def __init__(self, library: Library, catalog: Catalog) -> None:

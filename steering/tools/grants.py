@@ -53,6 +53,13 @@ class Doubt(BaseModel):
     sources: tuple[Entry, ...]
 
 
+class Preview(BaseModel):
+    """What a release would send."""
+
+    question: str
+    text: str
+
+
 class Grant(BaseModel):
     """A reviewer sees all of this, and nothing else of the run."""
 
@@ -78,6 +85,8 @@ class Grant(BaseModel):
     comment: str = ""
     output: JsonValue = None
     error: str | None = None
+    # Only in the reviewer's queue: it is made afresh there, and never stored.
+    preview: Preview | None = None
 
 
 def binding_of(tool: str, version: int, arguments: JsonValue) -> str:

@@ -9,13 +9,14 @@ from pydantic import BaseModel, Field
 
 from kg.errors import BadInputError, UnavailableError
 from kg.store.library import Library
-from steering.opinion.formats import Format, export
+from steering.opinion.formats import Format, export, plain
 from steering.opinion.lapsed import overtaken
+from steering.opinion.layout import opinion_blocks
 from steering.runs.audit_chain import sha256
 from steering.runs.records.answer import Answer, EditionUsed, Question, Status
 from steering.runs.records.claims import Claim, Verdict
 from steering.runs.store import MAX_ID_CHARS, RunStore
-from steering.tools.grants import Doubt, Grant
+from steering.tools.grants import Doubt, Grant, Preview
 from steering.tools.options import ToolsOptions
 from steering.tools.tool import Arguments, IrreversibleTool, OutcomeUnknownError, Proposal
 
@@ -81,6 +82,7 @@ class ReleaseOpinion(IrreversibleTool[ReleaseArguments]):
             target=sha256(f"{url}\n{answer.text}"),
             run_id=answer.run_id,
             doubts=doubts,
+            preview=Preview(question=answer.question.text, text=plain(opinion_blocks(answer))),
             allowed_by_policy=self._options.release_verified and not (doubts or answer.failure),
         )
 

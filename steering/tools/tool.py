@@ -11,7 +11,7 @@ from pydantic_core import to_json
 
 from kg.errors import BadInputError, UnavailableError
 from steering.runs.roles import Role
-from steering.tools.grants import Doubt, Grant
+from steering.tools.grants import Doubt, Grant, Preview
 
 
 class FaultCode(StrEnum):
@@ -68,6 +68,7 @@ class Proposal:
     run_id: str | None = None
     doubts: tuple[Doubt, ...] = ()
     allowed_by_policy: bool = False
+    preview: Preview | None = None
 
 
 A = TypeVar("A", bound=Arguments)
@@ -115,6 +116,8 @@ class IrreversibleTool(Tool[A], ABC):
     granted_by: ClassVar[Role] = Role.REVIEWER
     # Whether the same call can be due again: a removed act may be loaded anew.
     repeatable: ClassVar[bool] = True
+    # The least role that may ask for it.
+    asked_by: ClassVar[Role] = Role.READER
     # What a model is told that it does.
     purpose_ru: ClassVar[str]
 

@@ -107,3 +107,26 @@ def test_a_court_ruling_is_named_as_what_cannot_be_checked():
     claim = checked(f"{REPAIR[:-1]} (ст. 5 901-ФЗ; {ruling}).", REPAIR)
     assert claim.verdict == "unresolved" and claim.reason.endswith(f"«{ruling}».")
     assert [p.verdict for p in claim.propositions] == ["unresolved", "supported"]
+
+
+@pytest.mark.parametrize(
+    ("source", "claim"),
+    [
+        ("Даритель вправе отменить заказ.", "Получатель вправе отменить заказ."),
+        (
+            "Акты совета публикуются не позднее пяти дней после принятия.",
+            "Уставы публикуются не позднее пяти дней после принятия.",
+        ),
+        (
+            "В случае прекращения основного права лицензионный договор прекращается.",
+            "В случае прекращения лицензионного договора основное право прекращается.",
+        ),
+        (
+            "При согласии соседей, не имеющих собак, забор убирается сторожем.",
+            "При согласии соседей забор убирается сторожем.",
+        ),
+    ],
+)
+def test_a_near_copy_about_something_else_fails(source, claim):
+    assert checked(source, source).verified
+    assert not checked(claim, source).verified

@@ -1,11 +1,9 @@
 import pytest
 
-from kg.citations.resolving import look_up
 from kg.russian.thesaurus import legal_terms
 from retrieval.options import Mode
-from retrieval.ranking.lexicon import subject_acts
+from retrieval.ranking.branches import subject_acts
 from retrieval.ranking.query import Query
-from retrieval.ranking.relevance import assess
 
 
 @pytest.fixture(scope="module")
@@ -50,15 +48,10 @@ def test_more_hits_do_not_turn_a_refusal_into_an_answer(laws):
 
 
 def test_part_of_a_code_is_not_the_code(corpus_shelf):
-    general = look_up("п. 1 ст. 450 ГК РФ", corpus_shelf)
+    supply = Query("Как принять товар при поставке?", corpus_shelf)
 
-    def judged(question, logit):
-        return assess(Query(question, corpus_shelf), general, logit)
-
-    supply = "Можно ли расторгнуть договор поставки по соглашению?"
-    assert judged(supply, 5).answered
-    assert judged("Как принять товар при поставке?", -2).missing_acts == ("ГК РФ (часть вторая)",)
-    assert "часть вторая" in judged("Что сказано в ст. 506 ГК РФ?", 0).missing_acts[0]
+    assert supply.absent_subjects == ["ГК РФ (часть вторая)"]
+    assert "часть вторая" in Query("Что сказано в ст. 506 ГК РФ?", corpus_shelf).missing[0]
 
 
 def test_the_lexicon_reads_phrases_in_any_form():

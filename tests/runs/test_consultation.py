@@ -131,8 +131,9 @@ def test_a_paused_run_stays_readable_but_cannot_go_on_once_its_text_is_gone(app_
     paused = ask(app_with(), procedure="plant-loss")
     app = app_with()
     app.library = Library(app.database)
-    for editions in ([], [replace(e, digest="another") for e in app.library.editions()]):
-        app.library.editions = editions.copy
+    shelf = app.library.shelf()
+    for editions in ([], [replace(e, digest="another") for e in shelf.editions]):
+        app.library.shelf = lambda *_, editions=editions: replace(shelf, editions=editions)
         with pytest.raises(ConflictError, match="8001-ФЗ заменён или удалён"):
             app.consultant.resume(paused.run_id, "anna", option="dead")
         assert app.runs.answer(paused.run_id, "anna") == paused

@@ -44,7 +44,7 @@ def test_acts_lists_the_loaded_and_the_missing(own_laws):
         ("8001-ФЗ", 11),
         ("8002-ФЗ", 5),
     ]
-    assert held["missing_acts"][0]["references"] > 1
+    assert [act["act"] for act in held["missing_acts"]] == ["ГК РФ (часть первая)"]
 
 
 @pytest.mark.parametrize(

@@ -56,3 +56,12 @@ def assert_usable(page):
         }
         assert serious == {}
         assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+
+
+def type_in_box(page, text):
+    page.get_by_label("Слова, ссылка на норму").fill(text)
+    page.keyboard.press("Enter")
+
+
+def confirm(page, verb):
+    page.locator("dialog.modal").get_by_role("button", name=verb).click()

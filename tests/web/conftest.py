@@ -1,3 +1,4 @@
+import os
 import shutil
 from contextlib import ExitStack
 
@@ -7,10 +8,10 @@ from playwright.sync_api import expect, sync_playwright
 from kg.store import writer
 from tests.support.applications import variant_of
 from tests.web import fiction
-from tests.web.browsing import LAPTOP, serving
+from tests.web.browsing import LAPTOP, PHONE, serving
 
 # Only a failing test waits this long; the first answer also loads the models.
-PATIENCE_MS = 120_000
+PATIENCE_MS = int(os.environ.get("PRAVOGRAPH_TEST_PATIENCE_MS", 120_000))
 
 
 # Playwright keeps an event loop running in this thread, which would break other folders' tests.
@@ -45,14 +46,16 @@ def visit(browser):
     assert faults == []
 
 
-@pytest.fixture(scope="module")
-def fictional_graph(scratch_server, tmp_path_factory):
-    writer.remove(scratch_server.library, scratch_server.library.editions())
-    fiction.load_into(scratch_server, tmp_path_factory.mktemp("fiction"))
-    return scratch_server
-
-
 @pytest.fixture
-def fictional(fictional_graph, tmp_path):
+def fictional(scratch_server, tmp_path_factory, tmp_path):
     """Both editions of the fictional act, and no runs. Do not change this graph."""
-    return variant_of(fictional_graph, home=tmp_path)
+    editions = scratch_server.library.editions()
+    if [edition.key for edition in editions] != [fiction.OLD, fiction.NEW]:
+        writer.remove(scratch_server.library, editions)
+        fiction.load_into(scratch_server, tmp_path_factory.mktemp("fiction"))
+    return variant_of(scratch_server, home=tmp_path)
+
+
+@pytest.fixture(params=[LAPTOP, PHONE], ids=["laptop", "phone"])
+def screen(request):
+    return request.param

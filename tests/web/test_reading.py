@@ -30,7 +30,7 @@ def test_a_citation_opens_its_provision_with_links_and_warnings(visit, fictional
     page.locator(f'[data-key="{NEW}/st2/1"]').get_by_role("button", name="Ссылаются: 1").click()
     expect(page.get_by_role("dialog")).to_contain_text(CAUTION)
 
-    page.get_by_label("Перейти к норме").fill("ст. 99 9001-ФЗ")
+    page.get_by_label("Слова, ссылка на норму").fill("ст. 99 9001-ФЗ")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("99")
 
@@ -73,7 +73,7 @@ def test_the_graph_grows_as_nodes_are_expanded(visit, fictional):
     side.get_by_role("button", name="9001-ФЗ").click()
     expect(picture).to_have_attribute("aria-label", "Рисунок графа. Узлов: 4, связей: 3")
     side.get_by_role("button", name="ст. 3 9001-ФЗ").press("Enter")
-    expect(picture).to_have_attribute("aria-label", "Рисунок графа. Узлов: 7, связей: 6")
+    expect(picture).to_have_attribute("aria-label", "Рисунок графа. Узлов: 9, связей: 8")
     side.get_by_role("button", name="ч. 2 ст. 3 9001-ФЗ").press("Enter")
     expect(side).to_contain_text("Ссылается на: 1")
     expect(side.locator(".warning")).to_contain_text(CAUTION)

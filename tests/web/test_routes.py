@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from api.web.spreadsheet import as_csv
+from api.spreadsheet import result_as_csv
 from kg.console.examples import EXAMPLES
 from kg.console.running import QueryResult
 from tests.support.applications import client_of
@@ -16,7 +16,7 @@ def units(unit):
 
 
 def cells(*values, truncated=False):
-    data = as_csv(QueryResult(["a"], [[value] for value in values], truncated))
+    data = result_as_csv(QueryResult(["a"], [[value] for value in values], truncated))
     return [row[0] for row in csv.reader(io.StringIO(data.decode("utf-8-sig")), delimiter=";")][1:]
 
 

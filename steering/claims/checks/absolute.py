@@ -45,7 +45,9 @@ def check_absolutes(part: Part) -> Iterator[Fault]:
         return
     for limit in _unmet(whole, anywhere=not _EVEN.fullmatch(printed(absolute).lower())):
         reason = f"В утверждении — «{printed(absolute)}», а норма оговаривает: «{printed(limit)}»."
-        yield Fault(Check.CONDITION, Verdict.CONTRADICTED, reason, limit)
+        # A participle may describe another member of the rule's list.
+        verdict = Verdict.NOT_STATED if "PRTF" in limit[0].tags else Verdict.CONTRADICTED
+        yield Fault(Check.CONDITION, verdict, reason, limit)
     for mark in [] if concedes else claim.places(_REGARDLESS):
         reason = f"В норме нет оговорки «{printed(claim.words[mark.start : mark.stop + 2])}»."
         yield Fault(Check.CONDITION, Verdict.NOT_STATED, reason)

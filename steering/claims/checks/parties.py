@@ -1,4 +1,4 @@
-"""Who does what to whom: a party that is swapped."""
+"""Who does what to whom: a party that is swapped, or a verb that has another subject."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,7 +6,8 @@ from dataclasses import replace
 from kg.russian.clauses import ClauseKind
 from kg.russian.thesaurus import thesaurus
 from kg.russian.words import SAME_ROOT, Word
-from steering.claims.predications import Predication, is_dependent
+from steering.claims.checks.grounding import is_among
+from steering.claims.predications import Predication, is_dependent, is_impersonal
 from steering.claims.propositions import Fault, Part, difference
 from steering.claims.sentences import Sentence
 from steering.runs.records.claims import Check, Verdict
@@ -19,6 +20,50 @@ def check_parties(part: Part) -> Iterator[Fault]:
         for said in part.rule.main:
             yield from _swapped(part.sentence, claimed, part.rule, said)
         yield from _other_chooser(claimed, part.rule)
+        yield from _other_subject(part, claimed)
+
+
+def _other_subject(part: Part, claimed: Predication) -> Iterator[Fault]:
+    """The rule's very verb, said of something else: in a near copy the model does not notice."""
+    verb = claimed.action
+    if verb is None or claimed.clause is not ClauseKind.MAIN or "NOUN" in verb.tags:
+        return
+    ours = _nominatives(part.sentence, claimed)[:1]
+    stated = [
+        _nominatives(rule, said)
+        for rule in part.ranked
+        for said in rule.main
+        if said.action and said.action.text == verb.text
+    ]
+    if not (ours and stated and all(stated)) or is_impersonal(part.sentence, claimed.place):
+        return
+    subject, theirs = ours[0], stated[0][0]
+    # «компания» may be the operator, but «лицо, которое…» is someone in particular.
+    if _is_anyone(subject) and part.sentence.text_at(part.sentence.place_of(subject) + 1) == ",":
+        is_same = any(word.lemma == subject.lemma for each in stated for word in each)
+    else:
+        is_same = _is_anyone(subject) or any(is_among(subject, each) for each in stated)
+    if not (is_same or _is_anyone(theirs)):
+        reason = difference([subject, verb], [theirs, verb])
+        yield Fault(Check.ROLE, Verdict.NOT_STATED, reason, [theirs])
+
+
+def _is_anyone(word: Word) -> bool:
+    return word.lemma in thesaurus().persons and not word.party
+
+
+def _nominatives(sentence: Sentence, said: Predication) -> list[Word]:
+    """What may be the verb's subject, the likeliest first."""
+    places = [
+        place
+        for place, word in enumerate(sentence.words[: said.place])
+        if "NOUN" in word.tags and word.may_be("nomn") and not is_dependent(sentence, place)
+    ]
+    in_main = [place for place in places if sentence.kind_at(place) is ClauseKind.MAIN]
+    # With no comma after it, an opening condition seems to run on to the verb.
+    swallowed = [said.place - 1] if sentence.kind_at(said.place - 1) is not ClauseKind.MAIN else []
+    nearest = [place for place in swallowed if sentence.words[place].may_be("NOUN", "nomn")]
+    return [*said.actors, *sentence.at(in_main or nearest)]
 
 
 def _swapped(

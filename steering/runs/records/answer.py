@@ -1,14 +1,17 @@
 """A question, and the answer to it. Both are stored, so fields are only ever added."""
 
+import re
 from datetime import date
 from enum import StrEnum
 
 from pydantic import BaseModel, ConfigDict
 
+from kg.errors import AmbiguousError
 from kg.law.act import Force
 from retrieval.options import Mode
 from steering.runs.records.claims import ActionIntent, Claim, GateFailure, OpenQuestion
 from steering.runs.records.events import TraceEvent
+from steering.runs.records.examination import Finding
 from steering.runs.records.ledger import Entry
 
 MAX_QUESTION_CHARS = 10_000
@@ -142,6 +145,14 @@ class Related(_Record):
     about: str
 
 
+class InDocument(_Record):
+    """A clause of the user's own document. It is no claim, and no evidence of the law."""
+
+    clause: str
+    text: str
+    findings: tuple[Finding, ...]
+
+
 class Answer(_Record):
     run_id: str
     conversation_id: str
@@ -162,6 +173,8 @@ class Answer(_Record):
     question: Question
     # What the user added when the run paused.
     facts: tuple[str, ...] = ()
+    # In a conversation on an examined document: its clauses on the question.
+    document: tuple[InDocument, ...] = ()
     # The earlier question that this one was understood to continue.
     follows: str | None = None
     answered_on: date
@@ -203,15 +216,22 @@ class Answer(_Record):
         return [option.id for question in self.open_questions for option in question.options]
 
     def option_named(self, reply: str) -> str | None:
-        """The option that a reply means by its id, or at the first fork by number or wording."""
+        """The option meant by its id or, at the first fork, by its number, words, «да» or «нет»."""
         if reply.strip() in self.options:
             return reply.strip()
-        said = reply.strip().rstrip(".)").casefold()
+        said = reply.strip().rstrip(".)!").casefold()
         first = self.open_questions[0].options if self.open_questions else ()
         for number, option in enumerate(first, 1):
             if said in (str(number), option.text.rstrip(".)").casefold()):
                 return option.id
-        return None
+        polar = [
+            o for o in first if said in ("да", "нет") and re.match(f"{said}[,.:]", o.text, re.I)
+        ]
+        if len(polar) > 1:
+            raise AmbiguousError(
+                f"Под «{said}» подходит несколько вариантов", [o.text for o in polar]
+            )
+        return polar[0].id if polar else None
 
     @property
     def unverified(self) -> list[Claim]:

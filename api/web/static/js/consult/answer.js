@@ -4,10 +4,12 @@ import { download } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { action, copy } from "../core/feedback.js";
 import { to } from "../core/links.js";
+import { worded } from "../core/remedies.js";
 import { workspace } from "../core/session.js";
 import { claimCard } from "../law/claim.js";
 import { explains, standing } from "../law/verdicts.js";
-import { release } from "../review/tools.js";
+import { fileConversation } from "../matters/filing.js";
+import { releasing } from "../review/tools.js";
 import { relatedLinks } from "./related.js";
 
 // `answered` says only that all is verified. See `answerBadge` for whether the question got an answer.
@@ -53,8 +55,8 @@ export function answerBody(answer) {
   return [
     noticesOf("follow_up", "action").map(({ text }) => h("p.muted", text)),
     answer.abstention && abstention(answer.abstention),
-    answer.failure && h("p.warning", answer.failure.reason),
-    noticesOf(...CAUTIONS).map(({ text }) => h("p.warning", text)),
+    answer.failure && h("p.warning", worded(answer.failure.reason)),
+    noticesOf(...CAUTIONS).map(({ text }) => h("p.warning", worded(text))),
     noticesOf("procedure").map(({ text }) => h("p.muted", text)),
     !answer.direct && answer.nearest.length > 0 && h("p.warning", NOT_AN_ANSWER),
     claimGroups(answer),
@@ -95,7 +97,7 @@ function withheld({ withheld: claims, sources }) {
 function abstention({ reason, cause }) {
   const needsActs = ["empty_library", "act_not_loaded", "too_early"].includes(cause);
   const library = h("a", { href: to("library") }, "Открыть библиотеку");
-  return h("div.card.stack.tight.abstention", h("p", reason), needsActs && h("p", library));
+  return h("div.card.stack.tight.abstention", h("p", worded(reason)), needsActs && h("p", library));
 }
 
 /** The editions, and the notices that `answerBody` does not show. */
@@ -109,15 +111,21 @@ export function finePrint({ editions, editions_omitted: omitted, notices }) {
   );
 }
 
-export function answerActions({ run_id, text, status }) {
+export function answerActions({ run_id, conversation_id, text, status }, ...more) {
   const file = (format) => () => download("GET", `/v1/runs/${run_id}/export?format=${format}`);
   const mayRelease = workspace.releases && ["answered", "needs_review"].includes(status);
-  return h(
-    "div.actions.answer-actions",
-    action("Скачать DOCX", file("docx"), ".small"),
-    action("Скачать Markdown", file("md"), ".small"),
-    action("Копировать текст", () => copy(text, "Текст скопирован с итогами проверки."), ".small"),
-    mayRelease && action("Отправить заключение", () => release(run_id), ".small"),
-    h("a.button.small.quiet", { href: to("review", `runs/${run_id}`) }, "Журнал"),
-  );
+  const release = mayRelease && releasing(run_id);
+  return [
+    h(
+      "div.actions.answer-actions",
+      action("Скачать DOCX", file("docx"), ".small"),
+      action("Скачать Markdown", file("md"), ".small"),
+      action("Копировать текст", () => copy(text, "Текст скопирован с итогами проверки."), ".small"),
+      fileConversation(() => conversation_id),
+      release?.button,
+      h("a.button.small.quiet", { href: to("review", `runs/${run_id}`) }, "Журнал"),
+      more,
+    ),
+    release?.outcomes,
+  ];
 }

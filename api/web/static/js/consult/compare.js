@@ -24,9 +24,7 @@ export function compare(question) {
 export function mount(root) {
   const body = h("div.stack");
   const back = h("a", { href: to("ask") }, "← К консультации");
-  const erase = eraseButton("Удалить это сравнение", async () =>
-    (await runsOf(currentRoute().path)).map((run) => run.conversation_id),
-  );
+  const erase = eraseButton("Удалить это сравнение", () => conversationsOf(currentRoute().path));
   const head = h("div.actions", h("p.grow", back), erase);
   fill(root, h("div.page.wide.stack", head, h("h1", "Сравнение режимов"), body));
   return ({ path, isReturn }) =>
@@ -42,6 +40,8 @@ function started(id) {
     turn.run("/v1/ask", { question: text, ...settings, ...own });
   });
 }
+
+export const conversationsOf = async (id) => (await runsOf(id)).map((run) => run.conversation_id);
 
 async function runsOf(id) {
   const read = (mode) =>
@@ -63,19 +63,50 @@ async function stored(id) {
 }
 
 function columns(question, begin) {
+  const turns = new Map();
+  const gist = h("section.card.stack.tight", { "aria-label": "Сходство и различия" });
+  const sumUp = () => fill(gist, likeness(turns));
   const column = (mode) => {
-    const turn = new Turn(question);
+    const turn = new Turn(question, { onSettled: sumUp });
+    turns.set(mode, turn);
     const { title, about } = MODES[mode];
     begin(turn, mode);
     return h(
       "section.stack",
-      h("header", h("h2", title, h("small.muted", ` ${mode}`)), h("p.muted", about)),
+      h("header", h("h2", title), h("p.muted", about)),
       turn.element,
     );
   };
   const settings = questionSettings({ ...question, mode: null }).join(" · ");
   return [
     h("div.question", h("p.lines", question.text), h("small.muted", settings)),
+    gist,
     h("div.comparison", COMPARED.map(column)),
+  ];
+}
+
+/** Which modes lead with which provision, and what all of them cite. */
+function likeness(turns) {
+  const answered = [...turns].filter(([, turn]) => turn.answer);
+  const cited = answered.map(([mode, { answer }]) => ({
+    title: MODES[mode].title,
+    citations: answer.claims.flatMap((claim) => claim.citations),
+    isDirect: answer.direct,
+  }));
+  const citing = cited.filter(({ citations }) => citations.length);
+  const shared = [...new Set(citing[0]?.citations)].filter((citation) =>
+    citing.every(({ citations }) => citations.includes(citation)),
+  );
+  const difference = ({ title, citations, isDirect }) => {
+    const own = [...new Set(citations)].filter((citation) => !shared.includes(citation));
+    const outcome = isDirect ? `прямой ответ по ${citations[0]}` : "прямого ответа нет";
+    const more = own.length > 0 && `; приводит ${shared.length ? "ещё " : ""}${own.join("; ")}`;
+    return h("li", h("strong", `${title}: `), citations.length ? [outcome, more] : "норм не приведено");
+  };
+  return [
+    h("h2", "Общее"),
+    h("p", citing.length > 1 && shared.length ? shared.join("; ") : "Общих норм нет."),
+    h("h2", "Различия"),
+    h("ul", cited.map(difference)),
   ];
 }

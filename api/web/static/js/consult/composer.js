@@ -2,6 +2,7 @@
 
 import { get } from "../core/api.js";
 import { field, fill, form, h, select } from "../core/dom.js";
+import { actNames } from "../core/holdings.js";
 import { workspace } from "../core/session.js";
 import { day } from "../core/words.js";
 
@@ -78,7 +79,7 @@ export function composer({ onAsk, onCompare }) {
     /** Offer what the server holds now, keeping the choices made. Returns the procedures. */
     async refresh() {
       const [names, procedures] = await Promise.all([
-        get("/v1/reader/acts"),
+        actNames(),
         get("/v1/procedures"),
       ]);
       acts.offer(names);

@@ -2,37 +2,31 @@
 
 import { get } from "../core/api.js";
 import { h, isNarrow } from "../core/dom.js";
-import { action, load } from "../core/feedback.js";
+import { growing, load } from "../core/feedback.js";
 import { to } from "../core/links.js";
 import { moment } from "../core/words.js";
+import { fileConversation } from "../matters/filing.js";
 import { comparisonOf } from "./compare.js";
 import { eraseButton } from "./erasing.js";
 
 const PAGE = 50;
-const MOST = 500;
 
 export function conversationList() {
   const list = h("div");
-  const erase = eraseButton("Удалить эту беседу", () => [current]);
-  const history = h("details.history", { open: !isNarrow() }, h("summary", "Беседы"), list, erase);
-  let limit = PAGE;
   let current;
-  erase.hidden = true;
+  const erase = eraseButton("Удалить эту беседу", () => [current]);
+  const controls = h("div.actions", { hidden: true }, fileConversation(() => current), erase);
+  const summary = h("summary", "Беседы");
+  const history = h("details.history", { open: !isNarrow() }, summary, controls, list);
 
   async function refresh(currentId) {
-    await load(list, async () => {
-      const found = await get("/v1/conversations", { limit });
-      const more = () => {
-        limit += PAGE;
-        return refresh(currentId);
-      };
-      erase.hidden = !found.some(({ id }) => id === currentId);
-      current = currentId;
-      return [
-        found.length ? h("ul.side-list", items(found, currentId)) : h("p.muted", "Бесед пока нет."),
-        found.length === limit && limit < MOST && action("Более ранние", more, ".quiet"),
-      ];
-    });
+    current = currentId;
+    controls.hidden = !currentId;
+    const listed = new Set();
+    const next = (offset) => get("/v1/conversations", { offset, limit: PAGE });
+    const draw = (conversation) => item(conversation, currentId, listed);
+    const items = () => growing(h("ul.side-list"), next, draw, PAGE);
+    await load(list, async () => (await items()) || h("p.muted", "Бесед пока нет."));
   }
 
   list.addEventListener("click", ({ target }) => {
@@ -43,19 +37,11 @@ export function conversationList() {
 }
 
 /** A comparison is stored as a conversation for each mode, and listed once. */
-function items(conversations, currentId) {
-  const byAddress = new Map();
-  for (const { id, title, updated_at } of conversations) {
-    const comparison = comparisonOf(id);
-    const href = comparison ? to("compare", comparison) : to("ask", id);
-    const when = h("small", moment(updated_at), comparison && " · сравнение режимов");
-    const link = h(
-      "a",
-      { href, "aria-current": id === currentId ? "true" : null },
-      h("span.clamp", title),
-      when,
-    );
-    if (!byAddress.has(href)) byAddress.set(href, h("li", link));
-  }
-  return [...byAddress.values()];
+function item({ id, title, updated_at }, currentId, listed) {
+  const comparison = comparisonOf(id);
+  const href = comparison ? to("compare", comparison) : to("ask", id);
+  if (listed.size === listed.add(href).size) return null;
+  const when = h("small", moment(updated_at), comparison && " · сравнение режимов");
+  const marked = { href, "aria-current": id === currentId ? "true" : null };
+  return h("li", h("a", marked, h("span.clamp", title), when));
 }

@@ -2,18 +2,18 @@
 
 import { request } from "../core/api.js";
 import { action, confirmed } from "../core/feedback.js";
-import { go, to } from "../core/links.js";
+import { redirect, to } from "../core/links.js";
 
-const WARNING = "Вопросы, ответы и их тексты в журнале будут стёрты, и вернуть их будет нельзя.";
+const WARNING = "Все тексты, и в журнале тоже, будут стёрты, и вернуть их будет нельзя.";
 
 /** `ids()` gives the conversations when the button is pressed. */
-export function eraseButton(label, ids) {
+export function eraseButton(label, ids, done = () => redirect(to("ask"))) {
   const erase = async () => {
     if (!(await confirmed(`${label}?`, WARNING, "Удалить"))) return;
     for (const id of await ids()) {
       await request("DELETE", `/v1/conversations/${encodeURIComponent(id)}`);
     }
-    go(to("ask"));
+    await done();
   };
   return action(label, erase, ".quiet.small.danger");
 }

@@ -3,11 +3,12 @@
 import { ApiError, events, get } from "../core/api.js";
 import { field, fill, form, h, submitOnCtrlEnter } from "../core/dom.js";
 import { empty, load, waiting } from "../core/feedback.js";
-import { currentRoute, rename, to } from "../core/links.js";
+import { currentRoute, redirect, rename, to } from "../core/links.js";
 import { claimCard } from "../law/claim.js";
 import { standing } from "../law/verdicts.js";
 import { answerActions, finePrint } from "./answer.js";
 import { dateField } from "./composer.js";
+import { eraseButton } from "./erasing.js";
 
 const CHECKING = "Идёт сверка с нормами…";
 
@@ -47,7 +48,8 @@ export function mount(root) {
   };
   const check = async () => {
     changed.hidden = true;
-    if (await load(result, verify, CHECKING)) result.scrollIntoView({ block: "start" });
+    const shown = () => result.scrollIntoView({ block: "start" });
+    await load(result, verify, { waitingText: CHECKING, shown });
   };
   const editor = form(
     ".stack",
@@ -59,22 +61,28 @@ export function mount(root) {
   const about =
     "Вставьте записку, проект письма или ответ другого помощника. Каждое предложение сверяется " +
     "с нормой, на которую оно ссылается.";
+  const earlier = h("a", { href: to("matters", "", { kind: "check" }) }, "Прежние проверки");
   const title = h("h1", "Проверка текста");
-  fill(root, h("div.page.stack", title, h("p.muted", about), editor, changed, result, coming));
+  fill(root, h("div.page.stack", title, h("p.muted", about, " ", earlier), editor, changed, result, coming));
 
   return ({ path, isReturn }) => {
-    if (!path || isReturn) return;
+    if (isReturn) return;
     latest = null;
     fill(coming);
+    // A text that was checked goes with its result; one that is being typed stays.
+    if (result.querySelector(".claim")) text.value = "";
+    changed.hidden = true;
+    if (!path) return load(result, () => null);
     return load(result, async () => {
       const run = await get(`/v1/runs/${encodeURIComponent(path)}`);
       text.value = run.question.text;
       date.value = run.question.as_of ?? "";
-      changed.hidden = true;
       return run.answer ? findings(run.answer) : empty("Эта проверка не была закончена");
     });
   };
 }
+
+const afresh = () => redirect(to("check"));
 
 function findings(answer) {
   if (!answer.claims.length) return empty("В тексте не нашлось предложений для проверки");
@@ -99,6 +107,6 @@ function findings(answer) {
     ),
     claims,
     finePrint(answer),
-    answerActions(answer),
+    answerActions(answer, eraseButton("Стереть", () => [answer.conversation_id], afresh)),
   ];
 }

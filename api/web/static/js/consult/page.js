@@ -20,6 +20,7 @@ export function mount(root) {
   const fresh = h("div.fresh");
   const thread = h("div.thread", past, fresh);
   let conversationId = "";
+  let lastTurn;
   const heading = h("h1.unseen", "Консультация");
   fill(
     root,
@@ -28,10 +29,12 @@ export function mount(root) {
 
   function exchange(question, isRerun) {
     const turn = new Turn(question, {
+      onSettled: () => turn === lastTurn && prompt(),
       onChange: () => list.refresh(conversationId),
       onProcedure: (procedure) => ask({ ...question, procedure }),
       onRerun: (runId, option) => append(question, true).run(`/v1/runs/${runId}/rerun`, { option }),
     });
+    lastTurn = turn;
     const notes = [...questionSettings(question), isRerun && "повтор с другим выбором на развилке"];
     const asked = h(
       "header.question",
@@ -45,8 +48,13 @@ export function mount(root) {
     const { turn, element } = exchange(question, isRerun);
     fresh.append(element);
     element.scrollIntoView({ block: "start" });
-    box.text.placeholder = "Уточняющий вопрос…";
+    prompt();
     return turn;
+  }
+
+  function prompt() {
+    const opening = conversationId ? "Уточняющий вопрос…" : "Опишите ситуацию или задайте вопрос…";
+    box.text.placeholder = lastTurn?.isWaiting ? "Ответ на вопрос выше: да, нет, номер…" : opening;
   }
 
   function ask({ text, ...settings }) {
@@ -59,7 +67,8 @@ export function mount(root) {
 
   async function askTyped(question) {
     box.text.value = box.procedure.value = "";
-    if (await ask(question)) return;
+    const isReply = lastTurn?.isWaiting && !question.procedure && !question.text.includes("?");
+    if (await (isReply ? lastTurn.reply(question.text) : ask(question))) return;
     // A refused question is not stored, so it goes back to be corrected.
     if (!box.text.value) {
       box.text.value = question.text;
@@ -106,11 +115,10 @@ export function mount(root) {
     conversationId = path;
     fill(past);
     fill(fresh);
-    box.text.placeholder = path ? "Уточняющий вопрос…" : "Опишите ситуацию или задайте вопрос…";
-    if (path) {
-      if (await load(past, () => earlier(path))) past.lastElementChild.scrollIntoView();
-      return;
-    }
+    lastTurn = null;
+    prompt();
+    const shown = () => past.lastElementChild?.scrollIntoView();
+    if (path) return load(past, () => earlier(path), { shown });
     if (!isReturn) box.continueFrom(null);
     if (!isNarrow()) box.text.focus();
     await load(past, welcome);

@@ -2,6 +2,7 @@
 
 import { get } from "../core/api.js";
 import { button, fill, h } from "../core/dom.js";
+import { worded } from "../core/remedies.js";
 import { openCitation } from "../law/provision.js";
 import { diagram, statesAfter } from "../procedures/diagram.js";
 
@@ -119,7 +120,7 @@ export class Route {
       case "fork_paused":
         return [title, h("p.muted", "Ждёт вашего ответа.")];
       default:
-        return [title, h("p.muted", SKIPPED[event.reason] ?? `Не выполнен. ${event.reason}`)];
+        return [title, h("p.muted", SKIPPED[event.reason] ?? `Не выполнен. ${worded(event.reason)}`)];
     }
   }
 

@@ -18,22 +18,34 @@ const POLL_MS = 2000;
 
 export class Turn {
   #status = h("div.actions.turn-status", { role: "status", tabindex: -1 });
+  #forks = h("div.stack");
   #body = h("div.stack");
   #route;
   #runId;
+  answer;
 
-  /** Each hook is optional: `onRerun(runId, option)`, `onProcedure(id)`, `onChange()`. */
+  /** Each hook is optional: `onRerun(runId, option)`, `onProcedure(id)`, `onChange()`, `onSettled()`. */
   constructor(question, hooks = {}) {
     this.hooks = hooks;
     const rerun = hooks.onRerun && ((option) => hooks.onRerun(this.#runId, option));
     this.#route = new Route(question.as_of, rerun);
-    this.element = h("div.turn.stack", this.#status, this.#route.element, this.#body);
+    this.element = h("div.turn.stack", this.#status, this.#forks, this.#route.element, this.#body);
+  }
+
+  get isWaiting() {
+    return this.#forks.isConnected && !this.#forks.hidden && this.#forks.children.length > 0;
+  }
+
+  /** Answer the question that the run has paused at. */
+  reply(text) {
+    return this.#resume({ text });
   }
 
   /** Start or continue the run, and show it as it goes. Resolves to whether the server took it. */
   async run(path, body) {
     const before = [[...this.#status.childNodes], [...this.#body.childNodes]];
     if (this.element.contains(document.activeElement)) this.#status.focus();
+    this.#forks.hidden = true;
     fill(this.#body);
     fill(this.#status, waiting("Поиск норм…"));
     const checked = h("ul.claims");
@@ -65,12 +77,9 @@ export class Turn {
     } catch (error) {
       if (error.status === undefined) throw error;
       if (!isTaken) {
-        fill(this.#status, before[0]);
-        fill(
-          this.#body,
-          failure(error),
-          before[1].filter((node) => !node.matches(".failure")),
-        );
+        fill(this.#status, before[0].filter((node) => !node.matches(".failure")), failure(error));
+        fill(this.#body, before[1]);
+        this.#forks.hidden = false;
         return false;
       }
     }
@@ -88,6 +97,7 @@ export class Turn {
       return setTimeout(() => this.element.isConnected && this.#refresh(), POLL_MS);
     }
     this.#route.halt();
+    fill(this.#forks);
     fill(this.#status, statusBadge(run.status));
     const resume = button("Продолжить с места сбоя", () => this.#resume({}));
     fill(this.#body, run.status === "failed" && [failure({ message: run.error }), h("p", resume)]);
@@ -116,21 +126,25 @@ export class Turn {
 
   #answered(answer, isFresh) {
     const questions = this.#questions(answer);
+    const isPaused = answer.status === "needs_input";
+    this.answer = answer;
+    // Before the diagram, which would push the choices off the screen.
+    fill(this.#forks, isPaused && questions).hidden = false;
     this.#route.settle(answer);
     fill(this.#status, answerBadge(answer));
     fill(
       this.#body,
       answer.facts.map((fact) => h("p.fact", h("span.muted", "Вы уточнили: "), fact)),
-      answer.status === "needs_input" && questions,
       answerBody(answer),
-      answer.status !== "needs_input" && questions,
+      !isPaused && questions,
       this.#suggestion(answer),
       finePrint(answer),
-      answer.status !== "needs_input" && answerActions(answer),
+      !isPaused && answerActions(answer),
     );
+    this.hooks.onSettled?.();
     if (!isFresh) return;
     this.hooks.onChange?.();
-    if (answer.status === "needs_input") questions[0]?.scrollIntoView({ block: "nearest" });
+    if (isPaused) questions[0]?.scrollIntoView({ block: "nearest" });
     else if (this.#status === document.activeElement)
       this.#status.scrollIntoView({ block: "nearest" });
   }
@@ -145,14 +159,14 @@ export class Turn {
       return h("fieldset.fork-question.stack.tight", h("legend", text), caution, buttons);
     });
     // Only a model can make use of a fact in free words.
-    if (isPaused && method === "model") cards.at(-1)?.append(this.#reply());
+    if (isPaused && method === "model") cards.at(-1)?.append(this.#replyForm());
     return cards;
   }
 
-  #reply() {
+  #replyForm() {
     const label = "Ответ своими словами";
     const words = h("input.grow", { "aria-label": label, placeholder: label, required: true });
-    const send = () => this.#resume({ text: words.value });
+    const send = () => this.reply(words.value);
     return form(".actions", send, words, h("button", "Ответить"));
   }
 

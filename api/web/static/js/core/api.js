@@ -1,17 +1,27 @@
-// Requests to the server. Every failure is an ApiError whose message can be shown as it is.
+// Requests to the server. Every failure is an ApiError whose message `failure` or `toast` can show.
 
 export class ApiError extends Error {
-  constructor(message, status = 0, candidates = []) {
+  constructor(message, status = 0) {
     super(message);
     this.status = status;
-    this.candidates = candidates;
   }
 }
 
+const JSON_TYPE = "application/json";
 const OFFLINE = "Нет связи с сервером: проверьте, что Правограф запущен, и повторите.";
 
+let shownUser = "";
+
+/** From now on the server refuses a request that it would take for anyone else's. */
+export function speakAs(name) {
+  shownUser = encodeURIComponent(name);
+}
+
+/** A list is a repeated parameter, and an empty value is none. */
 export function address(path, parameters = {}) {
-  const given = Object.entries(parameters).filter(([, value]) => value || value === 0);
+  const given = Object.entries(parameters)
+    .flatMap(([name, values]) => [values].flat().map((value) => [name, value]))
+    .filter(([, value]) => value || value === 0);
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;
 }
 
@@ -19,19 +29,23 @@ export async function request(method, path, body) {
   const isJson = body?.constructor === Object;
   const response = await fetch(path, {
     method,
-    headers: isJson ? { "Content-Type": "application/json" } : {},
+    headers: { "X-Pravograph-User": shownUser, ...(isJson && { "Content-Type": JSON_TYPE }) },
     body: isJson ? JSON.stringify(body) : body,
   }).catch(() => {
     throw new ApiError(OFFLINE);
   });
-  if (response.ok) return response;
+  if (response.ok) {
+    if (method === "DELETE") dispatchEvent(new Event("erased"));
+    return response;
+  }
+  if (response.status === 412) dispatchEvent(new Event("user-changed"));
   if (response.status === 401 && method + path !== "POST/v1/session") {
     dispatchEvent(new Event("login-required"));
   }
   // A proxy's error page is not JSON.
   const reply = await response.json().catch(() => ({}));
   const detail = reply.detail ?? `Сервер ответил ошибкой ${response.status}: повторите позже.`;
-  throw new ApiError(detail, response.status, reply.candidates);
+  throw new ApiError(detail, response.status);
 }
 
 export async function get(path, parameters) {
@@ -65,7 +79,8 @@ export async function* events(path, body) {
 export async function download(method, path, body) {
   const response = await request(method, path, body);
   const link = document.createElement("a");
-  link.download = /filename="(.+)"/.exec(response.headers.get("Content-Disposition"))[1];
+  const disposition = response.headers.get("Content-Disposition");
+  link.download = decodeURIComponent(/filename="(.+)"/.exec(disposition)[1]);
   link.href = URL.createObjectURL(await response.blob());
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);

@@ -1,8 +1,8 @@
 // Who is working, and what the server offers.
 
-import { get, post, request } from "./api.js";
-import { field, fill, form, h } from "./dom.js";
-import { action, failure } from "./feedback.js";
+import { get, post, request, speakAs } from "./api.js";
+import { button, field, fill, form, h } from "./dom.js";
+import { action, dialog, failure } from "./feedback.js";
 
 const ROLES = { reader: "читатель", reviewer: "проверяющий", admin: "администратор" };
 
@@ -12,6 +12,7 @@ export const workspace = {};
 export async function openSession() {
   const [session, offered] = await Promise.all([get("/v1/session"), get("/v1/workspace")]);
   Object.assign(user, session);
+  speakAs(user.name);
   Object.assign(workspace, offered);
 }
 
@@ -21,6 +22,17 @@ export function may(role) {
 }
 
 // Logging in or out reloads the page, so that nothing of one user's stays for the next.
+
+export async function leaveForOtherUser() {
+  if (document.querySelector("dialog.other-user")) return;
+  const shown = dialog("В другой вкладке вошли под другим именем", (close) => [
+    h("p", `Здесь открыты данные пользователя ${user.name}. Последнее действие не выполнено.`),
+    h("div.actions", button("Обновить страницу", close, ".primary")),
+  ]);
+  document.body.lastElementChild.classList.add("other-user");
+  await shown;
+  location.replace("/");
+}
 
 export function userBadge() {
   const leave = async () => {

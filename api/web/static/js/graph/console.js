@@ -7,6 +7,7 @@ import { go, to } from "../core/links.js";
 import { counted } from "../core/words.js";
 import { openProvision } from "../law/provision.js";
 import { Canvas } from "./canvas.js";
+import { graphTabs } from "./tabs.js";
 
 // More could not be read.
 const MOST_DRAWN = 150;
@@ -31,7 +32,7 @@ export function mount(root) {
       shown = outcome(await post("/v1/cypher", request), request, canvas);
       return shown.content;
     };
-    if (await load(result, produce, "Запрос выполняется…")) shown.open();
+    await load(result, produce, { waitingText: "Запрос выполняется…", shown: () => shown.open() });
   }
 
   const editor = form(
@@ -50,7 +51,7 @@ export function mount(root) {
     ),
   );
   const chooser = h("details", { open: !isNarrow() }, h("summary", "Примеры запросов"), examples);
-  const page = h("div.page.wide.stack", h("h1", "Консоль Cypher"), editor, result);
+  const page = h("div.page.wide.stack", h("h1", "Консоль Cypher"), graphTabs("cypher"), editor, result);
   fill(root, h("div.with-side.console", h("div.side", chooser), page));
 
   const choose = (example) => {

@@ -3,12 +3,14 @@
 import { get } from "../core/api.js";
 import { button, fill, form, h } from "../core/dom.js";
 import { action, load } from "../core/feedback.js";
+import { holdings } from "../core/holdings.js";
 import { go, to } from "../core/links.js";
 import { actName } from "../core/words.js";
 import { warnings } from "../law/citing.js";
 import { openProvision } from "../law/provision.js";
 import { emptyLibrary } from "../library/empty.js";
 import { Canvas } from "./canvas.js";
+import { graphTabs } from "./tabs.js";
 
 const RELATIONS = {
   parent: "Входит в",
@@ -44,7 +46,7 @@ export function mount(root) {
     words,
     h("button", "Найти"),
   );
-  const side = h("div.side", h("h1", "Граф"), search, details);
+  const side = h("div.side", h("h1", "Граф"), graphTabs("graph"), search, details);
   fill(root, h("div.with-side.explorer", side, canvas.element));
 
   const starts = (title, nodes) =>
@@ -72,7 +74,7 @@ export function mount(root) {
   }
 
   async function overview() {
-    const [{ acts }, entities] = await Promise.all([get("/v1/acts"), get("/v1/graph/entities")]);
+    const [{ acts }, entities] = await Promise.all([holdings(), get("/v1/graph/entities")]);
     const latest = acts.filter((act) => act.latest);
     const nodes = latest.map((act) => ({ id: act.key, label: "Codex", name: actName(act) }));
     canvas.add(nodes, []);

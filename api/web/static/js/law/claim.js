@@ -2,7 +2,9 @@
 
 import { button, h, withSpans } from "../core/dom.js";
 import { to } from "../core/links.js";
+import { worded } from "../core/remedies.js";
 import { day } from "../core/words.js";
+import { saveProvision } from "../matters/filing.js";
 import { copyCitation, warnings } from "./citing.js";
 import { openPanel } from "./panel.js";
 import { explains, forceMark, standing, verdictBadge } from "./verdicts.js";
@@ -69,7 +71,7 @@ function explanation(claim, tone) {
   }
   const parts = claim.propositions.map((part) => h("li", verdictBadge(part), " ", part.text));
   const inParts = h("details", h("summary", "По частям"), h("ul.plain.stack.tight", parts));
-  return [h("p.reason", claim.reason), tone !== "conjecture" && parts.length > 1 && inParts];
+  return [h("p.reason", worded(claim.reason)), tone !== "conjecture" && parts.length > 1 && inParts];
 }
 
 function openEntries(claim, cited, chosen) {
@@ -106,6 +108,7 @@ export function entryText(entry, claim) {
       "div.actions",
       h("a.button.leaves", { href: to("read", source.key) }, "Открыть в акте"),
       copyCitation(source),
+      saveProvision(source),
     ),
   );
 }

@@ -28,12 +28,14 @@ export async function openPanel(title, produce) {
     scrollBy(0, opener.getBoundingClientRect().top - before);
   }
   heading.focus({ preventScroll: true });
-  if (await load(body, () => produce((better) => fill(heading, better)))) {
-    const marked = body.querySelector("mark, .target");
-    body.scrollTop = 0;
-    const overflow = marked && marked.getBoundingClientRect().top - innerHeight / 2;
-    if (overflow > innerHeight / 4) body.scrollTop = overflow;
-  }
+  await load(body, () => produce((better) => fill(heading, better)), { shown: revealMarked });
+}
+
+function revealMarked() {
+  const marked = body.querySelector("mark, .target");
+  body.scrollTop = 0;
+  const overflow = marked && marked.getBoundingClientRect().top - innerHeight / 2;
+  if (overflow > innerHeight / 4) body.scrollTop = overflow;
 }
 
 export function closePanel() {

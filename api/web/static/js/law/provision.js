@@ -4,6 +4,7 @@ import { get } from "../core/api.js";
 import { button, h, withSpans } from "../core/dom.js";
 import { to } from "../core/links.js";
 import { editionName } from "../core/words.js";
+import { saveProvision } from "../matters/filing.js";
 import { copyCitation, warnings } from "./citing.js";
 import { openPanel } from "./panel.js";
 import { forceMark } from "./verdicts.js";
@@ -46,6 +47,7 @@ function open(title, where) {
         "div.actions",
         h("a.button.small.leaves", { href: to("read", cited.key) }, "Открыть в акте"),
         copyCitation(cited, ".small"),
+        saveProvision(cited, ".small"),
       ),
       editionCaution(edition),
       unitView(article, { targets, isRoot: true }),

@@ -26,11 +26,11 @@ export function affectedList({ old, changes, answers_of_others }) {
 }
 
 function withUsers(found) {
-  const answer = ({ kind, conversation_id, question, created_at }) =>
+  const answer = ({ kind, run_id, conversation_id, question, created_at }) =>
     h(
       "li",
       `${kind === "ask" ? "Ответ" : "Проверка"} от ${moment(created_at)}: `,
-      kind === "ask" ? h("a", { href: to("ask", conversation_id) }, question) : question,
+      h("a", { href: kind === "ask" ? to("ask", conversation_id) : to("check", run_id) }, question),
     );
   const procedure = ({ id, title }) =>
     h("li", "Процедура: ", h("a", { href: to("procedures", id) }, title));

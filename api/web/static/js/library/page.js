@@ -3,6 +3,7 @@
 import { get } from "../core/api.js";
 import { fill, h, table } from "../core/dom.js";
 import { action, confirmed, load } from "../core/feedback.js";
+import { holdings } from "../core/holdings.js";
 import { to } from "../core/links.js";
 import { may } from "../core/session.js";
 import { actName, counted, day, editionName, moment, shortName } from "../core/words.js";
@@ -16,7 +17,7 @@ const MISSING_SHOWN = 10;
 
 export function mount(root) {
   const held = h("div.stack");
-  const refresh = () => load(held, async () => holdings(await get("/v1/acts"), refresh));
+  const refresh = () => load(held, async () => heldView(await holdings(), refresh));
   fill(
     root,
     h(
@@ -29,7 +30,7 @@ export function mount(root) {
   return refresh;
 }
 
-function holdings({ acts, missing_parts, missing_acts }, refresh) {
+function heldView({ acts, missing_parts, missing_acts }, refresh) {
   if (!acts.length) return emptyLibrary({ withLink: false });
   const histories = [...Map.groupBy(acts, (edition) => edition.act_id).values()];
   const missing = missing_acts

@@ -3,6 +3,7 @@
 import { events } from "../core/api.js";
 import { field, fill, form, h } from "../core/dom.js";
 import { action, failure, toast, waiting } from "../core/feedback.js";
+import { worded } from "../core/remedies.js";
 import { day } from "../core/words.js";
 import { affectedList } from "./affected.js";
 import { report } from "./uploads.js";
@@ -110,7 +111,7 @@ function outcome(result, { load, get }) {
   const cause = choices.length ? error.split(`: ${candidates[0]}`)[0] : error;
   return [
     h("div.actions", h("strong", act), !loaded && h(`span.badge${style}`, label)),
-    (held || !error) && h("p", summary.replace(`${act}: `, "").replace(act, "Акт")),
+    (held || !error) && h("p", worded(summary.replace(`${act}: `, "").replace(act, "Акт"))),
     error && failure({ message: cause }),
     choices.length > 0 && h("ul.choices", choices),
     upcoming.length > 0 && h("p.muted", `Впереди редакции с ${upcoming.map(day).join(", ")}.`),

@@ -1,9 +1,10 @@
 // Dropping files in, and each file's progress and report.
 
-import { address, events } from "../core/api.js";
+import { address, events, get, request } from "../core/api.js";
 import { button, field, fill, form, h } from "../core/dom.js";
-import { failure } from "../core/feedback.js";
+import { action, failure, toast } from "../core/feedback.js";
 import { to } from "../core/links.js";
+import { worded } from "../core/remedies.js";
 import { workspace } from "../core/session.js";
 import { actName, counted, editionName } from "../core/words.js";
 
@@ -15,6 +16,8 @@ const OUTCOMES = {
   updated: "Текст тот же, пометки обновлены",
   reread: "Разобран заново",
 };
+
+const POLL_MS = 1000;
 
 /** Files may be dropped anywhere on `page`. `onLoaded` is called after each one. */
 export function uploader(page, onLoaded) {
@@ -29,26 +32,60 @@ export function uploader(page, onLoaded) {
     fill(card, h("strong", file.name), status);
     unsent += 1;
     queue = queue.then(async () => {
-      const result = await send(file, options, status).catch((error) => ({
+      let id;
+      const onTaken = (upload) => {
+        id = upload.id;
+        unsent -= 1;
+      };
+      const result = await send(file, options, status, onTaken).catch((error) => ({
         acts: [],
         error: error.message,
       }));
-      unsent -= 1;
-      const again = (changed) => enqueue(file, changed, card);
-      const mayRetry = result.error || result.acts.some(({ outcome }) => outcome === "same_text");
-      fill(status, result.acts.map(report), result.error && failure({ message: result.error }));
-      if (mayRetry && !refusal(file)) card.append(retry(options, again));
-      onLoaded();
+      if (!id) unsent -= 1;
+      const again = (changed) => {
+        forget(id).catch((error) => toast(error.message));
+        enqueue(file, changed, card);
+      };
+      finish(card, status, id, result, !refusal(file) && retry(options, again));
     });
+  }
+
+  function finish(card, status, id, { acts, error }, remedy) {
+    const mayRetry = error || acts.some(({ outcome }) => outcome === "same_text");
+    const dismiss = async () => {
+      await forget(id);
+      card.remove();
+    };
+    fill(status, acts.map(report), error && failure({ message: error }));
+    card.append(h("div", mayRetry && remedy), h("p", action("Скрыть", dismiss, ".small.quiet")));
+    onLoaded();
+  }
+
+  /** An upload from before the page was reloaded. The browser no longer has its file. */
+  async function follow(upload) {
+    const status = h("div.stack.tight", { role: "status" });
+    const card = list.appendChild(newCard(h("strong", upload.name), status));
+    const show = upload.result ? null : progressOf(upload.name, status);
+    while (upload && !upload.result) {
+      if (upload.progress) show(upload.progress);
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      const all = await get("/v1/uploads").catch(() => [upload]);
+      upload = all.find(({ id }) => id === upload.id);
+    }
+    if (!upload) return card.remove();
+    const choose = (options) => {
+      stated.write(options);
+      picker.click();
+    };
+    finish(card, status, upload.id, upload.result, retry({}, choose));
   }
 
   function add(files) {
     const options = stated.read();
     if (!stated.isValid()) return;
-    for (const file of files)
-      enqueue(file, options, list.appendChild(h("li.card.stack.tight.report")));
+    for (const file of files) enqueue(file, options, list.appendChild(newCard()));
     // They describe these files, and must not stick to the next ones.
-    stated.clear();
+    stated.write({});
   }
 
   const picker = h("input", {
@@ -69,7 +106,11 @@ export function uploader(page, onLoaded) {
       if (type === "drop") add([...event.dataTransfer.files]);
     });
   }
-  addEventListener("beforeunload", (event) => unsent > 1 && event.preventDefault());
+  addEventListener("beforeunload", (event) => unsent > 0 && event.preventDefault());
+  get("/v1/uploads").then(
+    (uploads) => uploads.forEach(follow),
+    (error) => toast(error.message),
+  );
 
   const formats = workspace.suffixes.map((suffix) => suffix.slice(1).toUpperCase()).join(", ");
   const zone = h(
@@ -86,6 +127,10 @@ export function uploader(page, onLoaded) {
   return h("section.stack", { "aria-label": "Загрузка" }, zone, list);
 }
 
+const newCard = (...content) => h("li.card.stack.tight.report", content);
+
+const forget = async (id) => id && request("DELETE", `/v1/uploads/${id}`);
+
 const megabytes = () => Math.floor(workspace.max_bytes / 2 ** 20);
 
 // The server refuses these too, but a browser that is still sending may not show its words.
@@ -96,25 +141,30 @@ function refusal({ name, size }) {
   return size > workspace.max_bytes && `Файл больше ${megabytes()} МБ: разделите его.`;
 }
 
-async function send(file, options, status) {
+/** Shows a bar in `status`, and gives the function that moves it. */
+export function progressOf(name, status) {
+  const line = h("p.waiting", "Передача и чтение файла…");
+  const bar = h("progress", { "aria-label": `Загрузка ${name}` });
+  fill(status, line, bar);
+  return ({ step, done, total }) => {
+    if (line.textContent !== step) fill(line, step);
+    if (total) bar.value = done / total;
+    else bar.removeAttribute("value");
+  };
+}
+
+async function send(file, options, status, onTaken) {
   if (refusal(file)) throw new Error(refusal(file));
-  const step = h("p.waiting", "Передача и чтение файла…");
-  const bar = h("progress", { "aria-label": `Загрузка ${file.name}` });
-  fill(status, step, bar);
-  for await (const { name, data } of events(
-    address("/v1/uploads", { name: file.name, ...options }),
-    file,
-  )) {
+  const show = progressOf(file.name, status);
+  const path = address("/v1/uploads", { name: file.name, ...options });
+  for await (const { name, data } of events(path, file)) {
     if (name === "result") return data;
     if (name === "error") throw new Error(data.detail);
-    if (step.textContent !== data.step) fill(step, data.step);
-    if (data.total) bar.value = data.done / data.total;
-    else bar.removeAttribute("value");
+    (name === "started" ? onTaken : show)(data);
   }
   throw new Error("Связь прервалась до конца загрузки: проверьте, появился ли акт в списке.");
 }
 
-/** Messages name the command line's flags, so each field shows its flag. */
 function requisites(given = {}) {
   const act = h("input", {
     value: given.act,
@@ -125,13 +175,13 @@ function requisites(given = {}) {
   const replace = h("input", { type: "checkbox", checked: given.replace });
   const element = h(
     "div.stack.tight.requisites",
-    field("Акт, если в файле нет заголовка (--act)", act),
+    field("Акт, если в файле нет заголовка", act),
     h(
       "div.actions",
-      field("Редакция от (--edition)", edition),
-      field("Действует с (--effective)", effective),
+      field("Редакция от", edition),
+      field("Действует с", effective),
     ),
-    h("label.tick", replace, "Заменить загруженную редакцию той же даты (--replace)"),
+    h("label.tick", replace, "Заменить загруженную редакцию той же даты"),
   );
   return {
     element,
@@ -142,9 +192,11 @@ function requisites(given = {}) {
       effective: effective.value,
       replace: replace.checked,
     }),
-    clear() {
-      act.value = edition.value = effective.value = "";
-      replace.checked = false;
+    write(options) {
+      act.value = options.act ?? "";
+      edition.value = options.edition ?? "";
+      effective.value = options.effective ?? "";
+      replace.checked = Boolean(options.replace);
     },
   };
 }
@@ -171,11 +223,11 @@ export function report(loaded) {
     h(
       "div.actions",
       h("span.badge.attention", OUTCOMES[loaded.outcome]),
-      h("a", { href: to("read", loaded.act_id) }, `${actName(loaded)}, ${editionName(loaded)}`),
+      h("a", { href: to("read", loaded.key) }, `${actName(loaded)}, ${editionName(loaded)}`),
     ),
     h("p", pages && `Страниц: ${pages}. `, `Разобрано: ${units.join(", ")}.`),
     h("p.muted", `Утратили силу: ${repealed}; примечаний: ${notes}; предупреждений: ${cautions}.`),
-    remarks.map((remark) => h("p.muted", remark)),
+    remarks.map((remark) => h("p.muted", worded(remark))),
     problems.length
       ? h("div.warning", h("strong", `Сверьте с файлом, ${toCheck}:`), lines(located))
       : h("p", "Замечаний к разбору нет."),

@@ -12,7 +12,8 @@ const STATES = {
   passed: "не выбран",
 };
 
-export const stepLabel = (step) => step.title || step.condition || step.question || step.id;
+export const stepLabel = ({ title, condition, question, conclusion, directive, knowledge }) =>
+  title || condition || question || conclusion || directive || knowledge.cite.join("; ") || "Шаг";
 
 export const stepsOf = (procedure) => chainOf(procedure).flatMap(descent);
 

@@ -2,11 +2,12 @@
 
 import { button, h } from "../core/dom.js";
 import { action, copy } from "../core/feedback.js";
-import { to } from "../core/links.js";
+import { inFull, to } from "../core/links.js";
 import { editionName } from "../core/words.js";
 import { copyCitation } from "../law/citing.js";
 import { openPanel } from "../law/panel.js";
 import { editionCaution, provisionList, unitView } from "../law/provision.js";
+import { saveProvision } from "../matters/filing.js";
 import { changeList } from "./editions.js";
 
 export function articleView({
@@ -54,9 +55,10 @@ function extras(unit, isArticle) {
     opener("Разъяснения", "Разъяснения к", unit.explained_by),
   ];
   const notes = unit.notes.map((note) => h("p.note", note));
-  const address = () => copy(new URL(to("read", unit.key), location).href, "Адрес скопирован.");
+  const address = () => copy(inFull(to("read", unit.key)), "Адрес скопирован.");
   const tools = [
     copyCitation(unit, ".small.quiet"),
+    saveProvision(unit, ".small.quiet"),
     action("Копировать адрес", address, ".small.quiet"),
     h("a.button.small.quiet", { href: to("graph", unit.key) }, "На графе"),
   ];

@@ -66,6 +66,8 @@ export function contentsView({ edition, editions, entries }) {
     element,
     mark(key) {
       currentKey = key;
+      // A choice that led nowhere, or was undone by Back, must not name another edition.
+      for (const chooser of element.querySelectorAll("select")) chooser.value = edition.key;
       list.querySelector("[aria-current]")?.removeAttribute("aria-current");
       const current = [...list.querySelectorAll("a")].find(({ hash }) => hash === to("read", key));
       current?.setAttribute("aria-current", "true");

@@ -26,11 +26,15 @@ export function changeList(changes) {
   return [list, changes.length > AT_ONCE && more];
 }
 
-export function change({ kind, key, citation, old_citation, words, warnings: texts }) {
+export function markedWords(words) {
   const run = ({ op, text }) => [
     op === "equal" ? text : h(op === "insert" ? "ins" : "del", text),
     " ",
   ];
+  return h("p.law", words.map(run));
+}
+
+export function change({ kind, key, citation, old_citation, words, warnings: texts }) {
   return h(
     "li.card.stack.tight",
     h(
@@ -39,7 +43,7 @@ export function change({ kind, key, citation, old_citation, words, warnings: tex
       h("span.badge", KINDS[kind]),
       old_citation && old_citation !== citation && h("small.muted", `прежде ${old_citation}`),
     ),
-    h("p.law", words.map(run)),
+    markedWords(words),
     warnings(texts ?? []),
   );
 }

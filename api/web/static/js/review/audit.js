@@ -1,15 +1,17 @@
 // The user's runs, and one run's audit records.
 
 import { get } from "../core/api.js";
-import { fill, h, table } from "../core/dom.js";
-import { empty } from "../core/feedback.js";
+import { fill, h } from "../core/dom.js";
+import { empty, growing } from "../core/feedback.js";
 import { to } from "../core/links.js";
 import { moment } from "../core/words.js";
 import { statusBadge } from "../consult/answer.js";
-import { comparisonOf } from "../consult/compare.js";
 import { claimCard, entryText, entryTitle } from "../law/claim.js";
+import { addressOf } from "../matters/made.js";
 import { grantOutcome } from "./tools.js";
 
+const PAGE = 50;
+const MADE_BY = { ask: "conversation", verify: "check", examine: "examination" };
 const KINDS = {
   question: "Вопрос",
   resumption: "Продолжение",
@@ -22,6 +24,7 @@ const KINDS = {
   cancellation: "Отмена",
   grant: "Разрешение",
   tool: "Действие",
+  work: "Документ или расчёт",
   erasure: "Стирание",
   procedure_started: "Начата процедура",
   step_finished: "Шаг",
@@ -34,21 +37,25 @@ const KINDS = {
 };
 
 export async function runsView() {
-  const runs = await get("/v1/runs");
-  if (!runs.length)
-    return empty("Запусков пока нет", h("p", "Здесь будут ваши вопросы и проверки текста."));
-  const row = ({ run_id, question, status, created_at }) => [
-    h("a.clamp", { href: to("review", `runs/${run_id}`) }, question.text),
-    statusBadge(status),
-    moment(created_at),
-  ];
-  return table("Ваши последние запуски", ["Вопрос или текст", "Итог", "Когда"], runs.map(row));
+  const line = ({ run_id, question, status, created_at }) =>
+    h(
+      "li.actions",
+      h("a.clamp.grow", { href: to("review", `runs/${run_id}`) }, question.text),
+      statusBadge(status),
+      h("span.muted", moment(created_at)),
+    );
+  const next = (offset) => get("/v1/runs", { offset, limit: PAGE });
+  const list = h("ul.plain.records", { "aria-label": "Ваши запуски" });
+  return (
+    (await growing(list, next, line, PAGE)) ||
+    empty("Запусков пока нет", h("p", "Здесь будут ваши вопросы и проверки."))
+  );
 }
 
 export async function auditView(id) {
   const path = `/v1/runs/${encodeURIComponent(id)}`;
   const [run, records] = await Promise.all([get(path), get(`${path}/audit`)]);
-  const about = "Каждая запись хранит хеш предыдущей. Целостность всей цепочки проверяет команда ";
+  const about = "Каждая запись хранит хеш предыдущей, поэтому незаметно изменить журнал нельзя.";
   return [
     h("h2.clamp", run.question.text),
     h(
@@ -57,7 +64,7 @@ export async function auditView(id) {
       h("span.muted", `${moment(run.created_at)} · запуск ${run.run_id}`),
       h("a", { href: origin(run) }, "Открыть ответ"),
     ),
-    h("p.muted", about, h("code", "pravograph audit verify"), "."),
+    h("p.muted", about),
     h(
       "ol.plain.records",
       records.map((record) => h("li", recordView(record, run))),
@@ -65,11 +72,8 @@ export async function auditView(id) {
   ];
 }
 
-function origin({ kind, run_id, conversation_id }) {
-  const comparison = comparisonOf(conversation_id);
-  if (kind === "verify") return to("check", run_id);
-  return comparison ? to("compare", comparison) : to("ask", conversation_id);
-}
+const origin = ({ kind, run_id, conversation_id }) =>
+  addressOf({ kind: MADE_BY[kind], id: run_id, conversation_id });
 
 function recordView(record, run) {
   const { number, at, kind, content } = record;
@@ -107,6 +111,8 @@ function readable(name, content, run) {
   switch (name) {
     case "question":
       return h("p.lines", content.question.text);
+    case "grant":
+      return [h("p", content.summary), h("p", grantOutcome(content))];
     case "evidence":
       return entryText(content);
     case "model_called":

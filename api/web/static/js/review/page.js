@@ -14,7 +14,7 @@ const VIEWS = {
   runs: {
     title: "Журнал запусков",
     role: "reader",
-    draw: ({ id }) => (id ? auditView(id) : runsView()),
+    draw: (id) => (id ? auditView(id) : runsView()),
   },
   reports: { title: "Замеры качества", role: "reviewer", draw: reportsView },
 };
@@ -29,20 +29,15 @@ export function mount(root) {
     const [asked, id] = path.split("/");
     const name = allowed.includes(asked) ? asked : allowed[0];
     const links = allowed.map((each) => [to("review", each), VIEWS[each].title]);
-    const refresh = () => load(body, () => VIEWS[name].draw({ id, refresh }));
     fill(head, tabs("Вид", links, to("review", name)));
-    return refresh();
+    return load(body, () => VIEWS[name].draw(id));
   };
 }
 
 async function reportsView() {
   const reports = await get("/v1/reports");
   if (!reports.length) {
-    const command = h("code", "pravograph bench retrieval ФАЙЛ");
-    return empty(
-      "Отчётов пока нет",
-      h("p", "Отчёт появится здесь после замера, например: ", command),
-    );
+    return empty("Отчётов пока нет", h("p", "Они появятся, когда администратор проведёт замер."));
   }
   const link = (file) => {
     const href = `/v1/reports/${file.split("/").map(encodeURIComponent).join("/")}`;

@@ -1,7 +1,10 @@
 // The actions that cannot be undone. Each goes through a grant, so each is in the audit log.
 
-import { ApiError, post } from "../core/api.js";
-import { confirmed, toast } from "../core/feedback.js";
+import { ApiError, get, post } from "../core/api.js";
+import { fill, h } from "../core/dom.js";
+import { action, confirmed, toast, watch } from "../core/feedback.js";
+import { worded } from "../core/remedies.js";
+import { moment } from "../core/words.js";
 
 export const GRANT_STATUSES = {
   pending: "Ждёт проверяющего",
@@ -13,8 +16,12 @@ export const GRANT_STATUSES = {
   unknown: "Исход неизвестен",
 };
 
-export const grantOutcome = ({ status, error, comment }) =>
-  [`${GRANT_STATUSES[status]}.`, error, comment].filter(Boolean).join(" ");
+export function grantOutcome({ status, error, comment, decided_by, by_policy }) {
+  const name = decided_by === "local" ? "владелец сервера" : decided_by;
+  const who = by_policy ? "Разрешено автоматически: всё подтверждено." : name && `Решил: ${name}.`;
+  const said = [`${GRANT_STATUSES[status]}.`, error && worded(error), who, comment];
+  return said.filter(Boolean).join(" ");
+}
 
 const ask = async (tool, given) => (await post(`/v1/tools/${tool}`, { arguments: given })).grant;
 
@@ -38,10 +45,26 @@ export async function publish({ id, digest }) {
   toast("Процедура опубликована.");
 }
 
-export async function release(runId) {
-  const text =
-    "Вопрос и заключение уйдут в систему, которую указал администратор, и отозвать их будет " +
-    "нельзя. Перед отправкой может понадобиться одобрение проверяющего.";
-  if (!(await confirmed("Отправить заключение?", text, "Отправить"))) return;
-  toast(grantOutcome(await ask("release_opinion", { run_id: runId })));
+/** The button that sends an opinion out, and what has come of each request. */
+export function releasing(runId) {
+  const outcomes = h("div.releases", { role: "status" });
+  const line = (grant) =>
+    h("p.muted", `Отправка заключения, ${moment(grant.updated_at)}. ${grantOutcome(grant)}`);
+  let isSettled = false;
+  const refresh = async () => {
+    const grants = await get(`/v1/runs/${runId}/grants`);
+    isSettled = grants.every(({ status }) => ["done", "rejected", "void"].includes(status));
+    fill(outcomes, grants.map(line));
+  };
+  const release = async () => {
+    const text =
+      "Вопрос и заключение уйдут в систему, которую указал администратор, и отозвать их будет " +
+      "нельзя. Перед отправкой их может прочитать и одобрить проверяющий.";
+    if (!(await confirmed("Отправить заключение?", text, "Отправить"))) return;
+    toast(grantOutcome(await ask("release_opinion", { run_id: runId })));
+    await refresh();
+  };
+  refresh().catch((error) => toast(error.message));
+  watch(outcomes, () => isSettled || refresh());
+  return { button: action("Отправить заключение", release, ".small"), outcomes };
 }

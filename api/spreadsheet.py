@@ -1,9 +1,10 @@
-"""A query's result as CSV that a spreadsheet opens without running or rewriting anything."""
+"""Rows as CSV that a spreadsheet opens without running or rewriting anything."""
 
 import csv
 import io
 import json
 import re
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from kg.console.running import QueryResult
@@ -15,15 +16,18 @@ _FORMULA = re.compile(rf'^(?=\s*{_STARTS_FORMULA})|(?<=[,;\t\r\n])(?="*{_STARTS_
 _DATE_LIKE = re.compile(r"\d{1,3}([./-]\d+)+")
 
 
-def as_csv(result: QueryResult) -> bytes:
+def result_as_csv(result: QueryResult) -> bytes:
+    cut = "Результат обрезан: в файле не все строки." if result.truncated else ""
+    return as_csv(
+        [result.columns, *result.rows, *([note] for note in (result.notice, cut) if note)]
+    )
+
+
+def as_csv(rows: Iterable[Sequence[object]]) -> bytes:
     """Semicolons, decimal commas and a byte-order mark: what Excel expects in Russia."""
     text = io.StringIO()
     writer = csv.writer(text, delimiter=";", quoting=csv.QUOTE_ALL)
-    writer.writerows([_cell(value) for value in row] for row in (result.columns, *result.rows))
-    if result.notice:
-        writer.writerow([result.notice])
-    if result.truncated:
-        writer.writerow(["Результат обрезан: в файле не все строки."])
+    writer.writerows([_cell(value) for value in row] for row in rows)
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
@@ -42,5 +46,14 @@ def _worded(value: Any) -> str:
             return value
         case {"_labels": _, "citation": str(name)} | {"_labels": _, "name": str(name)}:
             return name
+        case {"_type": _, "predicate": str(name)} | {"_type": str(name)}:
+            return name
+        case {"_nodes": [first, *others], "_relationships": list(edges)}:
+            steps = (each for pair in zip(edges, others, strict=False) for each in pair)
+            return " — ".join(map(_worded, (first, *steps)))
+        case list():
+            return "; ".join(map(_worded, value))
+        case dict():
+            return ", ".join(f"{name}: {_worded(each)}" for name, each in value.items())
         case _:
             return json.dumps(value, ensure_ascii=False)
