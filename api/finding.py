@@ -14,7 +14,7 @@ from kg.law.provision import Provision, edition_key_of
 from kg.russian.matching import Pattern
 from kg.store.library import Library
 from kg.store.occurrences import occurrences
-from steering.opinion.layout import Block, Style
+from steering.opinion.blocks import Block, Style
 
 MAX_LIMIT = 500
 MOST_EXPORTED = 5000

@@ -17,7 +17,8 @@ from kg.store.library import Library
 from kg.store.pairing import paired
 from retrieval.context import Passage
 from steering.examination.reporting import report_blocks
-from steering.opinion.layout import Block, Style, opinion_blocks
+from steering.opinion.blocks import Block, Style
+from steering.opinion.layout import opinion_blocks
 from steering.runs.history import Made, history
 from steering.runs.matters import Item, Matter, SavedProvision
 from steering.runs.records.examination import Examination

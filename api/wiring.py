@@ -30,8 +30,11 @@ if TYPE_CHECKING:
     from retrieval.models.embedder import Embedder
     from retrieval.models.reranker import Reranker
     from retrieval.searcher import Searcher
+    from steering.calculations.calculator import Calculator
+    from steering.calculations.key_rate import KeyRates
     from steering.claims.verifier import Verifier
     from steering.consultation.consultant import Consultant
+    from steering.drafting.templates import Templates
     from steering.engines.builtin.model import BuiltinModel
     from steering.engines.engine import Engine
     from steering.engines.llama_index import EngineLLM
@@ -175,8 +178,27 @@ class Application(Installation):
             verifier=self.verifier,
             runs=self.runs,
             tools=self.tools,
+            calculator=self.calculator,
             settings=self.settings.answering,
         )
+
+    @cached_property
+    def key_rates(self) -> KeyRates:
+        from steering.calculations.key_rate import KeyRates
+
+        return KeyRates(self.procedures_folder / "rates" / "key-rate.yaml")
+
+    @cached_property
+    def calculator(self) -> Calculator:
+        from steering.calculations.calculator import Calculator
+
+        return Calculator(self.library, self.key_rates)
+
+    @cached_property
+    def templates(self) -> Templates:
+        from steering.drafting.templates import Templates
+
+        return Templates(self.procedures_folder / "templates")
 
     @cached_property
     def checklists(self) -> Checklists:
@@ -201,6 +223,7 @@ class Application(Installation):
             searcher=lambda: self.searcher,
             console=self.console,
             catalog=self.procedures,
+            calculator=self.calculator,
             runs=self.runs,
             options=self.settings.tools,
         )

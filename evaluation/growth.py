@@ -39,7 +39,7 @@ from steering.claims.memo import citations_in, read_memo
 from steering.claims.options import VerifierOptions
 from steering.claims.verifier import Verifier
 from steering.opinion import formats
-from steering.opinion.layout import Block, Style
+from steering.opinion.blocks import Block, Style
 from steering.procedures.linking import link
 from steering.procedures.loading import parse
 from steering.runs.records.ledger import Ledger

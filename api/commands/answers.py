@@ -18,6 +18,10 @@ ModeOption = Annotated[Mode | None, typer.Option("--mode", help="How provisions 
 ProcedureOption = Annotated[
     str | None, typer.Option("--procedure", metavar="ID", help="Follow this procedure.")
 ]
+FactsOption = Annotated[
+    list[str] | None,
+    typer.Option("--fact", metavar="NAME=VALUE", help="Give or correct a fact. May be repeated."),
+]
 ActsOption = Annotated[
     list[str] | None, typer.Option("--act", metavar="ACT", help="Search only this act; repeatable.")
 ]

@@ -7,12 +7,13 @@ import typer
 from api.commands.answers import (
     ActsOption,
     ConversationOption,
+    FactsOption,
     ModeOption,
     ProcedureOption,
     show_step,
     with_next_step,
 )
-from api.commands.common import AsOf, JsonFlag, application, emit
+from api.commands.common import AsOf, JsonFlag, application, emit, pairs
 from steering.runs.roles import LOCAL
 
 commands = typer.Typer()
@@ -25,6 +26,7 @@ def ask(
     procedure: ProcedureOption = None,
     as_of: AsOf = None,
     acts: ActsOption = None,
+    facts: FactsOption = None,
     conversation: ConversationOption = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -32,7 +34,12 @@ def ask(
     from steering.runs.records.answer import Question
 
     asked = Question(
-        text=question, mode=mode, procedure=procedure, as_of=as_of, acts=tuple(acts or ())
+        text=question,
+        mode=mode,
+        procedure=procedure,
+        as_of=as_of,
+        acts=tuple(acts or ()),
+        facts=dict(pairs(facts)),
     )
     answer = application().consultant.ask(asked, LOCAL.name, conversation, show_step)
     emit(answer, as_json, with_next_step(answer))

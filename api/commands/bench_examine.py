@@ -11,6 +11,7 @@ from api.commands.benchmarking import (
     Limit,
     Out,
     loaded_shelf,
+    model_and_acts,
     publish,
     report_folder,
     resuming,
@@ -35,16 +36,12 @@ def examine(
     from evaluation.examining import LabelledClause, Outcome, measure_examining
     from evaluation.journal import Journal
     from evaluation.questions import named, spaced
-    from evaluation.reports.model import listed
     from evaluation.rows import read_rows
 
     sets = {n: spaced(read_rows(path, LabelledClause), limit) for n, path in named(files).items()}
     app = application()
     shelf, folder = loaded_shelf(app), report_folder(app, out)
-    facts = {
-        "Модель": app.engine.model.name if app.engine else "нет",
-        "Акты": listed(shelf.editions),
-    }
+    facts = model_and_acts(app, shelf)
     journal = Journal(folder, "examine", [facts, shelf.editions, app.checklists.all()], Outcome)
     with resuming(journal, fresh), unlogged_runs(app):
         one = partial(

@@ -37,6 +37,15 @@ def loaded_shelf(app: "Application", acts: Sequence[str] = ()) -> "StoredShelf":
     return shelf
 
 
+def model_and_acts(app: "Application", shelf: "StoredShelf") -> dict[str, str]:
+    from evaluation.reports.model import listed
+
+    return {
+        "Модель": app.engine.model.name if app.engine else "нет",
+        "Акты": listed(shelf.editions),
+    }
+
+
 def chat_model(app: "Application", command: str) -> "EngineLLM":
     if app.llm is None:
         raise BadInputError(

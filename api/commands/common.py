@@ -2,29 +2,28 @@
 
 import json
 import sys
-from contextlib import suppress
-from datetime import date, datetime
+from datetime import date
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from pydantic_core import to_jsonable_python
 
 from kg.errors import BadInputError
+from kg.russian.dates import read_date
 from steering.opinion.characters import printable, printable_json
 
 if TYPE_CHECKING:
     from api.wiring import Application
 
 
-def parse_date(text: str) -> date:
-    for form in ("%Y-%m-%d", "%d.%m.%Y"):
-        with suppress(ValueError):
-            return datetime.strptime(text.strip(), form).date()
-    raise BadInputError(f"Не понята дата «{text}»: напишите 2024-08-08 или 08.08.2024.")
+def pairs(given: list[str] | None) -> list[tuple[str, str]]:
+    if bad := next((text for text in given or () if "=" not in text), None):
+        raise BadInputError(f"В «{bad}» нет знака «=».")
+    return [(name.strip(), value) for name, value in (text.split("=", 1) for text in given or ())]
 
 
 def date_option(name: str, meaning: str) -> Any:
-    return typer.Option(name, parser=parse_date, metavar="DATE", help=meaning)
+    return typer.Option(name, parser=read_date, metavar="DATE", help=meaning)
 
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON.")]

@@ -9,7 +9,7 @@ from api.commands.common import JsonFlag, application, emit
 from steering.runs.roles import LOCAL
 
 if TYPE_CHECKING:
-    from steering.opinion.layout import Block
+    from steering.opinion.blocks import Block
     from steering.tools.grants import Grant
 
 commands = typer.Typer()
@@ -64,7 +64,8 @@ def _line(grant: "Grant") -> str:
 
 
 def _blocks(grant: "Grant") -> "Iterator[Block]":
-    from steering.opinion.layout import Block, Style, claim_blocks
+    from steering.opinion.blocks import Block, Style
+    from steering.opinion.layout import claim_blocks
 
     yield Block(Style.HEADING, _line(grant))
     if grant.preview:

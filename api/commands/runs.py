@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from api.commands.answers import save, show_step, with_next_step
-from api.commands.common import JsonFlag, application, emit
+from api.commands.answers import FactsOption, save, show_step, with_next_step
+from api.commands.common import JsonFlag, application, emit, pairs
 from api.commands.grants import report
 from steering.runs.roles import LOCAL
 
@@ -58,11 +58,15 @@ def resume(
 @runs.command()
 def rerun(
     run_id: RunId,
-    option: Annotated[str, typer.Argument(help="An option's id at any fork of the route.")],
+    option: Annotated[
+        str | None, typer.Argument(help="An option's id at any fork of the route.")
+    ] = None,
+    facts: FactsOption = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Start a new run that takes another option at one of this run's forks."""
-    answer = application().consultant.rerun(run_id, LOCAL.name, option, show_step)
+    """Start a new run that takes another option at one of this run's forks, or other facts."""
+    given = dict(pairs(facts))
+    answer = application().consultant.rerun(run_id, LOCAL.name, option, show_step, facts=given)
     emit(answer, as_json, with_next_step(answer))
 
 
@@ -81,6 +85,23 @@ def export(
 ) -> None:
     """Save the opinion, with its route, citations, editions, verdicts and warnings."""
     save(application().runs.answer(run_id, LOCAL.name), file)
+    emit({"run_id": run_id, "file": file}, as_json, f"Сохранено: {file}")
+
+
+@runs.command()
+def draft(
+    run_id: RunId,
+    template: Annotated[str, typer.Argument(help="Its name, as the answer lists it.")],
+    file: Annotated[Path, typer.Argument(help="A new .docx file.")],
+    as_json: JsonFlag = False,
+) -> None:
+    """Save a draft that the procedure ends in. A missing fact stays a blank."""
+    from steering.private_files import open_private
+
+    app = application()
+    content = app.templates.filled(app.runs.answer(run_id, LOCAL.name), template)
+    with open_private(file, "xb") as written:
+        written.write(content)
     emit({"run_id": run_id, "file": file}, as_json, f"Сохранено: {file}")
 
 

@@ -7,8 +7,9 @@ import typer
 
 from api.commands.common import AsOf, JsonFlag, application, emit
 from kg.errors import BadInputError
+from steering.opinion.blocks import Block, Style
 from steering.opinion.formats import plain
-from steering.opinion.layout import Block, Style, answer_blocks, claim_blocks
+from steering.opinion.layout import answer_blocks, claim_blocks
 from steering.runs.roles import LOCAL
 
 if TYPE_CHECKING:

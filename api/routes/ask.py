@@ -2,6 +2,7 @@
 
 from datetime import date
 from functools import partial
+from typing import Annotated
 
 from fastapi import APIRouter, Response
 from pydantic import Field
@@ -16,6 +17,12 @@ from steering.runs.records.answer import Answer, Question
 router = APIRouter(tags=["consultation"], responses=STREAM_RESPONSE)
 
 
+Facts = Annotated[
+    dict[Annotated[str, Field(max_length=80)], Annotated[str, Field(max_length=2000)]],
+    Field(default_factory=dict, max_length=100, description="By their names in `read_facts`."),
+]
+
+
 class _Streamable(schemas.Request):
     stream: bool = Field(False, description="Reply with server-sent events.")
 
@@ -28,6 +35,7 @@ class AskRequest(_Streamable):
     procedure: str | None = Field(None, max_length=200, description="An id from /v1/procedures.")
     as_of: date | None = Field(None, description="Use the editions that applied on this day.")
     acts: list[str] | None = Field(None, max_length=100, description="Search only these acts.")
+    facts: Facts
     conversation_id: str | None = Field(
         None, description="Continue this conversation. An id that is new starts one."
     )
@@ -39,7 +47,8 @@ class ResumeRequest(_Streamable):
 
 
 class RerunRequest(_Streamable):
-    option: str = Field(max_length=500, description="An option's id at any fork of the trace.")
+    option: str | None = Field(None, max_length=500, description="An option's id at any fork.")
+    facts: Facts
 
 
 @router.post("/v1/ask", response_model=Answer)
@@ -51,6 +60,7 @@ def ask(app: App, user: CurrentUser, request: AskRequest) -> Answer | Response:
         procedure=request.procedure or None,
         as_of=request.as_of,
         acts=tuple(request.acts or ()),
+        facts=request.facts,
     )
     consult = partial(app.consultant.ask, question, user.name, request.conversation_id)
     return respond(consult, request.stream)
@@ -68,6 +78,6 @@ def resume(
 
 @router.post("/v1/runs/{run_id}/rerun", response_model=Answer)
 def rerun(app: App, user: CurrentUser, run_id: str, request: RerunRequest) -> Answer | Response:
-    """Start a new run that keeps this one's steps up to a fork, and takes another option there."""
-    consult = partial(app.consultant.rerun, run_id, user.name, request.option)
+    """Start a new run that takes another `option` at one of this one's forks, or other `facts`."""
+    consult = partial(app.consultant.rerun, run_id, user.name, request.option, facts=request.facts)
     return respond(consult, request.stream)

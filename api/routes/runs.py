@@ -61,3 +61,10 @@ def opinion(
     """The opinion as a file, with its route, citations, editions, verdicts and warnings."""
     answer = app.runs.answer(run_id, user.name)
     return attachment(f"pravograph-{answer.run_id}.{form}", export(answer, form))
+
+
+@router.get("/v1/runs/{run_id}/drafts/{template}", **gives_files("docx"))
+def draft(app: App, user: CurrentUser, run_id: str, template: str) -> Response:
+    """One of the answer's `drafts`, filled from its facts, calculations and citations."""
+    file = app.templates.filled(app.runs.answer(run_id, user.name), template)
+    return attachment(f"{template}.docx", file)

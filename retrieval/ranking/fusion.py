@@ -88,6 +88,7 @@ def candidates(
             "penalty": punishes and wants_penalty,
             "unasked_penalty": punishes and not wants_penalty,
             "named_act": provision.edition in question.named,
+            "subject": question.is_subject_of(provision.edition),
             "cited": provision.key in cited,
             # In a long question a citation is often only one of the facts.
             "cited_briefly": brevity * (provision.key in cited),

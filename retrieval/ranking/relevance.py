@@ -11,15 +11,16 @@ from statistics import fmean
 
 from scipy.special import expit
 
-from kg.citations.act_names import find_acts
+from kg.citations.act_names import find_acts, read_name
 from kg.law.provision import Provision
 from retrieval.context import Passage
 from retrieval.ranking.calibration import Calibration, logit
-from retrieval.ranking.figures import lacks_what_is_asked
+from retrieval.ranking.figures import PENALTY, asks_penalty, gives, lacks_what_is_asked
 from retrieval.ranking.query import Query
 from retrieval.ranking.wording import Wording, text_with_title
 from retrieval.result import Hit
 
+_PENAL_CODES = ("КоАП РФ", "УК РФ")
 _JUDGED = 3
 _POLLED = 10
 _SIGNS_OF_THE_FIRST = (
@@ -43,11 +44,26 @@ class Relevance:
 
 def assess(question: Query, ranked: Sequence[Hit], calibration: Calibration) -> Relevance:
     """`ranked` is all that `full` found, with the reranker."""
+    best = "\n".join(text_with_title(hit.provision) for hit in ranked[:_JUDGED])
+    if lacking := _penal_codes_lacking(question, best):
+        return Relevance(False, tuple(dict.fromkeys((*question.missing, *lacking))))
     answered = bool(ranked) and (
         bool(question.cited) or coverage(question, ranked, calibration) >= calibration.answered
     )
     absent = () if answered else question.absent_subjects
     return Relevance(answered, tuple(question.missing or absent))
+
+
+def _penal_codes_lacking(question: Query, best: str) -> list[str]:
+    """Other acts state a duty and leave its penalty to these, so their words cannot answer."""
+    if not asks_penalty(question.text) or gives(best, [PENALTY]) or question.cited:
+        return []
+    codes = [read_name(name) for name in _PENAL_CODES]
+    meant = [code for code in codes if code in question.subjects]
+    # Of a fine, people mean the administrative one.
+    meant = meant or (codes[:1] if "штраф" in question.text.lower() else codes)
+    is_loaded = any(code.among(question.shelf.editions) for code in meant)
+    return [] if is_loaded else [code.name for code in meant]
 
 
 def coverage(question: Query, ranked: Sequence[Hit], calibration: Calibration) -> float:

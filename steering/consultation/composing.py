@@ -5,9 +5,11 @@ from datetime import date
 from textwrap import shorten
 
 from kg.store.library import StoredShelf
+from steering.calculations.calculator import Calculator
 from steering.consultation import notices
 from steering.consultation.explaining import statute_first
 from steering.consultation.findings import Findings, sources_of
+from steering.consultation.reckoning import reckoned
 from steering.consultation.related import related_to
 from steering.executor.reader import only_searches
 from steering.executor.state import RunState
@@ -41,10 +43,11 @@ def compose(
     follows: str | None = None,
     suggested: Procedure | None = None,
     document: Sequence[InDocument] = (),
+    calculator: Calculator | None = None,
 ) -> Answer:
     run, today = attempt.run, date.today()
     answered_by, related, omitted = None, list[Related](), 0
-    if method is not Method.CHECK:
+    if method is not Method.CHECK and not findings.parts:
         findings, answered_by = statute_first(findings, attempt.ledger, shelf)
         related, omitted = related_to(findings, attempt.ledger, shelf)
     sources = sources_of([*findings.claims, *findings.withheld], attempt.ledger)
@@ -67,6 +70,7 @@ def compose(
         question=run.question,
         facts=state.facts if state else (),
         document=tuple(document),
+        parts=tuple(findings.parts),
         follows=follows,
         answered_on=today,
         method=method,
@@ -92,6 +96,8 @@ def compose(
         failure=findings.failure,
         action_intents=tuple(findings.intents),
     )
+    if calculator:
+        answer = reckoned(answer, state, calculator, attempt.ledger, shelf)
     return answer.model_copy(update={"text": plain(answer_blocks(answer))})
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 
@@ -9,12 +10,16 @@ from pydantic import BaseModel
 
 from kg.citations.errors import EditionNotLoadedError
 from kg.errors import BadInputError, ConflictError, UnavailableError
+from kg.russian.messages import read_message
 from kg.store.asked import as_asked
 from kg.store.library import Library, StoredShelf
 from retrieval.options import Mode
 from retrieval.ranking.chooser import Chooser
+from retrieval.ranking.query import Query
+from retrieval.ranking.subject import Subject
 from retrieval.result import SearchResult
 from retrieval.searcher import Searcher
+from steering.calculations.calculator import Calculator
 from steering.claims.verifier import Verifier
 from steering.consultation import abstaining
 from steering.consultation.answering import Answering
@@ -22,9 +27,11 @@ from steering.consultation.checkpoint import HISTORY_TURNS, Checkpoint
 from steering.consultation.composing import compose
 from steering.consultation.concluding import Concluding
 from steering.consultation.documents import in_document, keys_of_law
-from steering.consultation.findings import Findings
+from steering.consultation.findings import Findings, presented
 from steering.consultation.inquiry import Inquiry, inquire
+from steering.consultation.parts import context_of, require_few, together
 from steering.consultation.quoting import quote, quote_whole
+from steering.consultation.reckoning import facts_of, parts_by_scale, unknown_facts
 from steering.consultation.steered import BuiltinModelDownError, SteeredRun
 from steering.consultation.updates import RunStarted, Watcher
 from steering.engines.exchanges import listening
@@ -35,7 +42,7 @@ from steering.executor.task import Task
 from steering.procedures.catalog import Catalog
 from steering.runs.attempt import Attempt
 from steering.runs.audit_chain import RecordKind
-from steering.runs.model import RunStatus
+from steering.runs.model import RunKind, RunStatus
 from steering.runs.records.answer import (
     MAX_QUESTION_CHARS,
     Abstention,
@@ -73,6 +80,7 @@ class Consultant:
         verifier: Verifier,
         runs: RunStore,
         tools: ToolBus,
+        calculator: Calculator,
         settings: Mapping[str, BaseModel],
     ) -> None:
         # False shows the model all of `full`'s context at once, as it is shown the other modes'.
@@ -85,6 +93,7 @@ class Consultant:
         self._verifier = verifier
         self._runs = runs
         self._tools = tools
+        self._calculator = calculator
         self._settings = settings
 
     def ask(
@@ -98,6 +107,7 @@ class Consultant:
         shelf = self._shelf(question)
         is_steered = question.procedure or self._executor.engine
         state = self._executor.start(question.procedure) if is_steered else None
+        _check_facts(question, state)
         earlier = self._runs.conversation(conversation_id or "", owner, HISTORY_TURNS)
         checkpoint = Checkpoint.after(earlier, state)
         attempt = self._runs.start(question, owner, conversation_id, checkpoint=checkpoint)
@@ -135,16 +145,28 @@ class Consultant:
         return self._proceed(attempt, shelf, on_event)
 
     def rerun(
-        self, run_id: str, owner: str, option: str, on_event: Watcher | None = None
+        self,
+        run_id: str,
+        owner: str,
+        option: str | None = None,
+        on_event: Watcher | None = None,
+        *,
+        facts: Mapping[str, str] | None = None,
     ) -> Answer:
-        """A new run that takes this option at a fork of the old one, which stays as it was."""
+        """A new run with this option at a fork, or these facts. The old one stays as it was."""
         run = self._runs.with_ledger(run_id, owner)
         if run.status is RunStatus.RUNNING:
             raise ConflictError(f"Запуск {run_id} ещё выполняется: дождитесь его или отмените.")
-        shelf = self._shelf(run.question)
-        checkpoint = Checkpoint.of(run).choose(option).on(shelf, run.ledger)
+        if run.kind is not RunKind.ASK or not (option or facts):
+            raise BadInputError("Повторить можно вопрос, с вариантом (option) или фактами (facts).")
+        question = run.question.model_copy(
+            update={"facts": {**run.question.facts, **(facts or {})}}
+        )
+        shelf, checkpoint = self._shelf(question), Checkpoint.of(run)
+        checkpoint = (checkpoint.choose(option) if option else checkpoint).on(shelf, run.ledger)
+        _check_facts(question, checkpoint.state)
         attempt = self._runs.start(
-            run.question, owner, run.conversation_id, parent=run, checkpoint=checkpoint
+            question, owner, run.conversation_id, parent=run, checkpoint=checkpoint
         )
         return self._proceed(attempt, shelf, on_event)
 
@@ -171,22 +193,28 @@ class Consultant:
         question, checkpoint = attempt.run.question, Checkpoint.of(attempt.run)
         state, engine = checkpoint.state, self._executor.engine
         self._record_setup(attempt, shelf, state)
-        inquiry = suggested = None
         document = self._in_document(attempt)
+        method = Method.MODEL if engine else Method.QUOTES
+        answer = partial(
+            compose, attempt, shelf, method=method, document=document, calculator=self._calculator
+        )
         if law := list(shelf.provisions(keys_of_law(document)).values()):
-            judged_by = quote_whole(law, self._verifier, attempt.ledger)
-            return compose(attempt, shelf, judged_by, Method.QUOTES, document=document)
+            return answer(quote_whole(law, self._verifier, attempt.ledger))
+        inquiry = suggested = None
         # A procedure that cites its own law needs no search, and reports what it lacks by itself.
         if not (question.procedure and state and state.procedure.citations):
-            subject = checkpoint.subject(shelf)
-            inquiry = inquire(attempt, subject, shelf, self._searcher, self._chooser)
             suggested = self._catalog.suggest(question.text)
+            if _is_in_parts(question, state):
+                findings, state = self._in_parts(attempt, shelf, state, watch)
+                model = engine.model.name if engine and not findings.failure else None
+                return answer(findings, model=model, state=state, suggested=suggested)
+            inquiry = self._inquire(attempt, checkpoint.subject(shelf), shelf, question.text)
         found = inquiry.found if inquiry else None
-        method = Method.MODEL if engine else Method.QUOTES
-        follows = inquiry.follows if inquiry else None
-        answer = partial(compose, attempt, shelf, method=method, follows=follows, document=document)
+        answer = partial(answer, follows=inquiry.follows if inquiry else None)
         if abstention := self._abstention(question, state, found, shelf):
             return answer(Findings(abstention=abstention), suggested=suggested)
+        if inquiry and not question.procedure and (own := self._by_scale(attempt, inquiry, shelf)):
+            return answer(own, suggested=suggested)
         quoted = quote(inquiry, self._verifier, attempt.ledger, shelf) if inquiry else Findings()
         if state is None:
             return answer(quoted, suggested=suggested)
@@ -198,6 +226,64 @@ class Consultant:
             state=state,
             suggested=suggested if suggested and suggested.id != state.procedure.id else None,
         )
+
+    def _inquire(
+        self, attempt: Attempt, subject: Subject | None, shelf: StoredShelf, text: str
+    ) -> Inquiry:
+        return inquire(attempt, subject, shelf, self._searcher, self._chooser, text)
+
+    def _by_scale(self, attempt: Attempt, inquiry: Inquiry, shelf: StoredShelf) -> Findings | None:
+        parts = parts_by_scale(inquiry, facts_of(attempt.run.question))
+        claims = quote_whole(parts, self._verifier, attempt.ledger).claims
+        is_one = len(claims) == 1 and claims[0].verified and inquiry.is_sure_of_article
+        return presented(claims, attempt.ledger, shelf, direct=is_one) if claims else None
+
+    def _in_parts(
+        self, attempt: Attempt, shelf: StoredShelf, state: RunState | None, watch: Watcher
+    ) -> tuple[Findings, RunState | None]:
+        message = read_message(attempt.run.question.text)
+        start = RunState(procedure=state.procedure) if state else None
+        run = SteeredRun(self._executor, attempt, start, watch) if start else None
+        each: list[Findings] = []
+        for place, text in enumerate(message.questions):
+            reading = None if any(findings.failure for findings in each) else run
+            each.append(self._part(attempt, shelf, text, context_of(message, place), reading))
+        return together(message.questions, each, attempt.ledger, shelf), run.state if run else None
+
+    def _part(
+        self,
+        attempt: Attempt,
+        shelf: StoredShelf,
+        text: str,
+        context: Subject | None,
+        run: SteeredRun | None,
+    ) -> Findings:
+        # The facts are about a loaded act, and would hide that this question is about another.
+        is_foreign = Query(text, shelf).absent_subjects or Query(text, shelf).missing
+        inquiry = self._inquire(attempt, None if is_foreign else context, shelf, text)
+        abstention = abstaining.for_named_acts(text, shelf)
+        if abstention := abstention or abstaining.for_search(inquiry.found, shelf, self._searcher):
+            return Findings(abstention=abstention)
+        if own := self._by_scale(attempt, inquiry, shelf):
+            return own
+        quoted = quote(inquiry, self._verifier, attempt.ledger, shelf)
+        try:
+            return self._read(run, attempt, shelf, inquiry, quoted) if run else quoted
+        except BuiltinModelDownError as error:
+            return replace(quoted, failure=_no_reply(error))
+
+    def _read(
+        self,
+        run: SteeredRun,
+        attempt: Attempt,
+        shelf: StoredShelf,
+        inquiry: Inquiry,
+        quoted: Findings,
+    ) -> Findings:
+        with run.reader() as reader:
+            return Answering(
+                reader, self._verifier, attempt.ledger, shelf, inquiry, self._chooser.calibration
+            ).findings(quoted)
 
     def _in_document(self, attempt: Attempt) -> list[InDocument]:
         run, store = attempt.run, WorkStore(self._runs.database)
@@ -236,17 +322,11 @@ class Consultant:
         try:
             outcome = run.walk(task, quoted)
             if inquiry and is_read:
-                with run.reader() as reader:
-                    findings = Answering(
-                        reader, self._verifier, ledger, shelf, inquiry, self._chooser.calibration
-                    ).findings(quoted)
+                findings = self._read(run, attempt, shelf, inquiry, quoted)
             else:
                 findings = concluding.of(outcome)
         except BuiltinModelDownError as error:
-            why = GateFailure(
-                fault=GateFault.NO_REPLY, reason=f"{error} Приведены найденные нормы."
-            )
-            findings = concluding.interrupted(run.state, why)
+            findings = concluding.interrupted(run.state, _no_reply(error))
             if not findings.claims:
                 raise
         run.tell(findings)
@@ -282,6 +362,24 @@ class Consultant:
             "procedure": state and {"id": state.procedure.id, "digest": state.procedure.digest},
         }
         attempt.record(RecordKind.SETUP, setup)
+
+
+def _is_in_parts(question: Question, state: RunState | None) -> bool:
+    """The other modes are there to be compared, on the text as it is."""
+    is_plain = question.mode in (None, Mode.FULL) and not question.procedure
+    is_plain = is_plain and (state is None or only_searches(state.procedure))
+    return is_plain and len(read_message(question.text).questions) > 1
+
+
+def _no_reply(error: BuiltinModelDownError) -> GateFailure:
+    return GateFailure(fault=GateFault.NO_REPLY, reason=f"{error} Приведены найденные нормы.")
+
+
+def _check_facts(question: Question, state: RunState | None) -> None:
+    require_few(read_message(question.text))
+    require_text(" ".join(map(" ".join, question.facts.items())))
+    if question.facts and (unknown := unknown_facts(question, state.procedure if state else None)):
+        raise BadInputError(f"Таких фактов нет: {', '.join(unknown)}. Их имена даны в ответе.")
 
 
 def _without_addresses(section: BaseModel) -> dict[str, object]:

@@ -36,10 +36,14 @@ class Inquiry:
     bar: float = 1.0
 
     @property
+    def is_sure_of_article(self) -> bool:
+        return self.choice.confidence >= self.bar
+
+    @property
     def is_sure(self) -> bool:
         """Where an article's parts compete, the first could give another case's deadline."""
         choice = self.choice
-        if choice.confidence < self.bar or choice.singled_out < _SINGLED_OUT:
+        if not self.is_sure_of_article or choice.singled_out < _SINGLED_OUT:
             return False
         # With few of a follow-up's own words, it only answers the question before it again.
         return not self.follows or choice.signs[choice.ranked[0]]["in_text"] >= _OWN_WORDS
@@ -78,6 +82,7 @@ def inquire(
     shelf: StoredShelf,
     searcher: Searcher,
     chooser: Chooser,
+    text: str,
 ) -> Inquiry:
     def search(query: str, mode: Mode | None) -> SearchResult:
         found = searcher.search(query, shelf, mode)
@@ -86,7 +91,7 @@ def inquire(
         attempt.record(RecordKind.SEARCH, details)
         return found
 
-    text, mode = attempt.run.question.text, attempt.run.question.mode
+    mode = attempt.run.question.mode
     found = search(text, mode)
     if found.mode is Mode.BLANK:
         return Inquiry(text, found)

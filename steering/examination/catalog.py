@@ -9,9 +9,9 @@ from ingest.documents import Clause
 from kg.citations.resolving import look_up
 from kg.errors import BadInputError, NotFoundError
 from kg.law.shelf import Shelf
+from kg.russian.cues import has_any
 from retrieval.context import Passage
 from steering.examination.checklist import Checklist, Item
-from steering.examination.cues import has_any
 from steering.examination.figures import figure_of, figures_in
 from steering.procedures.catalog import files_in
 from steering.procedures.checking import Checked, Finding, citation_faults

@@ -1,21 +1,13 @@
 """A checklist as frozen data: what a kind of document must have, and may not."""
 
-import re
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from steering.examination.cues import CUE
 from steering.examination.figures import figure_of
-from steering.procedures.model import Frozen, Lines, Name
+from steering.procedures.model import Cues, Frozen, Lines, Name
 
 FORMAT = 1
-
-
-def _cues(cues: tuple[str, ...]) -> tuple[str, ...]:
-    if bad := next((cue for cue in cues if not re.match(CUE, cue)), None):
-        raise ValueError(f"«{bad}»: нужны начала слов через пробел, со знаками |, + и -")
-    return cues
 
 
 def _figure(text: str) -> str:
@@ -24,7 +16,6 @@ def _figure(text: str) -> str:
     return text
 
 
-Cues = Annotated[Lines, AfterValidator(_cues)]
 Figure = Annotated[str, AfterValidator(_figure)]
 
 

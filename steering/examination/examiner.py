@@ -116,7 +116,7 @@ class Examiner:
             recorder, cited, self.verifier, Adviser(lambda: searcher, self.verifier)
         )
         comparing = Comparing(recorder, shelf, searcher, self.verifier, self._reader(attempt))
-        judged, found = {finding.place for finding in ticked}, []
+        judged, found = {finding.place for finding in ticked}, list[Finding]()
         for place, clause in enumerate(recorder.clauses):
             progress("Сверка условий с законом", place, len(recorder.clauses))
             if clause.is_heading:
@@ -129,8 +129,9 @@ class Examiner:
         def log(event: Event) -> None:
             attempt.record(RecordKind.EVENT, event)
 
-        engine = self.engine
-        return engine and Reader(engine, attempt.ledger, ProcedureOptions(), "clause", log, ignore)
+        if self.engine is None:
+            return None
+        return Reader(self.engine, attempt.ledger, ProcedureOptions(), "clause", log, ignore)
 
 
 def _acts_of(checklist: Checklist | None, shelf: StoredShelf) -> StoredShelf:

@@ -51,8 +51,10 @@ class References:
                 yield found(Standing.UNDECIDED, reason=f"{name} не проверена. {error}")
             else:
                 lapses = (p.lapse(self.shelf.as_of) for p in cited)
-                if gone := next((x for x in lapses if x and x.kind is LapseKind.REPEALED), None):
-                    reason = f"{name} устарела. {gone.reason}"
+                gone = [lapse for lapse in lapses if lapse and lapse.kind is LapseKind.REPEALED]
+                # Statutes themselves cite ranges with a repealed point inside.
+                if len(gone) == len(cited):
+                    reason = f"{name} устарела. {gone[0].reason}"
                     yield found(Standing.CONFLICTS, reason=reason, provisions=cited)
                 elif doubt := self._doubt(_sentence_of(citation, words), citation, cited):
                     yield found(

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 from zipfile import BadZipFile
 
+from steering.opinion.blocks import Block, Style
 from steering.opinion.characters import printable
-from steering.opinion.layout import Block, Style
 from steering.runs.records.examination import Examination, Finding, Standing
 
 _OPENING_LETTERS = 60

@@ -12,11 +12,11 @@ from kg.citations.errors import ActNotLoadedError
 from kg.citations.resolving import look_up
 from kg.errors import BadInputError
 from kg.law.provision import Provision
+from kg.russian.cues import first_place, has_any
 from kg.russian.words import read_words
 from kg.store.library import StoredShelf
 from steering.claims.sentences import Sentence
 from steering.examination.checklist import Checklist, Exemption, Item
-from steering.examination.cues import first_place, has_any
 from steering.examination.figures import (
     Comparison,
     Figure,
@@ -119,7 +119,9 @@ class Ticking:
         figure = _figure_for(item, said.text, limits[0][0])
         if figure is None:
             return None
-        wanted = " и ".join(f"не {'более' if top else 'менее'} {x.words}" for x, top in limits)
+        wanted = " и ".join(
+            f"не {'более' if top else 'менее'} чем «{x.words}»" for x, top in limits
+        )
         reason = f"{item.title}: в документе «{figure.words}», а по закону {wanted}."
         results = {compare(figure, limit, is_ceiling=top) for limit, top in limits}
         if results == {Comparison.WITHIN}:

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from enum import StrEnum
 
+from steering.opinion.blocks import Block, Style
 from steering.opinion.characters import printable
-from steering.opinion.layout import Block, Style, opinion_blocks
+from steering.opinion.layout import opinion_blocks
 from steering.runs.records.answer import Answer
 
 _WARNING = "Внимание: "
@@ -48,6 +49,7 @@ def markdown(blocks: Iterable[Block]) -> str:
         Style.QUOTE: "> {}",
         Style.WARNING: f"**{_WARNING.strip()}** {{}}",
         Style.ITEM: "- {}",
+        Style.ROW: "- {}",
     }
     written = (
         "\n>\n".join(forms[block.style].format(_escaped(line)) for line in _lines(block))
@@ -58,7 +60,7 @@ def markdown(blocks: Iterable[Block]) -> str:
 
 def docx(blocks: Iterable[Block]) -> bytes:
     from docx import Document
-    from docx.shared import Cm, RGBColor
+    from docx.shared import Cm, Pt, RGBColor
 
     styles = {Style.TITLE: "Title", Style.HEADING: "Heading 2", Style.ITEM: "List Bullet"}
     document = Document()
@@ -68,7 +70,15 @@ def docx(blocks: Iterable[Block]) -> bytes:
     page = document.sections[0]
     page.page_width, page.page_height = Cm(21), Cm(29.7)
     page.left_margin, page.right_margin = Cm(2.5), Cm(2)
+    table = None
     for block in blocks:
+        if block.style is Style.ROW:
+            cells = block.text.split("\t")
+            table = table or document.add_table(0, len(cells), "Table Grid")
+            for cell, text in zip(table.add_row().cells, cells, strict=True):
+                cell.paragraphs[0].add_run(text).font.size = Pt(9)
+            continue
+        table = None
         for line in _lines(block):
             paragraph = document.add_paragraph(style=styles.get(block.style))
             is_warning = block.style is Style.WARNING

@@ -1,9 +1,9 @@
 """An answer as blocks. Every format prints the same blocks, so none can omit a warning."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from enum import Enum, auto
 
+from steering.opinion.blocks import Block, Style
+from steering.opinion.figures import fact_blocks, worked_blocks
 from steering.runs.records.answer import Answer, Bearing, Method, Notice, NoticeKind, Status
 from steering.runs.records.claims import Claim, ClaimType, Verdict
 from steering.runs.records.events import (
@@ -29,41 +29,20 @@ _GROUPS = (
 )
 
 
-class Style(Enum):
-    TITLE = auto()
-    HEADING = auto()
-    # Opens a claim: its number, verdict and citations.
-    LABEL = auto()
-    PARAGRAPH = auto()
-    # A claim's own words. The only style with line breaks, and each line is marked as quoted.
-    QUOTE = auto()
-    WARNING = auto()
-    ITEM = auto()
-
-
-@dataclass(frozen=True)
-class Block:
-    style: Style
-    text: str
-
-    @property
-    def lines(self) -> list[str]:
-        """A line break in anyone's words must not start what looks like a verdict."""
-        lines = self.text.splitlines() if self.style is Style.QUOTE else [self.text]
-        return [" ".join(line.split()) for line in lines]
-
-
 def answer_blocks(answer: Answer) -> Iterator[Block]:
     leading = (NoticeKind.METHOD, NoticeKind.FOLLOW_UP)
     yield from _paragraphs(n for n in answer.notices if n.kind in leading)
     yield from _section("Что сказано в вашем документе (это не закон)", _document(answer))
-    if answer.abstention:
-        yield Block(Style.PARAGRAPH, f"Ответа нет. {answer.abstention.reason}")
     if answer.failure:
         yield Block(Style.WARNING, answer.failure.reason)
-    if answer.caveat:
-        yield Block(Style.WARNING, answer.caveat)
-    yield from _claims(answer)
+    for number, part in enumerate(answer.parts, 1):
+        yield Block(Style.HEADING, f"Вопрос {number}. {part.question}")
+        yield from _substance(answer.narrowed_to(part))
+    if not answer.parts:
+        yield from _substance(answer)
+    yield from _section("Факты, как их прочла программа", fact_blocks(answer.read_facts))
+    papers = (Block(Style.ITEM, f"{paper.title} [{paper.template}]") for paper in answer.drafts)
+    yield from _section("Черновики документов", papers)
     yield from _related(answer)
     yield from _section(
         "Редакции, в которых шёл поиск" if answer.abstention else "Редакции", _editions(answer)
@@ -150,6 +129,16 @@ def claim_blocks(claim: Claim, is_nearest: bool = False) -> Iterator[Block]:
     if claim.governing:
         yield Block(Style.PARAGRAPH, claim.governing.reason)
         yield from (Block(Style.WARNING, warning) for warning in claim.governing.warnings)
+
+
+def _substance(answer: Answer) -> Iterator[Block]:
+    if answer.abstention:
+        yield Block(Style.PARAGRAPH, f"Ответа нет. {answer.abstention.reason}")
+    if answer.caveat:
+        yield Block(Style.WARNING, answer.caveat)
+    yield from _claims(answer)
+    heading = "Расчёт, если к вам относится первая из норм" if answer.caveat else "Расчёт программы"
+    yield from _section(heading, worked_blocks(answer.calculations))
 
 
 def _document(answer: Answer) -> Iterator[Block]:

@@ -10,6 +10,8 @@ from kg.citations.errors import ActNotLoadedError
 from kg.citations.resolving import look_up
 from kg.errors import BadInputError, NotFoundError
 from kg.law.shelf import Shelf
+from kg.russian.quantities import find_quantities
+from kg.russian.words import Phrase, read_words
 from steering.procedures.approval import has_changed
 from steering.procedures.catalog import Catalog
 from steering.procedures.loading import ProcedureFile, read
@@ -58,11 +60,42 @@ def _findings(file: ProcedureFile, procedure: Procedure, shelf: Shelf) -> Iterat
             line = file.line(step.id, "knowledge", "cite", place)
             for severity, fault in citation_faults(citation, procedure.wording, shelf):
                 yield Finding(line, severity, f"шаг «{step.id}», {citation}: {fault}")
+    yield from _calculation_findings(file, procedure, shelf)
     for place, asked in enumerate(procedure.expert_questions):
         line = file.line(None, "expert_questions", place)
         yield Finding(line, "warning", f"вопрос к эксперту: {asked.question}")
     if procedure.approval and procedure.status == "draft":
         yield Finding(file.line(None, "approval"), "warning", procedure.notice)
+
+
+def _calculation_findings(
+    file: ProcedureFile, procedure: Procedure, shelf: Shelf
+) -> Iterator[Finding]:
+    known = {fact.name for step in procedure.walk() for fact in step.facts}
+    for step in procedure.walk():
+        for place, call in enumerate(step.calculate):
+            faults = [f"нет факта или срока «{name}»" for name in call.inputs if name not in known]
+            if call.cite not in step.knowledge.cite:
+                faults.append(f"{call.cite} нет в knowledge.cite этого шага")
+            elif call.deadline and not _states(call.cite, call.deadline.period, shelf):
+                faults.append(f"в {call.cite} нет срока «{call.deadline.period}»")
+            line = file.line(step.id, "calculate", place)
+            yield from (Finding(line, "error", f"расчёт «{call.name}»: {f}.") for f in faults)
+            known.add(call.name)
+
+
+def _states(citation: str, period: str, shelf: Shelf) -> bool:
+    """A citation that does not resolve is reported by itself."""
+
+    def measures(text: str) -> set[object]:
+        found = find_quantities(Phrase(read_words(text)))
+        return {(each.measure, each.counting == "рабочий") for each in found}
+
+    try:
+        text = " ".join(provision.full_text for provision in look_up(citation, shelf))
+    except BadInputError:
+        return True
+    return bool(measures(f"в течение {period}") & measures(text))
 
 
 def _act_findings(act: str, line: int, shelf: Shelf) -> Iterator[Finding]:

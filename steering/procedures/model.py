@@ -2,12 +2,23 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterator
 from datetime import date
 from textwrap import shorten
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    model_validator,
+)
+
+from kg.russian.cues import CUE
 
 FORMAT = 1
 # With a fork's two exits this is as many probabilities as vLLM returns by default.
@@ -30,6 +41,16 @@ Lines = Annotated[
 ]
 
 
+def _cues(cues: tuple[str, ...]) -> tuple[str, ...]:
+    if bad := next((cue for cue in cues if not re.match(CUE, cue)), None):
+        raise ValueError(f"«{bad}»: нужны начала слов через пробел, со знаками |, + и -")
+    return cues
+
+
+Cues = Annotated[Lines, AfterValidator(_cues)]
+Variable = Annotated[str, StringConstraints(pattern=r"^[^\W\d]\w*$", max_length=80)]
+
+
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
@@ -42,6 +63,65 @@ class Knowledge(Frozen):
     query: str = Field("", description="A search query; {question} is the user's question.")
     acts: Lines = Field((), description="The acts that the query searches. By default, all.")
     earlier: bool = Field(False, description="Also show the provisions of the route so far.")
+
+
+class NeededFact(Frozen):
+    name: Variable = Field(description="What calculations and templates call it.")
+    title: str = Field(min_length=1)
+    kind: Literal["date", "moment", "sum", "count", "periods", "organisation", "person", "text"] = (
+        "text"
+    )
+    about: Cues = Field((), description="The words beside it in a message. With none it is asked.")
+
+
+class DeadlineCall(Frozen):
+    start: Variable = Field(description="A fact, or an earlier deadline.")
+    period: str = Field(min_length=1, description="As the cited provision words it.")
+    counting: Literal["civil", "labour", "labour_arising"] = "civil"
+    before: bool = False
+    excluded: str = Field("", description="A fact with the periods that do not count.")
+
+
+class SumCall(Frozen):
+    rule: str
+    amount: Variable
+    after: Variable = Field(description="The last day on time. The delay begins on the next.")
+    last_day: Variable
+    rate: str = Field("", description="A fact with the contract's rate.")
+
+
+class FineCall(Frozen):
+    offender: str = Field("", description="A fact that names the offender.")
+    count: str = Field("", description="A fact that chooses among the cited article's parts.")
+    unit: str = Field("", description="What it counts, as the article has it: субъект.")
+
+
+class Calculate(Frozen):
+    """Made by the program when the route has ended."""
+
+    name: Variable
+    title: str = Field(min_length=1)
+    cite: str = Field(min_length=1, description="The provision with the period, rate or sanction.")
+    deadline: DeadlineCall | None = None
+    sum: SumCall | None = None
+    fine: FineCall | None = None
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        if [self.deadline, self.sum, self.fine].count(None) != 2:
+            raise ValueError("нужно ровно одно из полей deadline, sum и fine")
+        return self
+
+    @property
+    def inputs(self) -> list[str]:
+        call = self.deadline or self.sum or self.fine
+        fields = ("start", "excluded", "amount", "after", "last_day", "rate", "offender", "count")
+        return [name for field in fields if (name := getattr(call, field, ""))]
+
+
+class DraftOf(Frozen):
+    template: Name = Field(description="A DOCX file's name, without its suffix.")
+    title: str = Field(min_length=1)
 
 
 class Step(Frozen):
@@ -70,6 +150,9 @@ class Step(Frozen):
     when_unsure: Literal["ask", "proceed"] = Field(
         "ask", description="On a fork: ask the user if the router is unsure, or take its best."
     )
+    facts: tuple[NeededFact, ...] = Field((), description="For calculations and drafts.")
+    calculate: tuple[Calculate, ...] = ()
+    drafts: tuple[DraftOf, ...] = ()
     sequential: tuple["Step", ...] = Field((), description="Children that run in turn.")
     parallel: tuple["Step", ...] = Field((), description="Tracks that are blind to each other.")
     choices: tuple["Step", ...] = Field(

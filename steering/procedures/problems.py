@@ -48,7 +48,7 @@ def _shape_faults(step: Step, is_choice: bool) -> Iterator[Fault]:
         ("id", len(kinds) > 1, f"оставьте только одно из полей: {', '.join(kinds)}"),
         (
             "id",
-            not (kinds or step.directive or step.conclusion),
+            not (kinds or step.directive or step.conclusion or step.calculate or step.drafts),
             "тупик: добавьте directive, conclusion или следующие шаги",
         ),
         ("id", is_choice and not step.condition, "у ветви развилки нет условия condition"),

@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from kg.console.running import Console
 from kg.store.library import Library
+from steering.calculations.calculator import Calculator
 from steering.procedures.catalog import Catalog
 from steering.runs.store import RunStore
 from steering.tools.bus import ToolBus
+from steering.tools.calculating import CalculateDeadline, CalculateSum
 from steering.tools.changing import PublishProcedure, RemoveAct
 from steering.tools.options import ToolsOptions
 from steering.tools.reading import Cypher, LookUp, Search
@@ -24,6 +26,7 @@ def tool_bus(
     searcher: "Callable[[], Searcher]",
     console: Console,
     catalog: Catalog,
+    calculator: Calculator,
     runs: RunStore,
     options: ToolsOptions,
 ) -> ToolBus:
@@ -32,6 +35,8 @@ def tool_bus(
         Search(library, searcher),
         LookUp(library),
         Cypher(console),
+        CalculateDeadline(calculator),
+        CalculateSum(calculator),
         ReleaseOpinion(runs, library, options),
         RemoveAct(library),
         PublishProcedure(library, catalog),

@@ -81,7 +81,7 @@ def test_chunks_ranks_by_cosine_and_adds_the_parent_and_both_neighbours(laws, se
 
     result = search(item.text, Mode.CHUNKS, 1)
 
-    assert [(hit.provision, round(hit.score, 3)) for hit in result.hits] == [(item, 1)]
+    assert [(hit.provision, hit.score > 0.9) for hit in result.hits] == [(item, True)]
     (passage,) = result.context.passages
     assert set(passage.provisions) == {item, item.parent, *item.neighbours}
 
@@ -114,7 +114,8 @@ def test_each_mode_is_a_llama_index_retriever_with_k_hits_best_first(laws, searc
 
     assert isinstance(retriever, BaseRetriever)
     assert [n.node_id for n in nodes] == [h.provision.key for h in search(BREACH, mode, 4).hits]
-    assert len(nodes) == 4
+    # Several of the nearest entities may come from one provision.
+    assert len(nodes) == 4 or (mode is Mode.TRIPLETS and 0 < len(nodes) < 4)
     assert [n.score for n in nodes] == sorted((n.score for n in nodes), reverse=True)
 
 

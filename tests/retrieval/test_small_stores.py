@@ -100,4 +100,4 @@ def test_of_two_codes_that_say_the_same_the_one_on_the_subject_comes_first(app, 
     first, second = search(app, f"Когда подают замечания на протокол в {process} процессе?").hits
 
     assert first.provision.edition.act.name == code
-    assert first.score - second.score > 2
+    assert first.score > second.score

@@ -6,8 +6,8 @@ import docx
 import pytest
 
 from steering.opinion import formats
+from steering.opinion.blocks import Block, Style
 from steering.opinion.characters import printable_json
-from steering.opinion.layout import Block, Style
 
 UNSEEN = "".join(
     character

@@ -4,11 +4,12 @@ import re
 from datetime import date
 from enum import StrEnum
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from kg.errors import AmbiguousError
 from kg.law.act import Force
 from retrieval.options import Mode
+from steering.runs.records.calculation import Fact, Paper, Worked
 from steering.runs.records.claims import ActionIntent, Claim, GateFailure, OpenQuestion
 from steering.runs.records.events import TraceEvent
 from steering.runs.records.examination import Finding
@@ -28,6 +29,8 @@ class Question(_Record):
     procedure: str | None = None
     as_of: date | None = None
     acts: tuple[str, ...] = ()
+    # Facts that the user gave or corrected, by their names in `Answer.read_facts`.
+    facts: dict[str, str] = Field(default_factory=dict)
 
 
 class Status(StrEnum):
@@ -153,6 +156,18 @@ class InDocument(_Record):
     findings: tuple[Finding, ...]
 
 
+class Part(_Record):
+    """One of a message's several questions. The fields mean what the answer's own do."""
+
+    question: str
+    direct: bool
+    answered_by: str | None
+    # Ids of the answer's claims.
+    claims: tuple[str, ...]
+    abstention: Abstention | None
+    calculations: tuple[Worked, ...] = ()
+
+
 class Answer(_Record):
     run_id: str
     conversation_id: str
@@ -175,6 +190,11 @@ class Answer(_Record):
     facts: tuple[str, ...] = ()
     # In a conversation on an examined document: its clauses on the question.
     document: tuple[InDocument, ...] = ()
+    parts: tuple[Part, ...] = ()
+    read_facts: tuple[Fact, ...] = ()
+    # The program's arithmetic on those facts. It is no claim.
+    calculations: tuple[Worked, ...] = ()
+    drafts: tuple[Paper, ...] = ()
     # The earlier question that this one was understood to continue.
     follows: str | None = None
     answered_on: date
@@ -196,6 +216,15 @@ class Answer(_Record):
     # What the model asked to be done. Nothing here has run.
     action_intents: tuple[ActionIntent, ...] = ()
 
+    def narrowed_to(self, part: Part) -> "Answer":
+        own = {
+            "claims": tuple(claim for claim in self.claims if claim.id in part.claims),
+            "nearest": tuple(each for each in self.nearest if each in part.claims),
+            "question": self.question.model_copy(update={"text": part.question}),
+            "parts": (),
+        }
+        return self.model_copy(update=dict(part) | own)
+
     @property
     def caveat(self) -> str:
         """Stands before provisions that must not be taken for the answer."""
@@ -208,6 +237,8 @@ class Answer(_Record):
         """`answered` says only that all is verified, not that the question got its answer."""
         if self.status is not Status.ANSWERED or self.direct or self.method is Method.CHECK:
             return self.status.title_ru
+        if self.parts:
+            return f"прямых ответов: {sum(p.direct for p in self.parts)} из {len(self.parts)}"
         return "прямого ответа нет" if self.nearest else "разбор завершён"
 
     @property

@@ -15,6 +15,8 @@ const SECTIONS = {
   compare: { title: "Сравнение режимов", module: "./consult/compare.js", under: "ask" },
   find: { title: "Поиск", module: "./find/page.js", law: true },
   check: { title: "Проверка текста", module: "./consult/memo.js" },
+  examine: { title: "Документ", module: "./examine/page.js" },
+  calc: { title: "Расчёты", module: "./calc/page.js" },
   read: { title: "Чтение", module: "./reader/page.js", law: true },
   matters: { title: "Дела", module: "./matters/page.js" },
   library: { title: "Библиотека", module: "./library/page.js", law: true },

@@ -6,6 +6,8 @@ import { action, copy } from "../core/feedback.js";
 import { to } from "../core/links.js";
 import { worded } from "../core/remedies.js";
 import { workspace } from "../core/session.js";
+import { workedList } from "../calc/results.js";
+import { documentClauses } from "../examine/finding.js";
 import { claimCard } from "../law/claim.js";
 import { explains, standing } from "../law/verdicts.js";
 import { fileConversation } from "../matters/filing.js";
@@ -44,8 +46,10 @@ export function statusBadge(status) {
   return h(`span.badge${tone}`, title);
 }
 
-export function answerBadge({ status, direct, nearest }) {
+export function answerBadge({ status, direct, nearest, parts }) {
   if (status !== "answered") return statusBadge(status);
+  const answered = parts.filter((part) => part.direct).length;
+  if (parts.length) return h("span.badge", `Прямых ответов: ${answered} из ${parts.length}`);
   if (direct) return h("span.badge", "Ответ дан");
   return h("span.badge", nearest.length ? "Прямого ответа нет" : "Разбор завершён");
 }
@@ -54,15 +58,32 @@ export function answerBody(answer) {
   const noticesOf = (...kinds) => answer.notices.filter(({ kind }) => kinds.includes(kind));
   return [
     noticesOf("follow_up", "action").map(({ text }) => h("p.muted", text)),
-    answer.abstention && abstention(answer.abstention),
+    documentClauses(answer.document),
     answer.failure && h("p.warning", worded(answer.failure.reason)),
     noticesOf(...CAUTIONS).map(({ text }) => h("p.warning", worded(text))),
     noticesOf("procedure").map(({ text }) => h("p.muted", text)),
-    !answer.direct && answer.nearest.length > 0 && h("p.warning", NOT_AN_ANSWER),
-    claimGroups(answer),
+    answer.parts.length ? answer.parts.map((part, place) => partView(answer, part, place)) : substance(answer),
     withheld(answer),
     relatedLinks(answer),
   ];
+}
+
+function substance(answer) {
+  const isNear = !answer.direct && answer.nearest.length > 0;
+  const caption = isNear ? "Расчёт, если к вам относится первая из норм" : "Расчёт программы";
+  return [
+    answer.abstention && abstention(answer.abstention),
+    isNear && h("p.warning", NOT_AN_ANSWER),
+    claimGroups(answer),
+    workedList(answer.calculations, caption),
+  ];
+}
+
+function partView(answer, part, place) {
+  const claims = answer.claims.filter(({ id }) => part.claims.includes(id));
+  const nearest = answer.nearest.filter((id) => part.claims.includes(id));
+  const heading = h("h2", `${place + 1}. ${part.question}`);
+  return h("section.part.stack", heading, substance({ ...answer, ...part, claims, nearest }));
 }
 
 /** A true text that is not the answer is never shown as verified. */

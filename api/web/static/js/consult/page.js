@@ -32,10 +32,10 @@ export function mount(root) {
       onSettled: () => turn === lastTurn && prompt(),
       onChange: () => list.refresh(conversationId),
       onProcedure: (procedure) => ask({ ...question, procedure }),
-      onRerun: (runId, option) => append(question, true).run(`/v1/runs/${runId}/rerun`, { option }),
+      onRerun: (runId, change) => append(question, true).run(`/v1/runs/${runId}/rerun`, change),
     });
     lastTurn = turn;
-    const notes = [...questionSettings(question), isRerun && "повтор с другим выбором на развилке"];
+    const notes = [...questionSettings(question), isRerun && "повтор с другим выбором или фактами"];
     const asked = h(
       "header.question",
       h("h2.lines", question.text),

@@ -12,6 +12,7 @@ import {
   nearestCard,
   statusBadge,
 } from "./answer.js";
+import { draftButtons, factsForm } from "./facts.js";
 import { Route } from "./route.js";
 
 const POLL_MS = 2000;
@@ -24,10 +25,10 @@ export class Turn {
   #runId;
   answer;
 
-  /** Each hook is optional: `onRerun(runId, option)`, `onProcedure(id)`, `onChange()`, `onSettled()`. */
+  /** Each hook is optional: `onRerun(runId, change)`, `onProcedure(id)`, `onChange()`, `onSettled()`. */
   constructor(question, hooks = {}) {
     this.hooks = hooks;
-    const rerun = hooks.onRerun && ((option) => hooks.onRerun(this.#runId, option));
+    const rerun = hooks.onRerun && ((option) => hooks.onRerun(this.#runId, { option }));
     this.#route = new Route(question.as_of, rerun);
     this.element = h("div.turn.stack", this.#status, this.#forks, this.#route.element, this.#body);
   }
@@ -136,6 +137,8 @@ export class Turn {
       this.#body,
       answer.facts.map((fact) => h("p.fact", h("span.muted", "Вы уточнили: "), fact)),
       answerBody(answer),
+      factsForm(answer, this.hooks.onRerun && ((facts) => this.hooks.onRerun(this.#runId, { facts }))),
+      draftButtons(answer),
       !isPaused && questions,
       this.#suggestion(answer),
       finePrint(answer),

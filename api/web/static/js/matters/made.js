@@ -8,6 +8,8 @@ import { comparisonOf } from "../consult/compare.js";
 export const MADE = {
   conversation: { one: "Беседа", many: "Беседы", section: "ask" },
   check: { one: "Проверка текста", many: "Проверки текста", section: "check" },
+  examination: { one: "Документ", many: "Документы", section: "examine" },
+  calculation: { one: "Расчёт", many: "Расчёты", section: "calc" },
 };
 
 export function addressOf({ kind, id, conversation_id }) {

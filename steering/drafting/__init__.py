@@ -1,0 +1,1 @@
+"""Papers to hand in, filled from an answer."""
