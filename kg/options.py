@@ -10,7 +10,8 @@ class Neo4jOptions(BaseModel):
 
     uri: str | None = Field(
         None,
-        description="Your own Neo4j, 2026.08 or later (`neo4j://…` or `bolt://…`). "
+        description="Your own Neo4j, 2026.08 or later (`neo4j://…`, `bolt://…` or Aura's "
+        "`neo4j+s://…`). "
         "Without it the built-in server is used.",
     )
     user: str = Field("neo4j", description="The user on your own server.")

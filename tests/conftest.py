@@ -37,6 +37,7 @@ os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
 
 LAWS = ("benchmark/149-fz.2024-11-23.consultant.pdf", "benchmark/152-fz.2024-08-08.consultant.pdf")
 CODES = ("benchmark/tk.2025-09-29.consultant.docx", "benchmark/gk1.2024-08-08.consultant.docx")
+OFFENCES = "practice/koap.2025-11-04.consultant.docx"
 
 
 def pytest_configure(config):

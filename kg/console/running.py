@@ -113,6 +113,9 @@ def _run_worker(request: bytes) -> bytes:
                     return bytes(output)
                 raise UnavailableError("Консоль Cypher не получила ответа: повторите запрос.")
             with suppress(psutil.NoSuchProcess):
-                if worker.memory_info().rss > _WORKER_MEMORY:
-                    worker.kill()
+                # On Windows a virtual environment's Python only launches the real one.
+                family = [*worker.children(recursive=True), worker]
+                if sum(each.memory_info().rss for each in family) > _WORKER_MEMORY:
+                    for each in family:
+                        each.kill()
                     raise BadInputError("Строка результата слишком велика: запросите меньше.")

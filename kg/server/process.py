@@ -23,6 +23,7 @@ from kg.server.jars import VERSION, ensure_jars
 from kg.server.log_repair import drop_repeated_tail
 from kg.server.memory import machine_memory, page_cache_mb
 from kg.server.reserve import Reserve
+from kg.server.stopping import OWN_CONSOLE, ask_to_stop
 from kg.store import disk
 from kg.store.database import DamagedError, Endpoint, StoppedError
 
@@ -217,7 +218,7 @@ class BuiltinServer:
         deadline = time.monotonic() + (0 if at_once else _STOP_SECONDS)
         with suppress(psutil.NoSuchProcess):
             if not at_once:
-                server.process.terminate()
+                ask_to_stop(server.process)
             while self.running():
                 if time.monotonic() >= deadline:
                     server.process.kill()
@@ -318,7 +319,7 @@ class BuiltinServer:
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
-                creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+                creationflags=OWN_CONSOLE,
             )
 
     def _wait_until_listening(self, server: Running) -> None:

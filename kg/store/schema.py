@@ -67,8 +67,13 @@ def _require_recent_server(session: neo4j.Session) -> None:
     version = session.run(
         "CALL dbms.components() YIELD name, versions WHERE name = 'Neo4j Kernel' RETURN versions[0]"
     ).value()[0]
-    if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_SERVER:
+    if not is_recent(version):
         raise UnavailableError(
             f"Сервер Neo4j {version} не умеет фильтровать векторный поиск: нужна версия "
             f"{OLDEST_SERVER[0]}.{OLDEST_SERVER[1]:02d} или новее."
         )
+
+
+def is_recent(version: str) -> bool:
+    """Aura is always current, and calls itself «5.27-aura» whatever it runs."""
+    return "aura" in version or tuple(map(int, re.findall(r"\d+", version)[:2])) >= OLDEST_SERVER

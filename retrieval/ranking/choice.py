@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from math import fsum
+from math import exp, fsum, log
 
 from scipy.special import logsumexp
 
@@ -77,3 +77,14 @@ class Choice:
             p: value + change * (p.article == provision.article) for p, value in self.logits.items()
         }
         return Choice(logits, self.signs)
+
+    def mixed(self, other: "Choice", share: float) -> "Choice":
+        """`share` of the probability is as the other has it."""
+        ours, theirs = self.probabilities, other.probabilities
+        chances = {
+            p: (1 - share) * ours.get(p, 0.0) + share * theirs.get(p, 0.0) for p in ours | theirs
+        }
+        # The scale has a place for "none of them", at zero.
+        rest = max(1 - fsum(chances.values()), exp(-2 * _CERTAIN))
+        logits = {p: log(chance / rest) for p, chance in chances.items() if chance}
+        return Choice(logits, {**other.signs, **self.signs})

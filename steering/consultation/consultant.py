@@ -15,7 +15,6 @@ from kg.store.asked import as_asked
 from kg.store.library import Library, StoredShelf
 from retrieval.options import Mode
 from retrieval.ranking.chooser import Chooser
-from retrieval.ranking.query import Query
 from retrieval.ranking.subject import Subject
 from retrieval.result import SearchResult
 from retrieval.searcher import Searcher
@@ -28,7 +27,7 @@ from steering.consultation.composing import compose
 from steering.consultation.concluding import Concluding
 from steering.consultation.documents import in_document, keys_of_law
 from steering.consultation.findings import Findings, presented
-from steering.consultation.inquiry import Inquiry, inquire
+from steering.consultation.inquiry import Inquirer, Inquiry
 from steering.consultation.parts import context_of, require_few, together
 from steering.consultation.quoting import quote, quote_whole
 from steering.consultation.reckoning import facts_of, parts_by_scale, unknown_facts
@@ -42,7 +41,7 @@ from steering.executor.task import Task
 from steering.procedures.catalog import Catalog
 from steering.runs.attempt import Attempt
 from steering.runs.audit_chain import RecordKind
-from steering.runs.model import RunKind, RunStatus
+from steering.runs.model import Run, RunKind, RunStatus
 from steering.runs.records.answer import (
     MAX_QUESTION_CHARS,
     Abstention,
@@ -102,13 +101,16 @@ class Consultant:
         owner: str,
         conversation_id: str | None = None,
         on_event: Watcher | None = None,
+        *,
+        after: Run | None = None,
     ) -> Answer:
+        """With `after`, the conversation's later runs are not its history."""
         _check_text(question.text)
         shelf = self._shelf(question)
         is_steered = question.procedure or self._executor.engine
         state = self._executor.start(question.procedure) if is_steered else None
         _check_facts(question, state)
-        earlier = self._runs.conversation(conversation_id or "", owner, HISTORY_TURNS)
+        earlier = self._runs.conversation(conversation_id or "", owner, HISTORY_TURNS, after)
         checkpoint = Checkpoint.after(earlier, state)
         attempt = self._runs.start(question, owner, conversation_id, checkpoint=checkpoint)
         return self._proceed(attempt, shelf, on_event)
@@ -208,7 +210,7 @@ class Consultant:
                 findings, state = self._in_parts(attempt, shelf, state, watch)
                 model = engine.model.name if engine and not findings.failure else None
                 return answer(findings, model=model, state=state, suggested=suggested)
-            inquiry = self._inquire(attempt, checkpoint.subject(shelf), shelf, question.text)
+            inquiry = self._inquirer(attempt, shelf).in_turn(checkpoint.subject(shelf))
         found = inquiry.found if inquiry else None
         answer = partial(answer, follows=inquiry.follows if inquiry else None)
         if abstention := self._abstention(question, state, found, shelf):
@@ -227,10 +229,8 @@ class Consultant:
             suggested=suggested if suggested and suggested.id != state.procedure.id else None,
         )
 
-    def _inquire(
-        self, attempt: Attempt, subject: Subject | None, shelf: StoredShelf, text: str
-    ) -> Inquiry:
-        return inquire(attempt, subject, shelf, self._searcher, self._chooser, text)
+    def _inquirer(self, attempt: Attempt, shelf: StoredShelf) -> Inquirer:
+        return Inquirer(attempt, shelf, self._searcher, self._chooser)
 
     def _by_scale(self, attempt: Attempt, inquiry: Inquiry, shelf: StoredShelf) -> Findings | None:
         parts = parts_by_scale(inquiry, facts_of(attempt.run.question))
@@ -258,9 +258,7 @@ class Consultant:
         context: Subject | None,
         run: SteeredRun | None,
     ) -> Findings:
-        # The facts are about a loaded act, and would hide that this question is about another.
-        is_foreign = Query(text, shelf).absent_subjects or Query(text, shelf).missing
-        inquiry = self._inquire(attempt, None if is_foreign else context, shelf, text)
+        inquiry = self._inquirer(attempt, shelf).in_context(text, context)
         abstention = abstaining.for_named_acts(text, shelf)
         if abstention := abstention or abstaining.for_search(inquiry.found, shelf, self._searcher):
             return Findings(abstention=abstention)

@@ -8,6 +8,7 @@ from retrieval.options import Mode
 from retrieval.ranking.choice import Choice
 from retrieval.ranking.chooser import Chooser
 from retrieval.ranking.figures import lacks_what_is_asked
+from retrieval.ranking.query import Query
 from retrieval.ranking.subject import Subject
 from retrieval.result import SearchResult
 from retrieval.searcher import Searcher
@@ -23,6 +24,8 @@ _RIVAL_SHARE = 0.1
 _FELLOW_SHARE = 0.3
 _SINGLED_OUT = 0.6
 _OWN_WORDS = 0.5
+# The weight that a message's question has by itself, chosen on the development messages.
+_WITHOUT_FACTS = 1 / 3
 
 
 @dataclass(frozen=True)
@@ -76,35 +79,51 @@ class Inquiry:
         return cited in line and not lacks_what_is_asked(self.text, claim.text)
 
 
-def inquire(
-    attempt: Attempt,
-    subject: Subject | None,
-    shelf: StoredShelf,
-    searcher: Searcher,
-    chooser: Chooser,
-    text: str,
-) -> Inquiry:
-    def search(query: str, mode: Mode | None) -> SearchResult:
-        found = searcher.search(query, shelf, mode)
+@dataclass(frozen=True)
+class Inquirer:
+    """Of one run, whose audit log gets every search."""
+
+    attempt: Attempt
+    shelf: StoredShelf
+    searcher: Searcher
+    chooser: Chooser
+
+    def in_turn(self, subject: Subject | None) -> Inquiry:
+        """The run's question, which may continue the conversation's subject."""
+        text, mode = self.attempt.run.question.text, self.attempt.run.question.mode
+        chooser, shelf = self.chooser, self.shelf
+        found = self._search(text, mode)
+        if found.mode is Mode.BLANK:
+            return Inquiry(text, found)
+        is_full = found.mode is Mode.FULL
+        ranked = found if is_full else self._search(text, Mode.FULL)
+        alone = chooser.alone(ranked, shelf)
+        if subject is None or not chooser.keeps(subject, found.query, alone, shelf):
+            return Inquiry(found.query, found, alone, bar=chooser.calibration.direct)
+        joint = self._search(subject.joined(found.query), Mode.FULL)
+        return Inquiry(
+            found.query,
+            joint if is_full else self._search(joint.query, mode),
+            chooser.in_turn(subject, ranked, joint, shelf),
+            subject.opener,
+            chooser.calibration.direct,
+        )
+
+    def in_context(self, text: str, facts: Subject | None) -> Inquiry:
+        """One question of a message. It is sure only where it means the same with the facts."""
+        chooser, shelf = self.chooser, self.shelf
+        found, asked = self._search(text, Mode.FULL), Query(text, shelf)
+        choice = chooser.alone(found, shelf)
+        # The facts are about a loaded act, and would hide that the question is about another.
+        if facts and not (asked.cited or asked.missing or asked.absent_subjects):
+            joint = self._search(facts.joined(found.query), Mode.FULL)
+            choice = chooser.in_turn(facts, found, joint, shelf).mixed(choice, _WITHOUT_FACTS)
+            found = found if self.searcher.relevance(found, shelf).answered else joint
+        return Inquiry(text, found, choice, bar=chooser.calibration.direct)
+
+    def _search(self, query: str, mode: Mode | None) -> SearchResult:
+        found = self.searcher.search(query, self.shelf, mode)
         hits = {hit.provision.key: hit.score for hit in found.hits}
         details = {"query": query, "mode": found.mode, "hits": hits, "steps": found.steps}
-        attempt.record(RecordKind.SEARCH, details)
+        self.attempt.record(RecordKind.SEARCH, details)
         return found
-
-    mode = attempt.run.question.mode
-    found = search(text, mode)
-    if found.mode is Mode.BLANK:
-        return Inquiry(text, found)
-    is_full = found.mode is Mode.FULL
-    ranked = found if is_full else search(text, Mode.FULL)
-    alone = chooser.alone(ranked, shelf)
-    if subject is None or not chooser.keeps(subject, found.query, alone, shelf):
-        return Inquiry(found.query, found, alone, bar=chooser.calibration.direct)
-    joint = search(subject.joined(found.query), Mode.FULL)
-    return Inquiry(
-        found.query,
-        joint if is_full else search(joint.query, mode),
-        chooser.in_turn(subject, ranked, joint, shelf),
-        subject.opener,
-        chooser.calibration.direct,
-    )

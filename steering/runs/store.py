@@ -128,13 +128,17 @@ class RunStore:
         query = runs.select().where(runs.c.owner == owner).order_by(runs.c.created_at.desc())
         return self._read(query.limit(limit).offset(offset))
 
-    def conversation(self, conversation_id: str, owner: str, last: int | None = None) -> list[Run]:
+    def conversation(
+        self, conversation_id: str, owner: str, last: int | None = None, until: Run | None = None
+    ) -> list[Run]:
         """Its runs, oldest first; none if it has not begun."""
         if not is_id(conversation_id):
             return []
         query = runs.select().where(
             runs.c.owner == owner, runs.c.conversation_id == conversation_id
         )
+        if until:
+            query = query.where(runs.c.created_at <= until.created_at)
         return self._read(query.order_by(runs.c.created_at.desc()).limit(last))[::-1]
 
     def conversations(self, owner: str, limit: int = 50, offset: int = 0) -> list[Conversation]:

@@ -11,7 +11,7 @@ from steering.procedures.approval import hashes
 from steering.procedures.catalog import Catalog
 from steering.procedures.checking import check
 from steering.runs.records.answer import Question
-from tests.conftest import CODES, LAWS
+from tests.conftest import CODES, LAWS, OFFENCES
 from tests.support.applications import client_of
 
 CASES = read_rows(SHIPPED_CASES, Case)
@@ -22,7 +22,13 @@ EXCERPTS = {
 LIBRARY = {
     *("consultation", "property-tax", "llc-due-diligence", "lawful-basis"),
     *("data-breach", "cross-border", "takedown"),
+    *("disciplinary-dismissal", "redundancy", "consumer-claim", "debt-recovery"),
 }
+PRACTICE = (
+    OFFENCES,
+    "practice/zpp.2025-07-07.consultant.docx",
+    "practice/gk2.2025-06-24.consultant.docx",
+)
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +51,9 @@ def test_every_citation_opens_a_provision_in_force(catalog, shared, read_law):
         convert(shared / "laws/excerpts" / name, act=act, edition=date(2025, 1, 1))[0].statute
         for name, act in EXCERPTS.items()
     ]
-    shelf = ParsedShelf([*(s for name in LAWS + CODES for s in read_law(name)), *excerpts])
+    shelf = ParsedShelf(
+        [*(s for name in LAWS + CODES + PRACTICE for s in read_law(name)), *excerpts]
+    )
     results = [check(path, catalog, shelf) for path in catalog.paths()]
     assert [result for result in results if not result.ok] == []
     # `pravograph procedure hashes ID` prints the block anew after a step is rewritten.
@@ -96,6 +104,7 @@ def test_without_its_acts_a_run_goes_on_and_says_what_it_lacked(own_laws, route,
         ("Можно ли отправлять данные сотрудников за границу?", "cross-border"),
         ("Правообладатель прислал требование удалить фильм с сайта", "takedown"),
         ("Нужно ли брать согласие на обработку данных у покупателя?", "lawful-basis"),
+        ("Составь ответ на претензию покупателя", "consumer-claim"),
         ("Сколько длится ежегодный отпуск?", None),
     ],
 )
