@@ -44,7 +44,7 @@ def test_pages_add_up_to_the_total_and_filters_narrow_it(find):
     assert [c for page in pages for c in page] == cited(find("оранжерея", limit=100))
     assert sum(act["total"] for act in whole["acts"]) == whole["total"] == len(whole["hits"])
     assert [each["title"] for each in whole["headings"]] == ["Оранжерея на маяке"]
-    assert cited(find("оранжерея", act="8002-ФЗ")) == ["ст. 4 8002-ФЗ"]
+    assert cited(find("оранжерея", act="8002-ФЗ")) == ["ч. 1 ст. 4 8002-ФЗ"]
     assert cited(find("оранжерея", kind="plenum")) == []
     assert cited(find('"тридцати дней"', as_of="2023-01-01")) == ["ч. 2 ст. 4"]
 

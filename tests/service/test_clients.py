@@ -70,13 +70,26 @@ def test_an_openai_client_takes_a_procedures_fork(chat):
     resumed = chat.chat.completions.create(model=model, messages=messages)
     assert resumed.id == paused.id
     assert len(resumed.pravograph["trace"]) > len(paused.pravograph["trace"])
+    regenerated = chat.chat.completions.create(model=model, messages=messages)
+    assert regenerated.pravograph["question"]["text"] == LOSS and regenerated.id != paused.id
 
 
 def test_the_mcp_client_uses_each_tool(url):
     async def use():
         async with mcp.Client(f"{url}/mcp") as client:
             names = {tool.name for tool in (await client.list_tools()).tools}
-            assert names == {"search", "provision", "verify", "ask"}
+            assert names == {
+                *("search", "provision", "verify", "ask", "answer", "find", "examine"),
+                *("calculate_deadline", "calculate_sum"),
+            }
+            period = {"request": {"start": "2025-04-28", "period": "10 рабочих дней"}}
+            end = await client.call_tool("calculate_deadline", period)
+            assert end.structured_content["date"] == "2025-05-16"
+            assert (await client.call_tool("find", {"query": "смотритель"})).structured_content[
+                "total"
+            ]
+            examined = await client.call_tool("examine", {"text": "Отпуск работника — 21 день."})
+            assert examined.structured_content["clauses"]
             found = await client.call_tool("search", {"query": LOSS})
             assert found.structured_content["hits"][0]["article"] == "9"
             claim = {
@@ -92,6 +105,45 @@ def test_the_mcp_client_uses_each_tool(url):
             assert "999" in missing.content[0].text
 
     asyncio.run(use())
+
+
+def test_an_mcp_client_that_cannot_wait_fetches_the_answer_later(url):
+    async def use():
+        async with mcp.Client(f"{url}/mcp") as client:
+            left = await client.call_tool("ask", {"question": f"{LOSS} Срочно", "wait_seconds": 0})
+            run_id = left.content[0].text.rpartition("run_id=")[2].rstrip(".")
+            return await client.call_tool("answer", {"run_id": run_id})
+
+    assert asyncio.run(use()).structured_content["status"] == "answered"
+
+
+def test_a_chat_s_own_tasks_are_no_consultations_and_a_picture_gets_its_cause(chat, url):
+    def send(content, **more):
+        messages = [{"role": "user", "content": content}]
+        return chat.chat.completions.create(model="pravograph", messages=messages, **more)
+
+    runs = httpx.get(f"{url}/v1/runs").json()
+    task = "### Task:\nGenerate a title.\n<chat_history>\nUSER: Срок?\n</chat_history>"
+    assert json.loads(send(task).choices[0].message.content)["title"] == "Срок?"
+    last = list(send(task, stream=True, stream_options={"include_usage": True}))[-1]
+    assert (last.choices, last.usage.total_tokens) == ([], 0)
+    with pytest.raises(openai.BadRequestError, match="Изображения"):
+        send([{"type": "image_url", "image_url": {"url": "data:,"}}])
+    assert httpx.get(f"{url}/v1/runs").json() == runs
+
+
+def test_a_regenerated_reply_does_not_follow_the_one_that_it_replaces(chat, own_laws):
+    def send(*texts):
+        roles = ("user", "assistant", "user")
+        messages = [{"role": r, "content": text} for r, text in zip(roles, texts, strict=False)]
+        return chat.chat.completions.create(model="pravograph", messages=messages)
+
+    first = send(LOSS).choices[0].message.content
+    send(LOSS, first, "Когда подаётся туманный сигнал?")
+    again = send(LOSS, first, "Когда подаётся туманный сигнал?").pravograph
+
+    history = json.loads(own_laws.runs.get(again["run_id"], "local").checkpoint)["history"]
+    assert len(history) == 2
 
 
 def test_mcp_over_standard_input(own_laws):

@@ -50,7 +50,7 @@ def test_work_is_filed_noted_exported_and_erased(visit, scratch, tmp_path, scree
     expect(page.get_by_role("button", name="Убрать из дела")).to_have_count(1)
     page.get_by_role("button", name="Стереть дело").click()
     confirm(page, "Стереть")
-    expect(page.get_by_role("heading", name="Дела")).to_be_visible()
+    expect(page.get_by_role("heading", name="Дела", exact=True)).to_be_visible()
     assert app.matters.all("local") == []
 
 

@@ -78,6 +78,7 @@ def check_grounding(part: Part) -> Iterator[Fault]:
         elif tie.link == _LISTED and tie.word in unknown:
             reason = f"В норме нет этого добавления: «{printed(_between(part.sentence, tie))}»."
             yield Fault(Check.WORDING, Verdict.NOT_STATED, reason)
+    yield from _strangers(part, unknown)
     yield from _widened(part, stated)
     yield from _definition(part)
     caps = [at for at in part.sentence.places(_CAP) if at.start in part.places]
@@ -174,6 +175,14 @@ def _displaced(part: Part, tie: _Tie, stated: Sequence[_Tie]) -> Fault | None:
         return None
     theirs = _between(rule, own[0])
     return Fault(check, verdict, difference(_between(part.sentence, tie), theirs), theirs)
+
+
+def _strangers(part: Part, unknown: Sequence[Word]) -> Iterator[Fault]:
+    """«пенсионерам» for «инвалидам»: someone whom the source lacks, where it has someone else."""
+    theirs = [w for w in part.rule.words if _is_someone(w) and not w.among(part.sentence.words)]
+    for word in filter(_is_someone, unknown):
+        if other := next((w for w in theirs if _share_case(word, w)), None):
+            yield Fault(Check.ROLE, Verdict.NOT_STATED, difference([word], [other]), [other])
 
 
 def _widened(part: Part, stated: Sequence[_Tie]) -> Iterator[Fault]:

@@ -5,22 +5,34 @@ from dataclasses import replace
 
 from kg.russian.clauses import ClauseKind
 from kg.russian.thesaurus import thesaurus
-from kg.russian.words import SAME_ROOT, Word
+from kg.russian.words import SAME_ROOT, Word, marker
 from steering.claims.checks.grounding import is_among
 from steering.claims.predications import Predication, is_dependent, is_impersonal
 from steering.claims.propositions import Fault, Part, difference
 from steering.claims.sentences import Sentence
 from steering.runs.records.claims import Check, Verdict
 
+_LAID_ON = marker(r"(?:возлага[ею]тся|возложен[аоы]?|лежит) на \w+")
+
 
 def check_parties(part: Part) -> Iterator[Fault]:
     for said in part.rule.main:
         yield from _made_agent(part.sentence, part.rule, said)
+    yield from _other_bearer(part)
     for claimed in part.predications:
         for said in part.rule.main:
             yield from _swapped(part.sentence, claimed, part.rule, said)
         yield from _other_chooser(claimed, part.rule)
         yield from _other_subject(part, claimed)
+
+
+def _other_bearer(part: Part) -> Iterator[Fault]:
+    """«обязанность … возлагается на оператора» names who is bound with no subject at all."""
+    for place in part.rule.places(_LAID_ON):
+        bearer = part.rule.words[place.stop - 1]
+        others = [word for word in part.words if word.party and word.party != bearer.party]
+        if bearer.party and others and not bearer.among(part.sentence.words):
+            yield Fault(Check.ROLE, Verdict.NOT_STATED, difference(others[:1], [bearer]), [bearer])
 
 
 def _other_subject(part: Part, claimed: Predication) -> Iterator[Fault]:

@@ -55,12 +55,13 @@ def _opposite(part: Part, place: int, known: Sequence[Word]) -> Word | None:
         for sides in thesaurus().contrasts
         if any(word.lemma in side for side in sides)
         for side in sides
+        if word.lemma not in side
         for lemma in side
     }
     for at, other in enumerate(part.rule.words):
         is_twin = root(other.lemma) == twin and ("NOUN" in other.tags) == ("NOUN" in word.tags)
         is_opposite = other.is_content and (other.lemma in rivals or is_twin)
-        is_used = other.among(part.sentence.words) or other not in known
+        is_used = any(other.lemma == w.lemma for w in part.sentence.words) or other not in known
         if is_opposite and not is_used and not _DENIED.fullmatch(part.rule.text_at(at - 1)):
             return other
     return None

@@ -92,8 +92,8 @@ export function mount(root) {
     if (route.isReturn && act) return;
     closePanel();
     const shownBefore = articleKey;
-    const hadFocus =
-      page.contains(document.activeElement) || document.activeElement.name === "cite";
+    const focused = document.activeElement;
+    const hadFocus = page.contains(focused) || focused.name === "cite" || focused.id === "main";
     const shown = () => {
       const target = page.querySelector(".target");
       const block = target?.offsetHeight < innerHeight / 2 ? "center" : "start";
