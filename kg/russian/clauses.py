@@ -1,7 +1,6 @@
 """Which words of a sentence state the rule, and which limit it. Told by commas and conjunctions.
 
-The verifier and the triplet extractor both read it. docs/architecture.md compares it with a
-statistical parser.
+The verifier and the triplet extractor both read it.
 """
 
 import re
