@@ -3,7 +3,7 @@
 from api.wiring import Application
 from kg.russian.money import roubles
 from steering.calculations.requests import DeadlineRequest, SumRequest
-from steering.opinion.figures import sum_report, xlsx
+from steering.opinion.figures import sum_report, sum_sheet
 from steering.opinion.formats import docx
 from steering.runs.records.calculation import Calculation, Deadline, Sum
 from steering.runs.store import new_id, require_text
@@ -32,7 +32,7 @@ def total(app: Application, request: SumRequest, owner: str) -> SumOut:
 
 
 def as_file(result: Sum, form: str) -> bytes:
-    return xlsx(result) if form == "xlsx" else docx(sum_report(result))
+    return sum_sheet(result) if form == "xlsx" else docx(sum_report(result))
 
 
 def _kept(app: Application, owner: str, title: str, result: Deadline | Sum) -> str:

@@ -1,4 +1,4 @@
-"""Figures with 95% bootstrap intervals."""
+"""Figures with 95% intervals: Wilson's for a share, and otherwise a bootstrap's."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy.stats import binomtest
 
 _RESAMPLES = 2000
 
@@ -20,7 +21,14 @@ class Estimate:
 
 def mean(values: Iterable[float | None]) -> Estimate | None:
     """Of the values that are not None; None if there are none."""
-    return _bootstrap(values, np.mean)
+    sample = [float(value) for value in values if value is not None]
+    if not sample or not set(sample) <= {0, 1}:
+        return _bootstrap(sample, np.mean)
+    # Resampling fifteen successes would only ever give fifteen.
+    interval = binomtest(int(sum(sample)), len(sample)).proportion_ci(method="wilson")
+    return Estimate(
+        sum(sample) / len(sample), float(interval.low), float(interval.high), len(sample)
+    )
 
 
 def percentile(values: Iterable[float | None], rank: float) -> Estimate | None:

@@ -11,10 +11,16 @@ from typing import Any
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from evaluation.rows import Row, read_rows
+from kg.citations.act_names import find_acts
 from kg.law.provision import Provision
 from retrieval.options import MAX_QUERY_CHARS
 
 _ARTICLE = re.compile(r"\d+(?:[.-]\d+)*")
+_COLUMNS = (
+    ("act", "акт", "закон", "кодекс", "нормативный акт", "нпа", "law"),
+    ("article", "статья", "статьи", "номер статьи", "№ статьи", "ст."),
+)
+_CITES = re.compile(r"\bст(?:\.|ать\w+) ?\d|-фз\b|к рф\b", re.IGNORECASE)
 _TEXT = ConfigDict(frozen=True, str_strip_whitespace=True, coerce_numbers_to_str=True)
 
 
@@ -24,9 +30,18 @@ class Gold(BaseModel):
     act: str = Field(min_length=1)
     article: str
 
+    @field_validator("act")
+    @classmethod
+    def _as_loaded(cls, act: str) -> str:
+        """«тк рф» and «Трудовой кодекс» are the act that is loaded as «ТК РФ»."""
+        named = [mention for mention in find_acts(act) if mention.known and mention.text == act]
+        return named[0].known[0].act.name if named else re.sub("-фз$", "-ФЗ", act)
+
     @field_validator("article")
     @classmethod
     def _is_number(cls, article: str) -> str:
+        # A spreadsheet turns 4 into 4.0.
+        article = re.sub(r"^ст(?:атья|\.)? ?|[.,]0$|\.$", "", article, flags=re.IGNORECASE)
         if not _ARTICLE.fullmatch(article):
             raise ValueError(
                 f"«{article}» — не номер статьи: напишите его как 21 или 10.2-1, а несколько "
@@ -67,12 +82,17 @@ class GoldQuestion(BaseModel):
     def _gold_from_cells(cls, row: dict[str, Any]) -> dict[str, Any]:
         """A table has no lists: its gold is two columns, JSON, or citations as lawyers write."""
         gold = row.get("gold")
-        act, articles = row.get("act", row.get("акт")), row.get("article", row.get("статья"))
+        act, articles = (next(filter(None, map(row.get, names)), None) for names in _COLUMNS)
         if isinstance(gold, str):
             return row | {"gold": json.loads(gold) if gold.startswith("[") else _cited(gold)}
         if gold is None and (act or articles):
             numbers = re.split(r" ?; ?|, ", " ".join(str(articles or "").split()))
             return row | {"gold": [{"act": act, "article": number} for number in numbers]}
+        known = {*cls.model_fields, "вопрос", "нужны", "отрывок", "ответ"}
+        # With no gold the row would count as one to be declined.
+        numbered = (name for name in row.keys() - known if _CITES.search(str(row[name])))
+        if gold is None and (stray := next(numbered, None)):
+            raise ValueError(f"столбец «{stray}» не понят: назовите его gold, акт или статья")
         return row
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ingest.embedding import Embedding
 from ingest.indexing import indexed_terms
 from ingest.markdown.writing import write_markdown
+from ingest.ontology.duties import duties_of
 from kg.citations.numbering import articles_of, edition_of
 from kg.law.act import Edition
 from kg.law.provision import Provision
@@ -102,6 +103,7 @@ class Deriver:
                 versions=current_versions(),
             ),
             space,
+            duties_of(articles),
         )
         progress(f"{edition.act.name}: запись в граф")
         if spaces.stored(self._database) is None:

@@ -22,10 +22,11 @@ from api.wiring import Application
 from kg.server.process import free_port
 from kg.store import writer
 from tests.support import vllm
-from tests.support.applications import variant_of
+from tests.support.applications import share_models, variant_of
 from tests.support.own_laws import statutes, with_procedure
 
 silence_libraries()
+share_models()
 # The developer's own settings must not point a test at their data.
 for name in list(os.environ):
     if name.startswith("PRAVOGRAPH_") and not name.startswith("PRAVOGRAPH_TEST_"):

@@ -1,5 +1,6 @@
-"""`bench retrieval`, `bench abstention` and `bench embedding`."""
+"""`bench retrieval`, `bench compare`, `bench abstention` and `bench embedding`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -27,7 +28,10 @@ def retrieval(
         list[Mode] | None,
         typer.Option("--mode", help="May be repeated. Default: every mode that can run."),
     ] = None,
-    k: Annotated[int, typer.Option("-k", min=1, max=MAX_K, help="Hits for each question.")] = 10,
+    depths: Annotated[
+        list[int] | None,
+        typer.Option("-k", min=1, max=MAX_K, help="Hits for each question: 10. May be repeated."),
+    ] = None,
     baselines: Annotated[bool, typer.Option(help="Run VectorStoreIndex and BM25 too.")] = True,
     ablations: Annotated[
         bool, typer.Option("--ablations", help="Run `full` with each of its parts changed.")
@@ -50,20 +54,36 @@ def retrieval(
     from evaluation.retrieval.benchmark import measure_retrieval
     from evaluation.retrieval.metrics import Scored
 
-    settings = app.settings
-    setup = [shelf.editions, settings.embedding, settings.retrieval, settings.llm.model, k]
+    settings, ks = app.settings, list(dict.fromkeys(depths or [10]))
+    setup = [shelf.editions, settings.embedding, settings.retrieval, settings.llm.model, ks]
     journal = Journal(folder, "retrieval", setup, Scored)
     runnable = [mode for mode in Mode if app.engine or not mode.needs_model]
     with resuming(journal, fresh):
-        field = contenders.of_modes(app.searcher, shelf, modes or runnable, k)
-        if ablations:
-            field |= contenders.of_ablations(app.searcher, shelf, k)
-        if baselines:
-            cache = settings.home / "cache" / "baseline-vectors.sqlite"
-            field |= contenders.of_baselines(app.searcher, shelf, k, cache, app.progress)
-        facts = contenders.facts(app.searcher, shelf, k)
+        field = {}
+        for k in ks:
+            own = contenders.of_modes(app.searcher, shelf, modes or runnable, k)
+            if ablations:
+                own |= contenders.of_ablations(app.searcher, shelf, k)
+            if baselines:
+                cache = settings.home / "cache" / "baseline-vectors.sqlite"
+                own |= contenders.of_baselines(app.searcher, shelf, k, cache, app.progress)
+            field |= {name + f", k={k}" * (len(ks) > 1): each for name, each in own.items()}
+        facts = contenders.facts(app.searcher, shelf, max(ks))
         report = measure_retrieval(sets, field, shelf, journal, facts, app.progress)
         publish(report, folder, as_json)
+
+
+@commands.command()
+def compare(
+    before: Annotated[Path, typer.Argument(help="The JSON of a `bench retrieval` run.")],
+    after: Annotated[Path, typer.Argument(help="The same, of another run.")],
+    out: Out = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Set two runs side by side, with a paired test and the questions that changed."""
+    from evaluation import comparing
+
+    publish(comparing.compare(before, after), report_folder(application(), out), as_json)
 
 
 @commands.command()

@@ -55,6 +55,8 @@ class Report:
     notes: Sequence[str] = ()
     # Each question's result, for the JSON file alone.
     details: Sequence[object] = ()
+    # Tables of single questions, too long for a terminal.
+    listings: Sequence[Table] = ()
     created: datetime = field(default_factory=lambda: datetime.now(UTC))
     hardware: str = field(default_factory=hardware)
 

@@ -46,7 +46,10 @@ def write_report(report: Report, folder: Path) -> Written:
     paths = {"json": str(json_path), "html": str(html_path)}
     text = f"{as_text(report)}\n\nОтчёт: {html_path}\nДанные: {json_path}"
     return Written(
-        _data(replace(report, details=())) | {"files": paths}, text, json_path, html_path
+        _data(replace(report, details=(), listings=())) | {"files": paths},
+        text,
+        json_path,
+        html_path,
     )
 
 

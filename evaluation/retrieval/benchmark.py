@@ -24,9 +24,17 @@ _COLUMNS = (
     Column("all_needed", "все нужные нормы", plotted=True),
     Column("quoted", "в цитатах"),
     Column("declined", "отказы"),
+    Column("rightly_declined", "верные отказы"),
+    Column("wrongly_declined", "напрасные отказы"),
     Column("context_chars", "контекст, знаков", 0),
     Column("p50_ms", "p50, мс", 0, plotted=True),
     Column("p95_ms", "p95, мс", 0),
+)
+_MISSES = (
+    Column("text", "вопрос"),
+    Column("expected", "ожидалось"),
+    Column("found", "найдено"),
+    Column("why", "почему промах"),
 )
 _LEGEND = (
     "article@N: нужная статья есть среди первых N разных статей в результатах; MRR: величина, "
@@ -72,7 +80,11 @@ def measure_retrieval(
         for row in rows
     ]
     notes = [_LEGEND, *_unreachable(sets, shelf)]
-    return Report("retrieval", "Качество поиска", tables, facts, notes, details)
+    misses = [
+        _misses(name, [row for rows in results.values() for row in rows[name]])
+        for name in contenders
+    ]
+    return Report("retrieval", "Качество поиска", tables, facts, notes, details, listings=misses)
 
 
 def _timed(contender: Contender, question: GoldQuestion, needed: Sequence[Provision]) -> Scored:
@@ -97,10 +109,40 @@ def _figures(rows: Sequence[Scored]) -> dict[str, Cell]:
         "all_needed": mean(row.all_needed for row in rows),
         "quoted": mean(row.quoted for row in rows),
         "declined": mean(row.declined for row in rows),
+        "rightly_declined": mean(row.declined for row in rows if not row.has_gold),
+        "wrongly_declined": mean(row.declined for row in rows if row.has_gold),
         "context_chars": mean(row.context_chars for row in rows),
         "p50_ms": percentile(milliseconds, 50),
         "p95_ms": percentile(milliseconds, 95),
     }
+
+
+def _misses(name: str, rows: Sequence[Scored]) -> Table:
+    """Worst first."""
+    missed = [(row, why) for row in rows if (why := _why_missed(row))]
+    missed.sort(key=lambda each: each[0].reciprocal_rank or 0)
+    cells: dict[str, dict[str, Cell]] = {
+        row.question: {
+            "text": row.text,
+            "expected": "; ".join(row.expected) or "отказ",
+            "found": "; ".join(row.articles[:3]),
+            "why": why,
+        }
+        for row, why in missed
+    }
+    return Table(name, f"Промахи: {name}", _MISSES, cells)
+
+
+def _why_missed(row: Scored) -> str:
+    if not row.has_gold:
+        return "нет отказа" if row.declined is False else ""
+    place = f"статья на {row.rank}-м месте" if row.rank else "статьи нет в результатах"
+    causes = {
+        place: row.rank != 1,
+        "напрасный отказ": row.declined,
+        "отрывка нет в контексте": row.evidence is False,
+    }
+    return "; ".join(cause for cause, holds in causes.items() if holds)
 
 
 def _unreachable(sets: Sequence[QuestionSet], shelf: Shelf) -> list[str]:

@@ -38,6 +38,8 @@ class Scored(BaseModel):
     context_chars: int
     seconds: float
     articles: list[str]
+    text: str = ""
+    expected: list[str] = []
 
     def within(self, places: int) -> float | None:
         return float(self.rank is not None and self.rank <= places) if self.has_gold else None
@@ -70,6 +72,8 @@ def score(
         context_chars=len(retrieved.context),
         seconds=seconds,
         articles=[f"ст. {article.article} {article.act}" for article in distinct[:5]],
+        text=question.question,
+        expected=[f"ст. {article.article} {article.act}" for article in question.gold],
     )
 
 

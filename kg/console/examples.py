@@ -44,10 +44,8 @@ ORDER BY термин""",
     Example(
         "Кто и что обязан делать",
         """\
-MATCH (s:Entity)-[r:RELATES]->(o:Entity)
-WHERE r.predicate CONTAINS 'обязан'
-MATCH (p:Provision {key: r.provision_key, latest: true})
-RETURN s.name AS кто, r.predicate AS действие, o.name AS предмет, p AS норма
+MATCH (p:Provision {latest: true})-[:STATES]->(d:Duty {modality: 'обязан'})
+RETURN d.party AS кто, d.action AS что, d.deadline AS срок, d.condition AS условие, p AS норма
 ORDER BY кто, p.act, p.order""",
     ),
     Example(

@@ -38,6 +38,9 @@ Article, Paragraph, Subparagraph = (:Provision {key, id, citation, act, article,
 title, edition, latest, repealed})
 (:Provision)-[:NEXT]->(:Provision)
 (:Provision)-[:REFERS_TO]->(:Provision)
+(:Provision)-[:CITES_ACT]->(:Codex)
+(:Provision)-[:STATES]->(:Duty {party, modality, action, deadline, condition})
+(:Amendment {number, adopted})-[:CHANGED]->(:Provision)
 (:Provision)-[:MENTIONS]->(:Entity {name})
 (:Provision)-[:DEFINES]->(:Entity)
 (:Entity)-[:RELATES {predicate, provision, provision_key, citation}]->(:Entity)"""

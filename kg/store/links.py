@@ -1,4 +1,4 @@
-"""REFERS_TO edges, and the record of which acts each edition names.
+"""REFERS_TO and CITES_ACT edges, and the record of which acts each edition names.
 
 The edges depend on the set of stored editions alone, never on the order of loading. A reference
 inside an act stays in its edition; one to another act has an edge to each edition of that act.
@@ -9,7 +9,7 @@ so that a load or a removal reads again only the provisions that it can affect.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 
 import neo4j
@@ -27,10 +27,14 @@ from kg.store.vectors import run_batched
 
 Articles = Callable[[Edition], Sequence[Provision]]
 
-_UNLINK = "UNWIND $rows AS key MATCH (:Provision {key: key})-[r:REFERS_TO]->() DELETE r"
+_UNLINK = "UNWIND $rows AS key MATCH (:Provision {key: key})-[r:REFERS_TO|CITES_ACT]->() DELETE r"
 _LINK = """
 UNWIND $rows AS row
 MATCH (a:Provision {key: row[0]}) MATCH (b:Provision {key: row[1]}) CREATE (a)-[:REFERS_TO]->(b)
+"""
+_LINK_TO_ACT = """
+UNWIND $rows AS row
+MATCH (a:Provision {key: row[0]}) MATCH (b:Codex {key: row[1]}) CREATE (a)-[:CITES_ACT]->(b)
 """
 
 
@@ -69,6 +73,7 @@ def relink(
             continue
         run_batched(tx, _UNLINK, (source.key for source in sources))
         run_batched(tx, _LINK, _edges(sources, _shelves(edition, editions, articles)))
+        run_batched(tx, _LINK_TO_ACT, _edges_to_acts(edition, sources, editions, articles))
 
 
 def missing_acts(database: Database, editions: Sequence[Edition]) -> list[tuple[str, int]]:
@@ -157,3 +162,15 @@ def _edges(sources: Sequence[Provision], shelves: Sequence[Shelf]) -> Iterator[t
     for source in sources:
         targets = dict.fromkeys(target.key for shelf in shelves for target in linked(source, shelf))
         yield from ((source.key, key) for key in targets)
+
+
+def _edges_to_acts(
+    edition: Edition, sources: Sequence[Provision], editions: Sequence[Edition], articles: Articles
+) -> Iterator[tuple[str, str]]:
+    """To each edition of each other act that a provision names, with an article or without."""
+    shelf = _Shelf([edition], articles)
+    others = [other for other in editions if other.act.id != edition.act.id]
+    named = cache(lambda name: _mention(name).among(others))
+    for source in sources:
+        names = {act.name for act in other_acts(source, shelf) if act.definite}
+        yield from {(source.key, other.key) for name in names for other in named(name)}

@@ -23,6 +23,8 @@ _DEFINITIONS = (
     "CREATE INDEX window_edition IF NOT EXISTS FOR (n:Window) ON n.edition_key",
     "CREATE INDEX relates_edition IF NOT EXISTS FOR ()-[r:RELATES]-() ON r.edition_key",
     "CREATE INDEX relates_provision IF NOT EXISTS FOR ()-[r:RELATES]-() ON r.provision_key",
+    "CREATE INDEX duty_party IF NOT EXISTS FOR (n:Duty) ON n.party",
+    "CREATE INDEX amendment_number IF NOT EXISTS FOR (n:Amendment) ON n.number",
     "CREATE INDEX codex_act IF NOT EXISTS FOR (n:Codex) ON n.act_id",
     "CREATE INDEX cited_by_act IF NOT EXISTS FOR (n:CitedAct) ON n.act_id",
     # The `russian` analyzer drops «не» and only stems, so the index holds our own lemmas.

@@ -22,7 +22,7 @@ class Derived(StrEnum):
     TREE = "tree"
     # The terms of the full-text index.
     STEMS = "stems"
-    # Entities, their relations, definitions and mentions.
+    # Entities, their relations, definitions and mentions; duties.
     TRIPLETS = "triplets"
     # Ids, printed citations, and the edges of references.
     REFERENCES = "references"

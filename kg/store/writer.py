@@ -9,9 +9,11 @@ from itertools import pairwise
 
 import neo4j
 
+from kg.citations.amendments import amendments
 from kg.citations.commencement import governing
 from kg.errors import ConflictError
 from kg.law.act import Act, Edition
+from kg.law.duty import Duty
 from kg.law.provision import Provision
 from kg.law.triplet import Ontology
 from kg.store import sources
@@ -59,6 +61,14 @@ MATCH (s:Entity {name: row.subject}) MATCH (o:Entity {name: row.object})
 CREATE (s)-[:RELATES {predicate: row.predicate, provision: p.id, citation: p.citation,
                       provision_key: p.key, edition_key: p.edition_key}]->(o)
 """
+_DUTIES = """
+UNWIND $rows AS row MATCH (p:Provision {key: row.provision_key})
+CREATE (p)-[:STATES]->(d:Duty) SET d = row
+"""
+_AMENDMENTS = """
+UNWIND $rows AS row MERGE (a:Amendment {adopted: row.adopted, number: row.number})
+WITH a, row UNWIND row.keys AS key MATCH (p:Provision {key: key}) CREATE (a)-[:CHANGED]->(p)
+"""
 _MARK_LATEST = """
 MATCH (c:Codex {act_id: $act}) WITH c, c.key IN $latest AS latest WHERE c.latest <> latest
 SET c.latest = latest
@@ -95,6 +105,7 @@ class PreparedEdition:
     markdown: str
     source: sources.Source
     space: Space = FIRST
+    duties: Sequence[Duty] = ()
 
     @property
     def size(self) -> int:
@@ -105,7 +116,7 @@ class PreparedEdition:
         return (
             size_of(1, numbers)
             + len(self.lemmas) * _BYTES_PER_PROVISION
-            + relations * _BYTES_PER_RELATION
+            + (relations + len(self.duties)) * _BYTES_PER_RELATION
             + len(self.markdown) * _BYTES_PER_CHARACTER
         )
 
@@ -127,6 +138,7 @@ def store(library: Library, prepared: PreparedEdition, replacing: Edition | None
         _write_hierarchy(tx, prepared)
         write_provision_vectors(tx, prepared.vectors, prepared.space)
         _write_ontology(tx, prepared)
+        _write_duties_and_amendments(tx, prepared)
         sources.write(tx, edition, prepared.source, prepared.markdown)
     kept.keep(edition.key, prepared.markdown)
     if replacing and replacing.key != edition.key:
@@ -170,7 +182,7 @@ def drop_incomplete(library: Library) -> None:
 
 def _delete(tx: neo4j.Transaction, edition: Edition) -> None:
     _empty(tx, edition)
-    tx.run("MATCH (c:Codex {key: $key}) DELETE c", key=edition.key).consume()
+    tx.run("MATCH (c:Codex {key: $key}) DETACH DELETE c", key=edition.key).consume()
 
 
 def _removal_size(library: Library, editions: Sequence[Edition]) -> int:
@@ -223,7 +235,9 @@ def _empty(tx: neo4j.Transaction, edition: Edition) -> None:
     sources.delete(tx, edition.key)
     for cypher in (
         "MATCH ()-[r:RELATES {edition_key: $key}]->() DELETE r",
+        "MATCH (:Provision {edition_key: $key})-[:STATES]->(d) DETACH DELETE d",
         "MATCH (p:Provision {edition_key: $key}) DETACH DELETE p",
+        "MATCH (a:Amendment) WHERE NOT (a)-->() DELETE a",
     ):
         tx.run(cypher, key=edition.key).consume()
 
@@ -287,6 +301,19 @@ def _write_ontology(tx: neo4j.Transaction, prepared: PreparedEdition) -> None:
     run_batched(tx, _ENTITY_PAIRS.format("DEFINES"), sorted(defined))
     run_batched(tx, _ENTITY_PAIRS.format("MENTIONS"), sorted(mentioned | defined))
     run_batched(tx, _TRIPLETS, map(asdict, dict.fromkeys(ontology.triplets)))
+
+
+def _write_duties_and_amendments(tx: neo4j.Transaction, prepared: PreparedEdition) -> None:
+    duties = (
+        {**asdict(duty), "modality": duty.modality.value, "order": order}
+        for order, duty in enumerate(prepared.duties)
+    )
+    run_batched(tx, _DUTIES, duties)
+    amending = (
+        {"adopted": str(a.adopted), "number": a.number, "keys": [p.key for p in a.provisions]}
+        for a in amendments(prepared.articles)
+    )
+    run_batched(tx, _AMENDMENTS, amending)
 
 
 def _overtaken(act: Act) -> ConflictError:

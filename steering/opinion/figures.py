@@ -1,15 +1,22 @@
 """Calculations as blocks, and a sum as a table in DOCX or XLSX."""
 
-import io
 from collections.abc import Iterator, Sequence
 
 from kg.russian.money import roubles
 from steering.opinion.blocks import Block, Style
-from steering.opinion.characters import printable
+from steering.opinion.sheets import xlsx
 from steering.runs.records.calculation import Deadline, Fact, Sum, Worked, Working
 
-COLUMNS = ("С", "По", "Дней", "Сумма, руб.", "Ставка", "Формула", "Начислено, руб.")
-_WIDTHS = (12, 12, 7, 16, 9, 38, 17)
+# With their widths in a spreadsheet.
+COLUMNS = {
+    "С": 12,
+    "По": 12,
+    "Дней": 7,
+    "Сумма, руб.": 16,
+    "Ставка": 9,
+    "Формула": 38,
+    "Начислено, руб.": 17,
+}
 
 
 def deadline_blocks(deadline: Deadline) -> Iterator[Block]:
@@ -66,33 +73,11 @@ def fact_blocks(facts: Sequence[Fact]) -> Iterator[Block]:
         yield Block(Style.ITEM, f"{fact.title} [{fact.name}]: {said}")
 
 
-def xlsx(result: Sum) -> bytes:
-    """Dates and sums are cells of their own types. No cell is a formula."""
-    from openpyxl import Workbook
-    from openpyxl.styles import Font
-
-    book = Workbook()
-    sheet = book.worksheets[0]
-    sheet.title = "Расчёт"
-    for line in ([result.title], [_terms(result)], COLUMNS):
-        sheet.append(line)
-    for row in result.rows:
-        sheet.append(list(row.model_dump().values()))
-    sheet.append(["Итого", *[None] * (len(COLUMNS) - 2), result.total])
-    for cell in (*sheet[1], *sheet[3], *sheet[sheet.max_row]):
-        cell.font = Font(bold=True)
-    for block in _working(result.steps, result.warnings):
-        sheet.append([printable(block.text)])
-    for column, width in zip(sheet.iter_cols(), _WIDTHS, strict=True):
-        sheet.column_dimensions[column[0].column_letter].width = width
-        for cell in column:
-            if isinstance(cell.value, str):
-                cell.data_type = "s"
-            elif not isinstance(cell.value, int):
-                cell.number_format = "DD.MM.YYYY" if cell.is_date else "#,##0.00"
-    file = io.BytesIO()
-    book.save(file)
-    return file.getvalue()
+def sum_sheet(result: Sum) -> bytes:
+    rows = [list(row.model_dump().values()) for row in result.rows]
+    rows.append(["Итого", *[None] * (len(COLUMNS) - 2), result.total])
+    working = [block.text for block in _working(result.steps, result.warnings)]
+    return xlsx([result.title, _terms(result)], COLUMNS, rows, working)
 
 
 def _terms(result: Sum) -> str:

@@ -4,7 +4,7 @@ import os
 import socket
 import subprocess
 import sys
-from functools import cache
+from functools import cache, cached_property
 
 from fastapi.testclient import TestClient
 
@@ -13,14 +13,25 @@ from api.wiring import Application
 
 
 def variant_of(app, **sections):
-    """An application on the same graph with some settings changed. Loaded models are shared."""
+    """An application on the same graph with some settings changed."""
     endpoint = app.database.endpoint
     neo4j = {"uri": endpoint.uri, "password": endpoint.password}
-    variant = Application(Settings(**(dict(app.settings) | {"neo4j": neo4j} | sections)))
-    if not {"embedding", "retrieval", "verifier"} & sections.keys():
-        variant.embedder, variant.reranker = app.embedder, app.reranker
-        variant.verifier = app.verifier
-    return variant
+    return Application(Settings(**(dict(app.settings) | {"neo4j": neo4j} | sections)))
+
+
+def share_models():
+    """Applications with the same settings get the same models, which take two gigabytes."""
+    _share("embedder", lambda settings: settings.embedding)
+    _share("former_embedder", lambda settings: settings.embedding)
+    _share("reranker", lambda settings: (settings.embedding, settings.retrieval.reranker))
+    _share("verifier", lambda settings: settings.verifier)
+
+
+def _share(name, key):
+    build, built = getattr(Application, name).func, {}
+    shared = cached_property(lambda app: built.setdefault(key(app.settings), build(app)))
+    shared.__set_name__(Application, name)
+    setattr(Application, name, shared)
 
 
 def client_of(app):

@@ -70,3 +70,11 @@ def test_a_message_is_answered_in_parts_and_its_procedure_ends_in_a_draft(visit,
     with page.expect_download() as download:
         page.get_by_role("button", name="Уведомление об инциденте", exact=True).last.click()
     assert any("13.03.2026 09:00" in p.text for p in Document(download.value.path()).paragraphs)
+
+
+def test_the_register_shows_a_party_s_duties_and_says_that_it_is_incomplete(visit, laws, tmp_path):
+    page = visit(variant_of(laws, home=tmp_path), "#/duties?act=152-ФЗ")
+    page.get_by_label("Кто").select_option("оператор")
+    expect(page.get_by_role("row", name="ч. 1 ст. 22 152-ФЗ").first).to_contain_text("уведомить")
+    expect(page.locator(".register .warning").first).to_contain_text("неполон")
+    assert_usable(page)

@@ -22,6 +22,7 @@ const SECTIONS = {
   library: { title: "Библиотека", module: "./library/page.js", law: true },
   procedures: { title: "Процедуры", module: "./procedures/page.js" },
   graph: { title: "Граф", module: "./graph/explorer.js", law: true },
+  duties: { title: "Обязанности", module: "./graph/duties.js", under: "graph", law: true },
   cypher: { title: "Cypher", module: "./graph/console.js", under: "graph" },
   review: { title: "Контроль", module: "./review/page.js" },
 };
