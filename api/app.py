@@ -103,9 +103,15 @@ def _refused(request: Request, error: PravographError) -> JSONResponse:
         return JSONResponse(body, _TOOL_STATUSES.get(error.code, 400))
     status = next((code for kind, code in _STATUSES if isinstance(error, kind)), 503)
     more = {"candidates": error.candidates} if isinstance(error, AmbiguousError) else {}
-    return JSONResponse({"detail": str(error), **more}, status)
+    return JSONResponse({**_said(request, str(error)), **more}, status)
 
 
 def _invalid(request: Request, error: RequestValidationError) -> JSONResponse:
     detail = worded(error.errors(), for_page=PAGE_USER in request.headers)
-    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, 422)
+    return JSONResponse(_said(request, detail.encode(errors="replace").decode()), 422)
+
+
+def _said(request: Request, detail: str) -> dict[str, object]:
+    """OpenAI's clients show a cause only if it is in `error`."""
+    is_chat = request.url.path == "/v1/chat/completions"
+    return {"detail": detail, **({"error": {"message": detail}} if is_chat else {})}

@@ -72,7 +72,7 @@ class Meter:
         self.whole.seconds += time.perf_counter() - started
         if isinstance(outcome, Failed):
             raise UnavailableError(outcome.reason)
-        if any(step.missing for step in outcome.state.steps):
+        if any("152-ФЗ" in law for step in outcome.state.steps for law in step.missing):
             raise BadInputError("Замер читает нормы 152-ФЗ: загрузите его (pravograph ingest).")
         return outcome.state
 

@@ -38,6 +38,7 @@ os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
 
 LAWS = ("benchmark/149-fz.2024-11-23.consultant.pdf", "benchmark/152-fz.2024-08-08.consultant.pdf")
 CODES = ("benchmark/tk.2025-09-29.consultant.docx", "benchmark/gk1.2024-08-08.consultant.docx")
+SLOW = ("operations", "builtin", "compatibility", "service", "web", "claims")
 OFFENCES = "practice/koap.2025-11-04.consultant.docx"
 
 
@@ -60,6 +61,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         group = "vllm" if item.path in with_vllm else item.nodeid.partition("::")[0]
         item.add_marker(pytest.mark.xdist_group(group))
+    # The slow files go first, so that neither worker is left alone with one at the end.
+    items.sort(key=lambda item: (item.path not in with_vllm, item.path.parent.name not in SLOW))
 
 
 def pytest_sessionfinish(session):

@@ -131,7 +131,7 @@ def chat(app: App, user: CurrentUser, request: ChatRequest) -> Completion | Resp
         answer = consult(None)
     except RunFailedError as error:
         # OpenAI's clients would repeat a 503, and each repeat would be another run.
-        body = {"detail": str(error), "run_id": error.run_id}
+        body = {"detail": str(error), "error": {"message": str(error)}, "run_id": error.run_id}
         return JSONResponse(body, 503, {"x-should-retry": "false"})
     return _completion(answer.run_id, _content(answer), answer, request)
 

@@ -67,7 +67,9 @@ def _penal_codes_lacking(question: Query, best: str) -> list[str]:
 
 
 def coverage(question: Query, ranked: Sequence[Hit], calibration: Calibration) -> float:
-    return float(expit(logit(calibration.covered, signs_of_coverage(question, ranked))))
+    signs = signs_of_coverage(question, ranked)
+    # The weights were fitted on a large library, where some hit always has a word of the question.
+    return float(expit(logit(calibration.covered, signs))) if signs["in_any"] else 0.0
 
 
 def signs_of_coverage(question: Query, ranked: Sequence[Hit]) -> dict[str, float]:

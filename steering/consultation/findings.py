@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from kg.law.provision import Provision
 from kg.store.library import StoredShelf
-from steering.runs.records.answer import Abstention, Part, Status
+from steering.runs.records.answer import Abstention, AnswerPart, Status
 from steering.runs.records.claims import ActionIntent, Claim, ClaimType, GateFailure, OpenQuestion
 from steering.runs.records.ledger import Entry, Ledger
 
@@ -22,7 +22,7 @@ class Findings:
     direct: bool = False
     nearest: Sequence[str] = ()
     withheld: Sequence[Claim] = ()
-    parts: Sequence[Part] = ()
+    parts: Sequence[AnswerPart] = ()
 
     @property
     def status(self) -> Status:

@@ -12,7 +12,7 @@ from kg.store.library import StoredShelf
 from retrieval.ranking.subject import Subject
 from steering.consultation.explaining import statute_first
 from steering.consultation.findings import Findings, renumbered
-from steering.runs.records.answer import Part
+from steering.runs.records.answer import AnswerPart
 from steering.runs.records.ledger import Ledger
 
 MAX_QUESTIONS = 12
@@ -48,7 +48,7 @@ def together(
         own, answered_by = statute_first(own, ledger, shelf)
         claims = renumbered(own.claims, len(whole.claims))
         ids = {old.id: new.id for old, new in zip(own.claims, claims, strict=True)}
-        part = Part(
+        part = AnswerPart(
             question=question,
             direct=own.direct,
             answered_by=ids.get(answered_by or ""),

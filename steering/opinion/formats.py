@@ -76,7 +76,7 @@ def docx(blocks: Iterable[Block]) -> bytes:
             cells = block.text.split("\t")
             table = table or document.add_table(0, len(cells), "Table Grid")
             for cell, text in zip(table.add_row().cells, cells, strict=True):
-                cell.paragraphs[0].add_run(text).font.size = Pt(9)
+                cell.paragraphs[0].add_run(printable(text)).font.size = Pt(9)
             continue
         table = None
         for line in _lines(block):

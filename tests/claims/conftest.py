@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from steering.claims.options import VerifierOptions
-from steering.claims.verifier import Verifier
+from api.settings import Settings
+from api.wiring import Application
 
 
 @pytest.fixture(scope="session")
@@ -14,4 +14,4 @@ def sets():
 @pytest.fixture(scope="session")
 def verifier():
     """With the real entailment model."""
-    return Verifier(VerifierOptions())
+    return Application(Settings()).verifier

@@ -81,7 +81,7 @@ def current():
         app.runs.database.close()
     named = (f"setting {name}" for name, _ in settings())
     # Namesakes among the shapes get their modules' paths, which are no part of the surface.
-    served = (re.sub(r"\b\w+__(?=[A-Z])", "", line) for line in http(document))
+    served = (re.sub(r"\b\w+__(?=[A-Z])|-(?:In|Out)put\b", "", line) for line in http(document))
     return {*commands(), *named, *served, *procedure_file()}
 
 

@@ -28,7 +28,7 @@ def test_every_route_of_data_breach_concludes_from_the_statute(
     for option in options:
         outcome = run.run(run.state.choose(option))
     assert isinstance(outcome, Finished)
-    assert run.state.warnings == []
+    assert ["КоАП РФ" in warning for warning in run.state.warnings] == [True] * notified
     cited = [citation for step in run.state.conclusions for citation in step.citations]
     assert (set(NOTICES) <= set(cited), "ч. 12 ст. 19 152-ФЗ" in cited) == (notified, notified)
     assert ("stop-processing" in run.state.route) == stopped

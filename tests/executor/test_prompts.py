@@ -143,7 +143,8 @@ def test_a_run_goes_on_without_a_law_and_says_so(session):
     run = session(TWO_STEPS, ScriptedEngine(), shelf=ParsedShelf([law(901, ["Срок.", "Осмотр."])]))
     assert isinstance(run.run(), Finished)
     assert run.state.warnings == [
-        "Шаг «pledge» выполнен без норм, которых нет в загруженных актах: ч. 1 ст. 1 902-ФЗ."
+        "Шаг «Проверю залог.» выполнен без норм, которых нет в загруженных актах: "
+        "ч. 1 ст. 1 902-ФЗ."
     ]
 
 

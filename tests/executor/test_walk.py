@@ -234,7 +234,7 @@ def test_a_failed_track_is_reported_and_tried_again_on_resumption(session, direc
     engine = ScriptedEngine(failing(directive, RefusedError("Слишком длинно.")))
     run = session(TRACKS, engine)
     assert isinstance(run.run(), Finished)
-    assert run.state.warnings == ["Проверка «boat» не выполнена. Слишком длинно."]
+    assert run.state.warnings == ["Проверка «Шаг» не выполнена. Слишком длинно."]
     assert {"paid", "term", "summary"} <= set(run.state.route)
     engine.thought = echo
     run.run()

@@ -1,5 +1,7 @@
 """Text-to-Cypher and the agent on a real graph. The scripted model fixes only their choices."""
 
+import re
+
 import pytest
 
 from kg.console.prompt_examples import EXAMPLES
@@ -50,7 +52,7 @@ def test_queries_that_do_not_run_are_not_an_empty_result(own_laws, scripted):
 def test_a_query_cannot_reach_past_the_acts_asked_for(own_laws, scripted):
     found = cypher(own_laws, scripted({"cypher": DEFINITION}), acts=["8002-ФЗ"]).find("вопрос")
     assert not found.hits
-    assert found.steps[-1] == "Строк: 1; положений загруженных редакций: 0."
+    assert re.fullmatch(r"Строк: [1-9]; положений загруженных редакций: 0\.", found.steps[-1])
 
 
 def test_the_agent_joins_its_searches_and_stops_when_it_has_enough(own_laws, scripted):

@@ -26,7 +26,8 @@ UNSEEN = "".join(
 def test_no_format_keeps_a_control_or_direction_character(style):
     blocks = [Block(style, f"срок\u202e 01 дней {UNSEEN}")]
     document = docx.Document(io.BytesIO(formats.docx(blocks)))
-    for text in (formats.markdown(blocks), formats.plain(blocks), document.paragraphs[0].text):
+    in_word = " ".join(document.element.xpath("//w:t/text()"))
+    for text in (formats.markdown(blocks), formats.plain(blocks), in_word):
         assert "срок 01 дней" in text
         assert not set(text) & set(UNSEEN)
 

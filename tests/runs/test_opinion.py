@@ -83,7 +83,7 @@ def test_a_quote_is_never_a_fragment(own_laws, hits, citations, kept):
 def test_part_of_a_code_is_not_the_code():
     question = Question(text="Как расторгнуть договор поставки по ГК РФ и закону о рекламе?")
     said = " ".join(
-        n.text for n in notices.coverage(question, StoredShelf(None, [CIVIL]), date.today())
+        n.text for n in notices.coverage(question, StoredShelf(None, [CIVIL]), date.today(), ())
     )
     assert "ГК РФ загружен не полностью: в частях 2, 3, 4 поиск не проводился" in said
     assert "не загружены: 38-ФЗ" in said

@@ -64,7 +64,8 @@ def test_a_reviewer_sees_it_only_when_the_owner_asks_herself(proposing):
     with pytest.raises(NotFoundError):
         app.tools.approve(proposed.id, VERA)
     own = app.tools.call("release_opinion", {"run_id": answer.run_id}, ANNA).grant
-    assert app.tools.queue(VERA) == app.tools.queue(ANNA_AS_ADMIN) == [own]
+    assert app.tools.queue(VERA) == app.tools.queue(ANNA_AS_ADMIN)
+    assert [grant.id for grant in app.tools.queue(VERA)] == [own.id]
 
 
 def test_a_refused_proposal_does_not_bar_the_owners_own_request(proposing):

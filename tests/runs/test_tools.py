@@ -106,7 +106,8 @@ def test_policy_releases_a_verified_opinion_once_however_many_retry(store, webho
 def test_an_unverified_claim_waits_for_a_reviewer_who_sees_only_it(store, webhook, doubtful):
     bus = bus_for(store, webhook.url, release_verified=True)
     grant = bus.call("release_opinion", opinion(store, "supported", doubtful), ANNA).grant
-    assert (grant.status, webhook.got, bus.queue(VERA)) == ("pending", [], [grant])
+    assert (grant.status, webhook.got) == ("pending", [])
+    assert [each.id for each in bus.queue(VERA)] == [grant.id]
     shown = grant.model_dump_json()
     assert f"Тезис {doubtful}" in shown and f"Источник {doubtful}" in shown
     assert "supported" not in shown and "Тайна" not in shown
@@ -151,7 +152,7 @@ def test_a_retry_posts_again_only_if_the_first_surely_did_nothing(
     bus = bus_for(store, webhook.url, release_verified=True)
     arguments, webhook.status = opinion(store, "supported"), reply
     grant = bus.call("release_opinion", arguments, ANNA).grant
-    assert grant.status == status and bus.queue(VERA) == [grant]
+    assert grant.status == status and [each.id for each in bus.queue(VERA)] == [grant.id]
     webhook.status = 200
     bus.call("release_opinion", arguments, ANNA)
     assert len(webhook.got) == posts

@@ -122,7 +122,7 @@ def test_a_caller_that_cannot_be_identified_is_refused(tmp_path, client):
     http = create_app(Application(Settings(home=tmp_path)))
     reply = TestClient(http, base_url="http://127.0.0.1", client=client).get("/v1/session")
     assert reply.status_code == 401
-    assert "keys issue" in reply.json()["detail"]
+    assert "Нужен ключ доступа" in reply.json()["detail"]
 
 
 def test_a_kernel_that_does_not_answer_leaves_the_processes(tmp_path, monkeypatch):

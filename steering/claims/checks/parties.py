@@ -41,12 +41,13 @@ def _other_subject(part: Part, claimed: Predication) -> Iterator[Fault]:
     if verb is None or claimed.clause is not ClauseKind.MAIN or "NOUN" in verb.tags:
         return
     ours = _nominatives(part.sentence, claimed)[:1]
-    stated = [
-        _nominatives(rule, said)
+    alike = [
+        (said.action.text == verb.text, _nominatives(rule, said))
         for rule in part.ranked
         for said in rule.main
-        if said.action and said.action.text == verb.text
+        if said.action and (said.action.text == verb.text or said.action.agrees(verb))
     ]
+    stated = [subjects for is_same, subjects in alike if is_same]
     if not (ours and stated and all(stated)) or is_impersonal(part.sentence, claimed.place):
         return
     subject, theirs = ours[0], stated[0][0]
@@ -54,7 +55,7 @@ def _other_subject(part: Part, claimed: Predication) -> Iterator[Fault]:
     if _is_anyone(subject) and part.sentence.text_at(part.sentence.place_of(subject) + 1) == ",":
         is_same = any(word.lemma == subject.lemma for each in stated for word in each)
     else:
-        is_same = _is_anyone(subject) or any(is_among(subject, each) for each in stated)
+        is_same = _is_anyone(subject) or any(is_among(subject, each) for _, each in alike)
     if not (is_same or _is_anyone(theirs)):
         reason = difference([subject, verb], [theirs, verb])
         yield Fault(Check.ROLE, Verdict.NOT_STATED, reason, [theirs])

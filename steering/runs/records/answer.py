@@ -156,7 +156,7 @@ class InDocument(_Record):
     findings: tuple[Finding, ...]
 
 
-class Part(_Record):
+class AnswerPart(_Record):
     """One of a message's several questions. The fields mean what the answer's own do."""
 
     question: str
@@ -190,7 +190,7 @@ class Answer(_Record):
     facts: tuple[str, ...] = ()
     # In a conversation on an examined document: its clauses on the question.
     document: tuple[InDocument, ...] = ()
-    parts: tuple[Part, ...] = ()
+    parts: tuple[AnswerPart, ...] = ()
     read_facts: tuple[Fact, ...] = ()
     # The program's arithmetic on those facts. It is no claim.
     calculations: tuple[Worked, ...] = ()
@@ -216,7 +216,7 @@ class Answer(_Record):
     # What the model asked to be done. Nothing here has run.
     action_intents: tuple[ActionIntent, ...] = ()
 
-    def narrowed_to(self, part: Part) -> "Answer":
+    def narrowed_to(self, part: AnswerPart) -> "Answer":
         own = {
             "claims": tuple(claim for claim in self.claims if claim.id in part.claims),
             "nearest": tuple(each for each in self.nearest if each in part.claims),

@@ -65,7 +65,8 @@ export function mount(root) {
   async function offerChecklists() {
     const known = (await get("/v1/checklists")).map(({ id, title }) => [id, title]);
     const options = [["", "Определить по тексту"], ...known, ["none", "Другой, без чек-листа"]];
-    fill(kind, [...select(options, kind.value).options]);
+    const chosen = kind.value;
+    fill(kind, [...select(options).options]).value = chosen;
   }
 
   return ({ path, isReturn }) => {
