@@ -51,7 +51,7 @@ def retrieval(
 
     from evaluation.journal import Journal
     from evaluation.retrieval import contenders
-    from evaluation.retrieval.benchmark import measure_retrieval
+    from evaluation.retrieval.benchmark import Contender, measure_retrieval
     from evaluation.retrieval.metrics import Scored
 
     settings, ks = app.settings, list(dict.fromkeys(depths or [10]))
@@ -59,7 +59,7 @@ def retrieval(
     journal = Journal(folder, "retrieval", setup, Scored)
     runnable = [mode for mode in Mode if app.engine or not mode.needs_model]
     with resuming(journal, fresh):
-        field = {}
+        field: dict[str, Contender] = {}
         for k in ks:
             own = contenders.of_modes(app.searcher, shelf, modes or runnable, k)
             if ablations:

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from api.routes.dependencies import App
 from api.routes.files import attachment, gives_files
 from kg.store import duties
-from kg.store.duties import Registered
+from kg.store.duties import INCOMPLETE, Registered
 from steering.opinion.sheets import xlsx
 
 router = APIRouter(tags=["graph"])
@@ -31,7 +31,7 @@ class Register(BaseModel):
     # Every party of these acts, with the number of its rows.
     parties: dict[str, int]
     duties: list[Registered]
-    notice: str = duties.INCOMPLETE
+    notice: str = INCOMPLETE
 
 
 @dataclass(frozen=True)
@@ -59,4 +59,4 @@ def export(app: App, asked: Annotated[Asked, Depends()]) -> Response:
         )
         for duty in register(app, asked).duties
     ]
-    return attachment("pravograph-duties.xlsx", xlsx([duties.INCOMPLETE], _COLUMNS, rows))
+    return attachment("pravograph-duties.xlsx", xlsx([INCOMPLETE], _COLUMNS, rows))

@@ -52,7 +52,7 @@ def register(shelf: StoredShelf, whole: StoredShelf, party: str) -> list[Registe
         Registered(
             key=key,
             citation=found[key].citation,
-            **duty,
+            **duty | {"modality": Modality(duty["modality"])},
             offences=offences,
             warnings=found[key].warnings(shelf.as_of),
         )

@@ -65,7 +65,7 @@ def test_a_whole_act_and_an_amending_law_are_nodes(laws):
                   RETURN DISTINCT a.adopted"""
 
     assert ["ч. 6 ст. 7 149-ФЗ"] in laws.console.run(whole, {}).rows
-    assert laws.console.run(amending, {}).rows == [["2022-07-14"]]
+    assert sorted(laws.console.run(amending, {}).rows) == [["2009-11-25"], ["2022-07-14"]]
 
 
 def test_only_the_edition_in_force_is_registered_and_a_removal_leaves_nothing(scratch):
