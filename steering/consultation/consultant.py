@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 
@@ -15,22 +14,21 @@ from kg.store.asked import as_asked
 from kg.store.library import Library, StoredShelf
 from retrieval.options import Mode
 from retrieval.ranking.chooser import Chooser
-from retrieval.ranking.subject import Subject
 from retrieval.result import SearchResult
 from retrieval.searcher import Searcher
 from steering.calculations.calculator import Calculator
 from steering.claims.verifier import Verifier
 from steering.consultation import abstaining
-from steering.consultation.answering import Answering
 from steering.consultation.checkpoint import HISTORY_TURNS, Checkpoint
 from steering.consultation.composing import compose
 from steering.consultation.concluding import Concluding
 from steering.consultation.documents import in_document, keys_of_law
-from steering.consultation.findings import Findings, presented
-from steering.consultation.inquiry import Inquirer, Inquiry
-from steering.consultation.parts import context_of, require_few, together
+from steering.consultation.findings import Findings
+from steering.consultation.inquiry import Inquiry
+from steering.consultation.parts import require_few
+from steering.consultation.plain import PlainQuestions
 from steering.consultation.quoting import quote, quote_whole
-from steering.consultation.reckoning import facts_of, parts_by_scale, unknown_facts
+from steering.consultation.reckoning import unknown_facts
 from steering.consultation.steered import BuiltinModelDownError, SteeredRun
 from steering.consultation.updates import RunStarted, Watcher
 from steering.engines.exchanges import listening
@@ -50,7 +48,7 @@ from steering.runs.records.answer import (
     Method,
     Question,
 )
-from steering.runs.records.claims import GateFailure, GateFault
+from steering.runs.records.claims import GateFault
 from steering.runs.records.examination import Examination
 from steering.runs.store import RunStore, require_resumable, require_text
 from steering.runs.works import WorkKind, WorkStore
@@ -202,20 +200,22 @@ class Consultant:
         )
         if law := list(shelf.provisions(keys_of_law(document)).values()):
             return answer(quote_whole(law, self._verifier, attempt.ledger))
-        inquiry = suggested = None
+        plain, inquiry, suggested = self._plain(attempt, shelf), None, None
         # A procedure that cites its own law needs no search, and reports what it lacks by itself.
         if not (question.procedure and state and state.procedure.citations):
             suggested = self._catalog.suggest(question.text)
             if _is_in_parts(question, state):
-                findings, state = self._in_parts(attempt, shelf, state, watch)
+                start = RunState(procedure=state.procedure) if state else None
+                run = SteeredRun(self._executor, attempt, start, watch) if start else None
+                findings, state = plain.in_parts(run), run.state if run else None
                 model = engine.model.name if engine and not findings.failure else None
                 return answer(findings, model=model, state=state, suggested=suggested)
-            inquiry = self._inquirer(attempt, shelf).in_turn(checkpoint.subject(shelf))
+            inquiry = plain.in_turn(checkpoint.subject(shelf))
         found = inquiry.found if inquiry else None
         answer = partial(answer, follows=inquiry.follows if inquiry else None)
         if abstention := self._abstention(question, state, found, shelf):
             return answer(Findings(abstention=abstention), suggested=suggested)
-        if inquiry and not question.procedure and (own := self._by_scale(attempt, inquiry, shelf)):
+        if inquiry and not question.procedure and (own := plain.by_scale(inquiry)):
             return answer(own, suggested=suggested)
         quoted = quote(inquiry, self._verifier, attempt.ledger, shelf) if inquiry else Findings()
         if state is None:
@@ -229,59 +229,8 @@ class Consultant:
             suggested=suggested if suggested and suggested.id != state.procedure.id else None,
         )
 
-    def _inquirer(self, attempt: Attempt, shelf: StoredShelf) -> Inquirer:
-        return Inquirer(attempt, shelf, self._searcher, self._chooser)
-
-    def _by_scale(self, attempt: Attempt, inquiry: Inquiry, shelf: StoredShelf) -> Findings | None:
-        parts = parts_by_scale(inquiry, facts_of(attempt.run.question))
-        claims = quote_whole(parts, self._verifier, attempt.ledger).claims
-        is_one = len(claims) == 1 and claims[0].verified and inquiry.is_sure_of_article
-        return presented(claims, attempt.ledger, shelf, direct=is_one) if claims else None
-
-    def _in_parts(
-        self, attempt: Attempt, shelf: StoredShelf, state: RunState | None, watch: Watcher
-    ) -> tuple[Findings, RunState | None]:
-        message = read_message(attempt.run.question.text)
-        start = RunState(procedure=state.procedure) if state else None
-        run = SteeredRun(self._executor, attempt, start, watch) if start else None
-        each: list[Findings] = []
-        for place, text in enumerate(message.questions):
-            reading = None if any(findings.failure for findings in each) else run
-            each.append(self._part(attempt, shelf, text, context_of(message, place), reading))
-        return together(message.questions, each, attempt.ledger, shelf), run.state if run else None
-
-    def _part(
-        self,
-        attempt: Attempt,
-        shelf: StoredShelf,
-        text: str,
-        context: Subject | None,
-        run: SteeredRun | None,
-    ) -> Findings:
-        inquiry = self._inquirer(attempt, shelf).in_context(text, context)
-        abstention = abstaining.for_named_acts(text, shelf)
-        if abstention := abstention or abstaining.for_search(inquiry.found, shelf, self._searcher):
-            return Findings(abstention=abstention)
-        if own := self._by_scale(attempt, inquiry, shelf):
-            return own
-        quoted = quote(inquiry, self._verifier, attempt.ledger, shelf)
-        try:
-            return self._read(run, attempt, shelf, inquiry, quoted) if run else quoted
-        except BuiltinModelDownError as error:
-            return replace(quoted, failure=_no_reply(error))
-
-    def _read(
-        self,
-        run: SteeredRun,
-        attempt: Attempt,
-        shelf: StoredShelf,
-        inquiry: Inquiry,
-        quoted: Findings,
-    ) -> Findings:
-        with run.reader() as reader:
-            return Answering(
-                reader, self._verifier, attempt.ledger, shelf, inquiry, self._chooser.calibration
-            ).findings(quoted)
+    def _plain(self, attempt: Attempt, shelf: StoredShelf) -> PlainQuestions:
+        return PlainQuestions(attempt, shelf, self._searcher, self._chooser, self._verifier)
 
     def _in_document(self, attempt: Attempt) -> list[InDocument]:
         run, store = attempt.run, WorkStore(self._runs.database)
@@ -320,11 +269,11 @@ class Consultant:
         try:
             outcome = run.walk(task, quoted)
             if inquiry and is_read:
-                findings = self._read(run, attempt, shelf, inquiry, quoted)
+                findings = self._plain(attempt, shelf).read(run, inquiry, quoted)
             else:
                 findings = concluding.of(outcome)
         except BuiltinModelDownError as error:
-            findings = concluding.interrupted(run.state, _no_reply(error))
+            findings = concluding.interrupted(run.state, error.failure)
             if not findings.claims:
                 raise
         run.tell(findings)
@@ -367,10 +316,6 @@ def _is_in_parts(question: Question, state: RunState | None) -> bool:
     is_plain = question.mode in (None, Mode.FULL) and not question.procedure
     is_plain = is_plain and (state is None or only_searches(state.procedure))
     return is_plain and len(read_message(question.text).questions) > 1
-
-
-def _no_reply(error: BuiltinModelDownError) -> GateFailure:
-    return GateFailure(fault=GateFault.NO_REPLY, reason=f"{error} Приведены найденные нормы.")
 
 
 def _check_facts(question: Question, state: RunState | None) -> None:

@@ -14,11 +14,16 @@ from steering.executor.state import Failed, Finished, Paused, RunState
 from steering.executor.task import Task
 from steering.runs.attempt import Attempt, RunStoppedError
 from steering.runs.audit_chain import RecordKind
+from steering.runs.records.claims import GateFailure, GateFault
 from steering.runs.records.events import Event, ReasoningDelta, StepFinished, StepStarted
 
 
 class BuiltinModelDownError(UnavailableError):
     """The user has no server to see to, so they are better served by the law than by an error."""
+
+    @property
+    def failure(self) -> GateFailure:
+        return GateFailure(fault=GateFault.NO_REPLY, reason=f"{self} Приведены найденные нормы.")
 
 
 class SteeredRun:

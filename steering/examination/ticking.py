@@ -108,7 +108,9 @@ class Ticking:
             case "banned" if _is_ban(said.text):
                 return None
         case = next(self._exemptions(item, said), None)
-        return (Standing.UNDECIDED, case.ask) if case else (Standing.CONFLICTS, item.reason)
+        if case:
+            return Standing.UNDECIDED, f"{item.title}. {case.ask}"
+        return Standing.CONFLICTS, f"{item.title}. По закону: {item.reason}"
 
     def _compared(self, item: Item, said: Said) -> Outcome | None:
         limits = [
