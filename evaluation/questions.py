@@ -103,11 +103,13 @@ class QuestionSet:
 
 
 def read_questions(paths: Sequence[Path], limit: int | None = None) -> list[QuestionSet]:
+    sets = read_sets(paths, GoldQuestion, limit)
+    return [QuestionSet(name, questions) for name, questions in sets.items()]
+
+
+def read_sets(paths: Sequence[Path], model: type[Row], limit: int | None) -> dict[str, list[Row]]:
     """One set a file."""
-    return [
-        QuestionSet(name, spaced(read_rows(path, GoldQuestion), limit))
-        for name, path in named(paths).items()
-    ]
+    return {name: spaced(read_rows(path, model), limit) for name, path in named(paths).items()}
 
 
 def named(paths: Sequence[Path]) -> dict[str, Path]:

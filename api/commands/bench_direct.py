@@ -10,6 +10,7 @@ from api.commands.benchmarking import (
     Limit,
     Out,
     loaded_shelf,
+    model_and_acts,
     publish,
     report_folder,
     resuming,
@@ -47,12 +48,8 @@ def direct(
 
     from evaluation.direct import Interview, Talk, measure_direct
     from evaluation.journal import Journal
-    from evaluation.reports.model import listed
 
-    facts = {
-        "Модель": app.engine.model.name if app.engine else "нет",
-        "Акты": listed(shelf.editions),
-    }
+    facts = model_and_acts(app, shelf)
     journal = Journal(folder, "direct", [facts, shelf.editions, app.settings.answering], Talk)
     with resuming(journal, fresh), unlogged_runs(app):
         app.warm_up()

@@ -35,10 +35,9 @@ def examine(
     from api import examining
     from evaluation.examining import LabelledClause, Outcome, measure_examining
     from evaluation.journal import Journal
-    from evaluation.questions import named, spaced
-    from evaluation.rows import read_rows
+    from evaluation.questions import read_sets
 
-    sets = {n: spaced(read_rows(path, LabelledClause), limit) for n, path in named(files).items()}
+    sets = read_sets(files, LabelledClause, limit)
     app = application()
     shelf, folder = loaded_shelf(app), report_folder(app, out)
     facts = model_and_acts(app, shelf)

@@ -32,14 +32,13 @@ def messages(
     """Compare each question of a long message with the same question asked alone."""
     from evaluation.journal import Journal
     from evaluation.messages import ClientMessage, Outcomes, measure_messages
-    from evaluation.questions import named, spaced
-    from evaluation.rows import read_rows
+    from evaluation.questions import read_sets
     from steering.runs.records.answer import Answer, Question
 
     def ask(text: str) -> Answer:
         return app.consultant.ask(Question(text=text), "bench")
 
-    sets = {n: spaced(read_rows(path, ClientMessage), limit) for n, path in named(files).items()}
+    sets = read_sets(files, ClientMessage, limit)
     app = application()
     shelf, folder = loaded_shelf(app), report_folder(app, out)
     facts = model_and_acts(app, shelf)

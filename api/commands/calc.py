@@ -8,6 +8,7 @@ from typing import Annotated, Literal, TypeVar
 import typer
 from pydantic import ValidationError
 
+from api.commands.answers import write_new
 from api.commands.common import JsonFlag, application, date_option, emit, pairs
 from kg.errors import BadInputError, ConflictError
 from kg.russian.dates import read_date
@@ -80,7 +81,6 @@ def total(
     from steering.calculations.requests import SumRequest
     from steering.opinion.figures import sum_report
     from steering.opinion.formats import plain
-    from steering.private_files import open_private
 
     if out and out.suffix.lower() not in (".docx", ".xlsx"):
         raise BadInputError("Файл должен оканчиваться на .docx или .xlsx.")
@@ -99,8 +99,7 @@ def total(
     )
     result = calculating.total(application(), request, LOCAL.name)
     if out:
-        with open_private(out, "xb") as file:
-            file.write(calculating.as_file(result, out.suffix.lower()[1:]))
+        write_new(out, [calculating.as_file(result, out.suffix.lower()[1:])])
     emit(result, as_json, plain(sum_report(result)))
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from api.commands.answers import write_new
 from api.commands.common import AsOf, JsonFlag, application, emit
 from steering.runs.roles import LOCAL
 
@@ -31,7 +32,6 @@ def examine(
     from kg.errors import ConflictError
     from steering.examination.reporting import report_blocks
     from steering.opinion.formats import plain
-    from steering.private_files import open_private
 
     if out and out.exists():
         raise ConflictError(f"Файл {out} уже есть: назовите другой.")
@@ -40,8 +40,7 @@ def examine(
     app = application()
     examined = examining.examine(app, content, LOCAL.name, checklist, as_of, app.progress)
     if out:
-        with open_private(out, "xb") as written:
-            written.write(examining.as_docx(app, examined, LOCAL.name))
+        write_new(out, [examining.as_docx(app, examined, LOCAL.name)])
     asking = (
         f"Спросить о документе: pravograph ask ВОПРОС --conversation {examined.conversation_id}"
     )

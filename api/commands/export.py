@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from api.commands.answers import ActsOption
+from api.commands.answers import ActsOption, write_new
 from api.commands.common import AsOf, JsonFlag, application, emit
 from kg.errors import BadInputError
 
@@ -21,7 +21,6 @@ def export(
 ) -> None:
     """Save the graph of the law in force, or one act, for other programs."""
     from kg.store.exchange import akoma_ntoso, graphml
-    from steering.private_files import open_private
 
     if file.suffix.lower() not in (".graphml", ".xml"):
         raise BadInputError("Файл должен оканчиваться на .graphml или, для Akoma Ntoso, на .xml.")
@@ -34,6 +33,5 @@ def export(
         raise BadInputError(
             "В Akoma Ntoso выгружается один акт или одна часть кодекса: укажите --act."
         )
-    with open_private(file, "xb") as written:
-        written.write(content)
+    write_new(file, [content])
     emit({"file": file}, as_json, f"Сохранено: {file}")

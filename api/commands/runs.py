@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from api.commands.answers import FactsOption, save, show_step, with_next_step
+from api.commands.answers import FactsOption, save, show_step, with_next_step, write_new
 from api.commands.common import JsonFlag, application, emit, pairs
 from api.commands.grants import report
 from steering.runs.roles import LOCAL
@@ -96,12 +96,10 @@ def draft(
     as_json: JsonFlag = False,
 ) -> None:
     """Save a draft that the procedure ends in. A missing fact stays a blank."""
-    from steering.private_files import open_private
 
     app = application()
     content = app.templates.filled(app.runs.answer(run_id, LOCAL.name), template)
-    with open_private(file, "xb") as written:
-        written.write(content)
+    write_new(file, [content])
     emit({"run_id": run_id, "file": file}, as_json, f"Сохранено: {file}")
 
 

@@ -18,6 +18,10 @@ def root(stem: str) -> str:
     return stem[:_ROOT_LETTERS] + "_"
 
 
+def roots(text: str) -> set[str]:
+    return set(map(root, stems(text)))
+
+
 def terms(text: str) -> list[str]:
     """A word counts twice if its stem matches, and once if only its root does."""
     return [term for stem in stems(text) for term in (stem, root(stem))]

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from kg.law.provision import Provision
 from kg.russian.spelling import fold
-from kg.russian.terms import root, stems
+from kg.russian.terms import root, roots, stems
 from retrieval.ranking.query import Query
 
 # How statutes say what a thing is. The term is the first group that matched.
@@ -14,7 +14,7 @@ _DEFINING = re.compile(
     r"|([^,;:]{1,80}?)(?: \([^()]*\))?(?:, то есть| - | (?:призна|явля|счита|понима)[ею]тся)"
 )
 # Words of a title that narrow nothing.
-_GENERAL = frozenset(map(root, stems("понятие общие положения основные договор")))
+_GENERAL = roots("понятие общие положения основные договор")
 
 
 def title_named(article: Provision, question: Query) -> float:
@@ -35,4 +35,4 @@ def defines(provision: Provision, question: Query) -> bool:
 
 @lru_cache(maxsize=4096)
 def roots_of(text: str) -> frozenset[str]:
-    return frozenset(map(root, stems(text)))
+    return frozenset(roots(text))

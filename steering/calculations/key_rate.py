@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import cache
 from pathlib import Path
 
 import yaml
@@ -47,7 +48,7 @@ class KeyRates:
         self._file = user_file
 
     def table(self) -> RateTable:
-        shipped, own = read_as(RateTable, DATA / "key-rate.yaml")[0], self._own()
+        shipped, own = _shipped(), self._own()
         return shipped.continued(own.rates, own.known_until, own.source) if own else shipped
 
     def extend(self, rates: Mapping[date, Decimal], until: date) -> RateTable:
@@ -64,3 +65,8 @@ class KeyRates:
 
     def _own(self) -> RateTable | None:
         return read_as(RateTable, self._file)[0] if self._file.exists() else None
+
+
+@cache
+def _shipped() -> RateTable:
+    return read_as(RateTable, DATA / "key-rate.yaml")[0]

@@ -8,7 +8,7 @@ from kg.errors import BadInputError
 from kg.law.provision import Provision
 from kg.law.shelf import Shelf
 from kg.russian.periods import Term, terms_in
-from kg.russian.terms import root, stems
+from kg.russian.terms import roots
 from kg.russian.thesaurus import legal_terms
 from steering.calculations.deadlines import deadline
 from steering.calculations.facts import read_moment
@@ -76,13 +76,9 @@ def sums_under(provision: Provision, facts: Sequence[Fact], shelf: Shelf) -> Ite
 
 def _start_of(term: Term, facts: Sequence[Fact]) -> Fact | None:
     """The one date whose words name the event. Two that do so equally are no answer."""
-    event = _roots(term.since) - _roots(_FRAMING)
+    event = roots(term.since) - roots(_FRAMING)
     dated = [fact for fact in facts if fact.kind in (FactKind.DATE, FactKind.MOMENT)]
-    shared = [len(event & _roots(" ".join([f.words, *legal_terms(f.words)]))) for f in dated]
+    shared = [len(event & roots(" ".join([f.words, *legal_terms(f.words)]))) for f in dated]
     best = max(shared, default=0)
     is_named = best >= min(2, max(1, _SAME_EVENT * len(event))) and shared.count(best) == 1
     return dated[shared.index(best)] if is_named and dated[shared.index(best)].value else None
-
-
-def _roots(text: str) -> set[str]:
-    return set(map(root, stems(text)))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from math import log
 
-from kg.russian.terms import root, stems
+from kg.russian.terms import roots
 from kg.russian.thesaurus import legal_terms
 from steering.runs.records.answer import InDocument
 from steering.runs.records.examination import Basis, Examination
@@ -13,13 +13,13 @@ from steering.runs.records.examination import Basis, Examination
 _MOST_CLAUSES = 3
 # Of the best clause's score; and the least score, which one rare word reaches.
 _NEARLY, _LEAST = 0.75, 1.0
-_FRAMING = frozenset(map(root, stems("какой мой законный договор документ пункт сказано написано")))
+_FRAMING = roots("какой мой законный договор документ пункт сказано написано")
 
 
 def in_document(question: str, examination: Examination) -> list[InDocument]:
-    asked = set(map(root, stems(" ".join([question, *legal_terms(question)])))) - _FRAMING
+    asked = roots(" ".join([question, *legal_terms(question)])) - _FRAMING
     clauses = examination.clauses
-    shared = [asked.intersection(map(root, stems(clause.text))) for clause in clauses]
+    shared = [asked & roots(clause.text) for clause in clauses]
     spread = Counter(word for words in shared for word in words)
     numbers = set(re.findall(r"(?:п\.|пункт\w*)\s*(\d+(?:\.\d+)*)", question.lower()))
     scores = {

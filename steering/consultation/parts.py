@@ -7,7 +7,7 @@ import razdel
 
 from kg.errors import BadInputError
 from kg.russian.messages import Message
-from kg.russian.terms import root, stems
+from kg.russian.terms import roots
 from kg.store.library import StoredShelf
 from retrieval.ranking.subject import Subject
 from steering.consultation.explaining import statute_first
@@ -29,10 +29,10 @@ def context_of(message: Message, place: int) -> Subject | None:
     """The facts that share most words with the question or, with no facts, the first question."""
     if not message.facts:
         return Subject(message.questions[0]) if place else None
-    asked = set(map(root, stems(message.questions[place])))
+    asked = roots(message.questions[place])
     sentences = [each.text for each in razdel.sentenize(message.facts)]
     kept, size = set[str](), 0
-    for sentence in sorted(sentences, key=lambda s: -len(asked & set(map(root, stems(s))))):
+    for sentence in sorted(sentences, key=lambda s: -len(asked & roots(s))):
         size += len(sentence)
         if size <= _CONTEXT_CHARS or not kept:
             kept.add(sentence)

@@ -11,7 +11,7 @@ from steering.consultation.findings import Findings, presented
 from steering.consultation.inquiry import Inquirer, Inquiry
 from steering.consultation.parts import context_of, together
 from steering.consultation.quoting import quote, quote_whole
-from steering.consultation.reckoning import facts_of, parts_by_scale
+from steering.consultation.reckoning import parts_by_scale
 from steering.consultation.steered import BuiltinModelDownError, SteeredRun
 
 
@@ -22,7 +22,7 @@ class PlainQuestions(Inquirer):
     def by_scale(self, inquiry: Inquiry) -> Findings | None:
         """The part of an offence's article that a figure in the question chooses."""
         ledger = self.attempt.ledger
-        parts = parts_by_scale(inquiry, facts_of(self.attempt.run.question))
+        parts = parts_by_scale(inquiry, self.attempt.run.question)
         claims = quote_whole(parts, self.verifier, ledger).claims
         is_one = len(claims) == 1 and claims[0].verified and inquiry.is_sure_of_article
         return presented(claims, ledger, self.shelf, direct=is_one) if claims else None

@@ -85,14 +85,14 @@ def _offered(
     return tuple(found)
 
 
-def parts_by_scale(inquiry: Inquiry, facts: Sequence[Fact]) -> list[Provision]:
+def parts_by_scale(inquiry: Inquiry, question: Question) -> list[Provision]:
     """The search finds an offence's article, but cannot tell which part 12 000 falls in."""
     if not (inquiry.choice.logits and fines.asks_for_penalty(inquiry.text)):
         return []
     first = inquiry.choice.ranked[0]
     counts = [
         (Fraction(fact.value), unit)
-        for fact in facts
+        for fact in facts_of(question)
         if fact.kind is FactKind.COUNT and fact.value
         for _, unit in fines.scales_in(fact.words)
     ]

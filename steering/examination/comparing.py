@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from kg.law.provision import Provision
 from kg.russian.bounds import Bound
 from kg.russian.sentences import has_predicate
-from kg.russian.terms import root, stems
+from kg.russian.terms import roots
 from kg.store.library import StoredShelf
 from retrieval.context import Passage
 from retrieval.options import Mode
@@ -40,7 +40,7 @@ class Comparing:
         """None for requisites, signatures and the like."""
         clause = self.recorder.clauses[place]
         text = f"{clause.lead_in} {clause.words}".strip()[:_LONGEST]
-        own = set(map(root, stems(text)))
+        own = roots(text)
         if clause.words.endswith(":") or len(own) < _FEWEST_WORDS or not has_predicate(text):
             return None
         hits = self.searcher.search(text, self.shelf, Mode.FULL, budget=0).hits
@@ -69,7 +69,7 @@ class Comparing:
 
 def _share(own: set[str], provision: Provision) -> float:
     text = f"{provision.article.title} {Passage(provision).text}"
-    return len(own.intersection(map(root, stems(text)))) / len(own)
+    return len(own & roots(text)) / len(own)
 
 
 def _by_figure(text: str, law: Provision) -> tuple[Standing, Basis, str] | None:
