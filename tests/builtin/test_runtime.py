@@ -54,6 +54,20 @@ def test_an_earlier_prompt_stays_cached_and_gives_the_same_choice(model):
     assert again.replies[0].probabilities == pytest.approx(first.replies[0].probabilities, abs=0.05)
 
 
+def test_prompts_served_together_get_what_each_would_alone(model):
+    engine = model.engine()
+    prompts = ["1, 2, 3,", f"3. {RULE * 12}\nThe tenant must", "Monday, Tuesday,"]
+    together = engine.complete(prompts, Sampling(8)).replies
+    assert together == [say(engine, prompt, 8).replies[0] for prompt in prompts]
+    assert together[0].text.startswith(" 4, 5") and "return the boat" in together[1].text
+
+
+def test_an_opening_that_prompts_share_is_read_once(model):
+    prompts = [f"4. {RULE * 30}\n{ending}" for ending in ("Who?", "What?", "When?")]
+    usage = model.engine().complete(prompts, Sampling(1)).usage
+    assert usage.cached_tokens > usage.prompt_tokens / 2
+
+
 def test_a_stopped_question_is_not_read_to_its_end(model):
     engine, server = model.engine(), psutil.Process(model.status().pid)
     idle = server.cpu_times().user
@@ -65,7 +79,7 @@ def test_a_stopped_question_is_not_read_to_its_end(model):
     prompt = f"2. {RULE * 80}"
     with pytest.raises(StoppedError):
         say(engine.for_run(stop_once_it_reads), prompt)
-    # The server takes one prompt at a time, and keeps what it has read.
+    # The server reads one prompt at a time, and keeps what it has read.
     usage = say(engine, prompt, 1).usage
     assert usage.cached_tokens < usage.prompt_tokens / 2
 

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from threading import Condition
 from typing import Any
 
 import torch
-from transformers import DynamicCache
+
+from steering.engines.builtin.runtime.passes import KEY_TYPE, POLL_SECONDS, Layers, Passes, Piece
 
 _BATCH = 128
 _MOST_KEPT = 16
@@ -15,77 +17,95 @@ _MOST_KEPT = 16
 @dataclass(frozen=True, eq=False)
 class _Kept:
     tokens: list[int]
-    # Each layer's keys and values.
-    layers: list[tuple[Any, Any]]
+    layers: Layers
 
 
 class Reading:
     """One text, as far as the model has read it."""
 
-    def __init__(self, model: Any, kept: _Kept, length: int) -> None:
-        self._model = model
-        self.tokens = kept.tokens[:length]
-        self._cache = DynamicCache()
-        for place, (keys, values) in enumerate(kept.layers if length else ()):
-            self._cache.update(keys[..., :length, :], values[..., :length, :], place)
+    def __init__(self, passes: Passes, interrupt: Callable[[], None]) -> None:
+        self._passes = passes
+        self._interrupt = interrupt
+        self.tokens: list[int] = []
+        self._layers: Layers = {}
+        # How many tokens it did not have to read.
+        self.cached = 0
 
-    def extend(self, tokens: Sequence[int], scored: int = 1) -> Any:
+    def resume(self, kept: _Kept, length: int) -> None:
+        self.tokens, self._layers, self.cached = list(kept.tokens), kept.layers, length
+        self.cut(length)
+
+    def extend(self, tokens: Sequence[int], scored: int) -> Any:
         """The next token's logits after each of the last `scored` of these."""
-        while len(tokens) >= _BATCH + scored:
-            self._forward(self._model.base_model, tokens[:_BATCH])
-            tokens = tokens[_BATCH:]
-        return self._forward(self._model, tokens, logits_to_keep=scored).logits[0]
+        piece = Piece(tokens, len(self.tokens), dict(self._layers), scored)
+        logits = self._passes.read(piece, self._interrupt)
+        self.tokens, self._layers = [*self.tokens, *tokens], piece.layers
+        return logits
 
     def cut(self, length: int) -> None:
-        del self.tokens[length:]
-        for layer in self._cache.layers:
-            layer.keys, layer.values = layer.keys[..., :length, :], layer.values[..., :length, :]
+        self.tokens = self.tokens[:length]
+        self._layers = {n: (k[:, :length], v[:, :length]) for n, (k, v) in self._layers.items()}
 
     def kept(self) -> _Kept:
-        # An interrupted batch has reached only some layers.
-        self.cut(len(self.tokens))
-        return _Kept(self.tokens, [(layer.keys, layer.values) for layer in self._cache.layers])
-
-    def _forward(self, module: Any, tokens: Sequence[int], **more: int) -> Any:
-        output = module(torch.tensor([tokens]), cache=self._cache, use_cache=True, **more)
-        self.tokens += tokens
-        return output
+        return _Kept(self.tokens, self._layers)
 
 
 class Reader:
-    """Not thread-safe. Keeps the latest texts, up to `capacity` tokens in all."""
+    """Safe to share between threads. Memory bounds both the texts at work and those it keeps."""
 
-    def __init__(self, model: Any, capacity: int) -> None:
-        self._model = model
-        self._capacity = capacity
+    def __init__(self, model: Any, window: int) -> None:
+        self._capacity = window * torch.float32.itemsize // KEY_TYPE.itemsize
         self._kept: list[_Kept] = []
-        self._interrupt: Callable[[], None] = lambda: None
-        for part in model.modules():
-            if isinstance(part, torch.nn.ModuleList):
-                for layer in part:
-                    layer.register_forward_pre_hook(lambda *_: self._interrupt())
+        # The most tokens that each text at work may come to.
+        self._at_work: dict[Reading, int] = {}
+        # Prompts are read in turn, so that each finds what it shares with the one before.
+        self._in_line: list[Reading] = []
+        self._changed = Condition()
+        self._passes = Passes(model, lambda: len(self._at_work))
 
     @contextmanager
-    def begin(self, prompt: Sequence[int], interrupt: Callable[[], None]) -> Iterator[Reading]:
-        """A reading that has as much of the prompt as was kept, but never its last token.
-
-        `interrupt` is called before each layer, and stops the model by raising.
-        """
-        self._interrupt = interrupt
-        known = prompt[:-1]
-        nearest = max(self._kept, key=lambda k: _shared(k.tokens, known), default=_Kept([], []))
-        with torch.inference_mode():
-            reading = Reading(self._model, nearest, _shared(nearest.tokens, known))
-            try:
+    def begin(
+        self, prompt: Sequence[int], more: int, interrupt: Callable[[], None]
+    ) -> Iterator[Reading]:
+        """A reading of all the prompt but its last few tokens, with room for `more` after it."""
+        reading = Reading(self._passes, interrupt)
+        try:
+            self._take_turn(reading, prompt, len(prompt) + more, interrupt)
+            while len(prompt) - len(reading.tokens) > _BATCH:
+                reading.extend(prompt[len(reading.tokens) :][:_BATCH], 0)
+            self._give_way(reading)
+            with torch.inference_mode():
                 yield reading
-            finally:
-                self._keep(reading.kept())
+        finally:
+            self._give_way(reading, is_done=True)
 
-    def _keep(self, new: _Kept) -> None:
-        kept = [old for old in self._kept if _shared(old.tokens, new.tokens) < len(old.tokens)]
-        self._kept = [*kept, new][-_MOST_KEPT:]
-        while sum(len(text.tokens) for text in self._kept) > self._capacity:
-            del self._kept[0]
+    def _take_turn(
+        self, reading: Reading, prompt: Sequence[int], size: int, interrupt: Callable[[], None]
+    ) -> None:
+        def may_begin() -> bool:
+            has_room = sum(self._at_work.values()) + size <= self._capacity
+            return has_room and self._in_line[0] is reading
+
+        with self._changed:
+            self._in_line.append(reading)
+            while not self._changed.wait_for(may_begin, POLL_SECONDS):
+                interrupt()
+            self._at_work[reading] = size
+            shared = {kept: _shared(kept.tokens, prompt[:-1]) for kept in self._kept}
+        if shared:
+            reading.resume(*max(shared.items(), key=lambda pair: pair[1]))
+
+    def _give_way(self, reading: Reading, *, is_done: bool = False) -> None:
+        with self._changed:
+            self._in_line = [other for other in self._in_line if other is not reading]
+            if is_done:
+                self._at_work.pop(reading, None)
+            new = reading.kept()
+            kept = [old for old in self._kept if _shared(old.tokens, new.tokens) < len(old.tokens)]
+            self._kept = [*kept, new][-_MOST_KEPT:]
+            while sum(len(text.tokens) for text in self._kept) > self._capacity:
+                del self._kept[0]
+            self._changed.notify_all()
 
 
 def _shared(one: Sequence[int], other: Sequence[int]) -> int:

@@ -9,6 +9,7 @@ import select
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -22,7 +23,7 @@ from steering.engines.builtin.runtime import int8
 from steering.engines.builtin.runtime.writing import BadRequestError, Completion, Json, Writer
 
 _HEARTBEAT_SECONDS = 5
-_POLL_SECONDS = 0.1
+_PROMPTS_AT_ONCE = 8
 
 
 class Server(ThreadingHTTPServer):
@@ -31,7 +32,6 @@ class Server(ThreadingHTTPServer):
         self.authorization = f"Bearer {key}".encode()
         self.name = name
         self.writer = writer
-        self.turn = threading.Lock()
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -82,15 +82,19 @@ class _Handler(BaseHTTPRequestHandler):
         prompts = self.server.writer.admit(request)
         self._begin(200, "text/event-stream")
         self._last_heartbeat = time.monotonic()
-        while not self.server.turn.acquire(timeout=_POLL_SECONDS):
-            self._attend()
-        try:
-            for place, prompt in enumerate(prompts):
-                with closing(self.server.writer.write(prompt, request, self._attend)) as chunks:
-                    for chunk in chunks:
-                        self.wfile.write(b"data: %s\n\n" % _encoded(chunk | {"index": place}))
-        finally:
-            self.server.turn.release()
+        self._sending = threading.Lock()
+
+        def write(place: int, prompt: list[int]) -> None:
+            with closing(self.server.writer.write(prompt, request, self._attend)) as chunks:
+                for chunk in chunks:
+                    self._emit(b"data: %s\n\n" % _encoded(chunk | {"index": place}))
+
+        with ThreadPoolExecutor(_PROMPTS_AT_ONCE) as pool:
+            list(pool.map(write, range(len(prompts)), prompts))
+
+    def _emit(self, event: bytes) -> None:
+        with self._sending:
+            self.wfile.write(event)
 
     def _attend(self) -> None:
         """Raises if the client has hung up, and otherwise shows it that the server is alive."""
@@ -99,7 +103,7 @@ class _Handler(BaseHTTPRequestHandler):
             raise ConnectionAbortedError
         if time.monotonic() - self._last_heartbeat > _HEARTBEAT_SECONDS:
             self._last_heartbeat = time.monotonic()
-            self.wfile.write(b":\n\n")
+            self._emit(b":\n\n")
 
     def _send(self, status: int, body: Json) -> None:
         self._begin(status, "application/json")

@@ -40,7 +40,7 @@ class Completion(BaseModel):
 
 
 class Writer:
-    """Not thread-safe."""
+    """Safe to share between threads."""
 
     def __init__(self, model: Any, tokenizer: Any, window: int) -> None:
         self.tokenizer = tokenizer
@@ -71,8 +71,7 @@ class Writer:
         most = min(request.n_predict, self.window - len(prompt))
         decoder = DecodeStream(prompt[-4:], skip_special_tokens=False)
         held, written, ending = "", 0, "limit"
-        with self._reader.begin(prompt, interrupt) as reading:
-            cached = len(reading.tokens)
+        with self._reader.begin(prompt, most, interrupt) as reading:
             for token, logits in self._continuation(reading, prompt, request, most):
                 written += 1
                 if token in self._ends:
@@ -90,7 +89,7 @@ class Writer:
             "stop_type": ending,
             "tokens_evaluated": len(prompt),
             "tokens_predicted": written,
-            "timings": {"cache_n": cached},
+            "timings": {"cache_n": reading.cached},
         }
 
     def _continuation(

@@ -1,0 +1,124 @@
+"""One pass of the model over the next tokens of several texts at once.
+
+Writing a token is bound by reading the weights from memory, so a second text adds little to it.
+"""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError, Future, wait
+from dataclasses import dataclass, field
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import Any
+
+import torch
+from transformers import AttentionInterface
+
+POLL_SECONDS = 0.1
+# Without these instructions 16-bit products are several times slower than 32-bit ones.
+KEY_TYPE = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
+
+# Each layer's keys and values, by its number. They are replaced, never changed in place.
+Layers = dict[int, tuple[Any, Any]]
+
+
+@dataclass
+class Piece:
+    tokens: Sequence[int]
+    # How many tokens of its text are before it; `layers` holds those, and gains these.
+    start: int
+    layers: Layers
+    # After so many of its last tokens the next token's logits are wanted.
+    scored: int
+    logits: Future[Any] = field(default_factory=Future)
+    is_abandoned: bool = False
+
+
+class Passes:
+    def __init__(self, model: Any, expected: Callable[[], int]) -> None:
+        """`expected` says how many texts are about to bring a piece."""
+        AttentionInterface.register("pieces", _attend)
+        model.set_attn_implementation("pieces")
+        self._model = model
+        self._expected = expected
+        self._waiting: SimpleQueue[Piece] = SimpleQueue()
+        Thread(target=self._work, daemon=True).start()
+
+    def read(self, piece: Piece, interrupt: Callable[[], None]) -> Any:
+        """`interrupt` is called while it waits, and stops it by raising."""
+        interrupt()
+        self._waiting.put(piece)
+        try:
+            while not wait([piece.logits], POLL_SECONDS).done:
+                interrupt()
+        finally:
+            piece.is_abandoned = True
+            wait([piece.logits])
+        return piece.logits.result()
+
+    def _work(self) -> None:
+        while True:
+            pieces = self._gathered()
+            try:
+                for piece, logits in zip(pieces, self._pass(pieces), strict=True):
+                    piece.logits.set_result(logits)
+            except Exception as error:
+                for piece in pieces:
+                    piece.logits.set_exception(error)
+
+    def _gathered(self) -> list[Piece]:
+        pieces = [self._waiting.get()]
+        while len(pieces) < self._expected():
+            try:
+                pieces.append(self._waiting.get(timeout=POLL_SECONDS / 2))
+            except Empty:
+                break
+        return pieces
+
+    @torch.inference_mode()  # type: ignore[untyped-decorator]
+    def _pass(self, pieces: Sequence[Piece]) -> Any:
+        tokens: list[int] = []
+        places: list[int] = []
+        scored: list[int] = []
+        for piece in pieces:
+            tokens += piece.tokens
+            places += range(piece.start, piece.start + len(piece.tokens))
+            scored += range(len(tokens) - piece.scored, len(tokens))
+        given = {"position_ids": torch.tensor([places]), "use_cache": False, "pieces": pieces}
+        if not scored:
+            self._model.base_model(torch.tensor([tokens]), **given)
+            return [None] * len(pieces)
+        output = self._model(torch.tensor([tokens]), logits_to_keep=torch.tensor(scored), **given)
+        return output.logits[0].split([piece.scored for piece in pieces])
+
+
+def _attend(
+    module: Any,
+    queries: Any,
+    keys: Any,
+    values: Any,
+    _mask: None,
+    *,
+    pieces: Sequence[Piece],
+    scaling: float,
+    sliding_window: int | None = None,
+    **_: Any,
+) -> tuple[Any, None]:
+    """Each piece attends to its own text alone."""
+    if all(piece.is_abandoned for piece in pieces):
+        raise CancelledError
+    sizes = [len(piece.tokens) for piece in pieces]
+    split = (each[0].to(KEY_TYPE).split(sizes, 1) for each in (queries * scaling, keys, values))
+    outputs = []
+    for piece, asking, *own in zip(pieces, *split, strict=True):
+        before = piece.layers.get(module.layer_idx, [each[:, :0] for each in own])
+        known, told = (torch.cat(pair, 1) for pair in zip(before, own, strict=True))
+        piece.layers[module.layer_idx] = known, told
+        heads, size, width = asking.shape
+        # The heads that share their keys are multiplied as one matrix.
+        scores = (asking.reshape(len(known), -1, width) @ known.mT).view(heads, size, -1)
+        scores[..., piece.start :] += torch.full((size, size), -torch.inf).triu(1)
+        if sliding_window:
+            scores += torch.full(scores.shape[1:], -torch.inf).tril(piece.start - sliding_window)
+        shares = scores.softmax(-1).view(len(known), -1, piece.start + size)
+        outputs.append((shares @ told).view(heads, size, -1))
+    return torch.cat(outputs, 1).transpose(0, 1)[None].float(), None
