@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from llama_index.core.base.embeddings.base import BaseEmbedding
 from pydantic import PrivateAttr
 
+from kg.progress import Progress, silent
 from retrieval.options import FORMER_EMBEDDER, EmbeddingOptions
 
 if TYPE_CHECKING:
@@ -18,14 +19,16 @@ class Embedder(BaseEmbedding):
     """Loads its weights on first use. Safe to share between threads."""
 
     _options: EmbeddingOptions = PrivateAttr()
+    _progress: Progress = PrivateAttr()
     _loaded: "SentenceRunner | None" = PrivateAttr(default=None)
     _loading: Lock = PrivateAttr(default_factory=Lock)
 
-    def __init__(self, options: EmbeddingOptions) -> None:
+    def __init__(self, options: EmbeddingOptions, progress: Progress = silent) -> None:
         # The store records this name, and a prefix changes every vector as another model would.
         prefix = f" («{options.passage_prefix}»)" if options.passage_prefix else ""
         super().__init__(model_name=options.model + prefix, embed_batch_size=2048)
         self._options = options
+        self._progress = progress
 
     @property
     def dimensions(self) -> int:
@@ -35,7 +38,7 @@ class Embedder(BaseEmbedding):
         """If this is the default, the default before it, which may have filled the store."""
         if self.model_name != EmbeddingOptions().model:
             return None
-        return Embedder(self._options.model_copy(update={"model": FORMER_EMBEDDER}))
+        return Embedder(self._options.model_copy(update={"model": FORMER_EMBEDDER}), self._progress)
 
     def embed_passages(self, texts: Sequence[str]) -> list[list[float]]:
         """Statutes repeat themselves, so each distinct text is read once."""
@@ -50,7 +53,7 @@ class Embedder(BaseEmbedding):
                 # Importing torch takes seconds, which a command that embeds nothing must not pay.
                 from retrieval.models.runners import SentenceRunner
 
-                self._loaded = SentenceRunner(self._options)
+                self._loaded = SentenceRunner(self._options, self._progress)
             return self._loaded
 
     def _get_query_embedding(self, query: str) -> list[float]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from threading import Lock
 from typing import TYPE_CHECKING
 
+from kg.progress import Progress, silent
 from retrieval.options import EmbeddingOptions, RetrievalOptions
 
 if TYPE_CHECKING:
@@ -13,7 +14,10 @@ if TYPE_CHECKING:
 class Reranker:
     """Loads its weights on first use. Safe to share between threads."""
 
-    def __init__(self, options: RetrievalOptions, embedding: EmbeddingOptions) -> None:
+    def __init__(
+        self, options: RetrievalOptions, embedding: EmbeddingOptions, progress: Progress = silent
+    ) -> None:
+        self._progress = progress
         self._name = options.reranker
         self._embedding = embedding
         self._loaded: PairRunner | None = None
@@ -25,5 +29,5 @@ class Reranker:
             if self._loaded is None:
                 from retrieval.models.runners import PairRunner
 
-                self._loaded = PairRunner(self._name, self._embedding)
+                self._loaded = PairRunner(self._name, self._embedding, self._progress)
         return self._loaded.score(query, texts)

@@ -7,6 +7,7 @@ import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
 from torch import Tensor
 
+from kg.progress import Progress
 from retrieval.models.batches import run_unpadded
 from retrieval.models.int8 import set_precision
 from retrieval.models.loading import load
@@ -19,8 +20,8 @@ _TEXT_TOKENS = 512
 
 
 class SentenceRunner:
-    def __init__(self, options: EmbeddingOptions) -> None:
-        self._model = model = load(SentenceTransformer, options.model, options.device)
+    def __init__(self, options: EmbeddingOptions, progress: Progress) -> None:
+        self._model = model = load(SentenceTransformer, options.model, options.device, progress)
         self.dimensions = int(model.get_embedding_dimension())
         network = getattr(model[0], "auto_model", None)
         self._on_cpu = network is not None and model.device.type == "cpu"
@@ -51,8 +52,8 @@ class SentenceRunner:
 
 
 class PairRunner:
-    def __init__(self, name: str, options: EmbeddingOptions) -> None:
-        self._model = load(CrossEncoder, name, options.device)
+    def __init__(self, name: str, options: EmbeddingOptions, progress: Progress) -> None:
+        self._model = load(CrossEncoder, name, options.device, progress)
         self._model.max_seq_length = PAIR_TOKENS
         self._network = self._model.model
         self._on_cpu = self._model.device.type == "cpu"

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, Protocol
 
 from kg.errors import UnavailableError
+from kg.progress import Progress, silent
 from steering.claims.options import VerifierOptions
 
 
@@ -26,8 +27,9 @@ class Judge(Protocol):
 class EntailmentModel:
     """Loads its weights on first use. Threads take turns: its tokenizer cannot be shared."""
 
-    def __init__(self, options: VerifierOptions) -> None:
+    def __init__(self, options: VerifierOptions, progress: Progress = silent) -> None:
         self._options = options
+        self._progress = progress
         self._encoder: Any = None
         self._lock = threading.Lock()
         self._remembered = lru_cache(maxsize=2048)(self._score)
@@ -53,7 +55,7 @@ class EntailmentModel:
         from retrieval.models.loading import load
 
         name = self._options.model
-        encoder = load(CrossEncoder, name, self._options.device)
+        encoder = load(CrossEncoder, name, self._options.device, self._progress)
         if not {"entailment", "contradiction"} <= {
             v.lower() for v in encoder.config.id2label.values()
         }:

@@ -2,7 +2,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from huggingface_hub import hf_hub_download
+from huggingface_hub import constants, hf_hub_download
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
 from api.settings import Settings
@@ -37,3 +37,23 @@ def test_a_download_cut_off_after_the_weights_is_finished_or_named(kind, name, t
     assert tokenizer.unk_token_id not in tokenizer.encode("срок")
     with pytest.raises(UnavailableError, match="доступ к Hugging Face"):
         load(opening(tmp_path / "cut"), name, "cpu")
+
+
+def test_a_stopped_download_goes_on_and_shows_how_far_it_is(tmp_path, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    name, heard = "sentence-transformers/all-MiniLM-L6-v2", []
+
+    def stop_halfway(step, done=0, total=0):
+        if done > total / 2:
+            raise KeyboardInterrupt
+
+    def opening(_, **settings):
+        return SentenceTransformer(name, cache_folder=str(tmp_path), **settings)
+
+    with pytest.raises(KeyboardInterrupt):
+        load(opening, name, "cpu", stop_halfway)
+    model = load(opening, name, "cpu", lambda *told: heard.append(told))
+    shares = [done / total for step, done, total in heard if "safetensors" in step]
+    assert 0.5 <= shares[0] < shares[-1] == 1
+    assert model.encode("term").shape == (384,)
+    assert sum(file.lstat().st_size > 10**7 for file in tmp_path.rglob("*")) == 1

@@ -9,13 +9,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from kg.errors import BadInputError, UnavailableError
+from kg.errors import BadInputError
 from kg.progress import Progress
-from steering.engines.builtin.download import Remote, download
+from retrieval.models.download import MEGABYTE, Remote, authorization, download, listing
 
 _MODEL_FILES = ("*.json", "*.jinja", "model*.safetensors", "tokenizer.model", "merges.txt")
 _USUAL_GGUF = "*q4_k_m.gguf"
-_MEGABYTE = 10**6
 
 
 @dataclass(frozen=True)
@@ -45,13 +44,10 @@ class Source:
         return sum(file.size - _size(self._place(file)) for file, copy in pairs if copy is None)
 
     def fetch(self, progress: Progress) -> None:
-        from huggingface_hub import get_token
-
-        headers = {"Authorization": f"Bearer {token}"} if (token := get_token()) else {}
-        total, done = sum(file.size for file in self.remote) // _MEGABYTE, 0
+        total, done = sum(file.size for file in self.remote) // MEGABYTE, 0
 
         def report(before: int, held: int) -> None:
-            progress("Загрузка весов, МБ", (before + held) // _MEGABYTE, total)
+            progress("Загрузка весов, МБ", (before + held) // MEGABYTE, total)
 
         for file, copy in zip(self.remote, self.cached, strict=True):
             place = self._place(file)
@@ -60,7 +56,7 @@ class Source:
                 _link(place, copy)
                 report(done, file.size)
             else:
-                download(file, place, headers, partial(report, done))
+                download(file, place, authorization(), partial(report, done))
             done += file.size
 
     def _place(self, file: Remote) -> Path:
@@ -103,7 +99,7 @@ def _on_hub(weights: str, downloads: Path) -> Source:
 
     owner, name, *inner = weights.split("/", 2)
     repository = f"{owner}/{name}"
-    revision, files = _listing(repository)
+    revision, files = listing(repository)
     plain = [
         f for f in files if "/" not in f.name and any(fnmatch(f.name, p) for p in _MODEL_FILES)
     ]
@@ -122,31 +118,6 @@ def _on_hub(weights: str, downloads: Path) -> Source:
     Source(False, 0, {}, folder, [config], [cached(config)]).fetch(lambda *_: None)
     described = json.loads((folder / config.name).read_bytes())
     return Source(False, size, described, folder, plain, [cached(file) for file in plain])
-
-
-def _listing(repository: str) -> tuple[str, list[Remote]]:
-    import huggingface_hub as hub
-
-    try:
-        revision = str(hub.model_info(repository).sha)
-        tree = list(hub.list_repo_tree(repository, revision=revision, recursive=True))
-    # The client's network errors are those of whichever HTTP library it is built on.
-    except Exception as error:
-        status = getattr(getattr(error, "response", None), "status_code", type(error).__name__)
-        raise UnavailableError(
-            f"Модель {repository} не получена с Hugging Face ({status}): проверьте сеть и имя в "
-            "llm.weights; закрытой модели нужен HF_TOKEN."
-        ) from error
-    return revision, [
-        Remote(
-            file.path,
-            hub.hf_hub_url(repository, file.path, revision=revision),
-            file.size,
-            file.lfs.sha256 if file.lfs else file.blob_id,
-        )
-        for file in tree
-        if isinstance(file, hub.RepoFile)
-    ]
 
 
 def _gguf(repository: str, files: Sequence[Remote], named: str) -> Remote:

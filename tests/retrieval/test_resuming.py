@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from kg.errors import UnavailableError
-from steering.engines.builtin.download import Remote, download
+from retrieval.models.download import Remote, download
 
 WEIGHTS = random.Random(0).randbytes(100_000)
 

@@ -1,4 +1,4 @@
-"""Fetching a file in as many attempts as it takes. The hub's client starts over after each."""
+"""Fetching a model's file in as many attempts as it takes. The hub's own client starts over."""
 
 import hashlib
 from collections.abc import Callable, Mapping
@@ -9,6 +9,7 @@ import httpx
 
 from kg.errors import UnavailableError
 
+MEGABYTE = 10**6
 _ATTEMPTS = 3
 _SILENCE_SECONDS = 300
 
@@ -28,6 +29,38 @@ class Remote:
         start = hashlib.sha256() if is_large else hashlib.sha1(b"blob %d\0" % self.size)
         with path.open("rb") as file:
             return hashlib.file_digest(file, lambda: start).hexdigest() == self.digest
+
+
+def listing(repository: str) -> tuple[str, list[Remote]]:
+    """The latest revision of a repository on the hub, and its files."""
+    import huggingface_hub as hub
+
+    try:
+        revision = str(hub.model_info(repository).sha)
+        tree = list(hub.list_repo_tree(repository, revision=revision, recursive=True))
+    # The client's network errors are those of whichever HTTP library it is built on.
+    except Exception as error:
+        status = getattr(getattr(error, "response", None), "status_code", type(error).__name__)
+        raise UnavailableError(
+            f"Модель {repository} не получена ({status}): проверьте её имя в настройках и доступ "
+            "к Hugging Face; закрытой модели нужен HF_TOKEN."
+        ) from error
+    return revision, [
+        Remote(
+            file.path,
+            hub.hf_hub_url(repository, file.path, revision=revision),
+            file.size,
+            file.lfs.sha256 if file.lfs else file.blob_id,
+        )
+        for file in tree
+        if isinstance(file, hub.RepoFile)
+    ]
+
+
+def authorization() -> dict[str, str]:
+    from huggingface_hub import get_token
+
+    return {"Authorization": f"Bearer {token}"} if (token := get_token()) else {}
 
 
 def download(
