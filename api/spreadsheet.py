@@ -7,20 +7,11 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from kg.console.running import QueryResult
-
 _STARTS_FORMULA = "[=+\\-@＝＋－＠]"
 # A spreadsheet set to another separator starts a cell after any of these, quoted or not.
 _FORMULA = re.compile(rf'^(?=\s*{_STARTS_FORMULA})|(?<=[,;\t\r\n])(?="*{_STARTS_FORMULA})')
 # Article 10.1 would become 10 January.
 _DATE_LIKE = re.compile(r"\d{1,3}([./-]\d+)+")
-
-
-def result_as_csv(result: QueryResult) -> bytes:
-    cut = "Результат обрезан: в файле не все строки." if result.truncated else ""
-    return as_csv(
-        [result.columns, *result.rows, *([note] for note in (result.notice, cut) if note)]
-    )
 
 
 def as_csv(rows: Iterable[Sequence[object]]) -> bytes:
