@@ -1,7 +1,6 @@
-"""The model's answers in each mode: its draft, as the paper scores it, and what is verified."""
+"""The model's answers in each mode, scored as the GraphRAG paper does and by their citations."""
 
-import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -18,19 +17,15 @@ from kg.errors import BadInputError
 from kg.law.shelf import Shelf
 from kg.progress import Progress
 from retrieval.options import Mode
-from steering.claims.gate import admit
-from steering.consultation.consultant import Consultant
-from steering.runs.records import answer as consultation
-from steering.runs.records.claims import Claim, Draft
-from steering.runs.records.events import ForkPaused, ModelReplied
 
-PAPER_MODES = (Mode.BLANK, Mode.CHUNKS, Mode.TRIPLETS, Mode.FULL)
+PAPER_MODES = (Mode.BLANK, Mode.CHUNKS, Mode.TRIPLETS, Mode.PAPER_FULL, Mode.FULL)
 BORDERS = tuple(hundredths / 100 for hundredths in range(80, 91))
-_OWNER = "bench"
-_MOST_PAUSES = 8
+# It does not follow the search's embedder, or figures of different releases could not be compared.
+SIMILARITY_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 _COLUMNS = (
     Column("mean_similarity", "Mean similarity", 3, plotted=True),
+    Column("gain", "к blank", 3),
     Column("citation_precision", "точность ссылок", plotted=True),
     Column("citation_recall", "полнота ссылок", plotted=True),
     Column("has_claims", "есть утверждения"),
@@ -45,7 +40,8 @@ _NOTES = (
     "Mean similarity: косинус между векторами ответа и эталона (поле answer); пустой ответ даёт 0. "
     "Border score: доля ответов с косинусом не ниже порога. Похожие слова не делают ответ верным.",
     "Точность ссылок: доля названных статей, которые есть в gold, среди ответов со ссылками. "
-    "Полнота: доля статей gold, которые названы. В скобках 95%-й интервал (бутстреп).",
+    "Полнота: доля статей gold, которые названы. В скобках 95%-й интервал. "
+    "«К blank»: средняя разница с ответом на тот же вопрос без поиска.",
     "Черновик: всё, что утверждала модель. После проверки: только подтверждённые утверждения; "
     "в режиме blank подтверждать нечем. Цитаты, которые добавляет сама программа, не считаются.",
 )
@@ -64,68 +60,40 @@ class Score(BaseModel):
 class Answered(BaseModel):
     question: str
     draft: Score
-    verified: Score
-    abstained: bool
-    # The model wanted a fact. Nobody can be asked, so it went on by its likeliest branch.
-    asked: bool
-    # Its output failed the schema gate.
-    refused: bool
     seconds: float
+    # The rest is None for a free answer, which nothing checks.
+    verified: Score | None = None
+    abstained: bool | None = None
+    # The model wanted a fact. Nobody can be asked, so it went on by its likeliest branch.
+    asked: bool | None = None
+    # Its output failed the schema gate.
+    refused: bool | None = None
 
 
 @dataclass(frozen=True)
-class Examination:
-    consultant: Consultant
+class Scorer:
     embedder: BaseEmbedding
     shelf: Shelf
 
-    def __post_init__(self) -> None:
-        """The modes are compared by their contexts, so the model must see each one whole."""
-        self.consultant.reads_one_by_one = False
-
-    def answered(self, question: GoldQuestion, mode: Mode) -> Answered:
-        replies: list[ModelReplied] = []
-
-        def keep_answer(event: object) -> None:
-            if isinstance(event, ModelReplied) and event.purpose == "answer":
-                replies.append(event)
-
-        began = time.perf_counter()
-        asked = consultation.Question(text=question.question, mode=mode)
-        answer = first = self.consultant.ask(asked, _OWNER, on_event=keep_answer)
-        for _ in range(_MOST_PAUSES):
-            if option := _likeliest_option(answer):
-                answer = self.consultant.resume(answer.run_id, _OWNER, option, on_event=keep_answer)
-        seconds = time.perf_counter() - began
-        claims = _models_own(answer, replies)
-        return Answered(
-            question=question.id,
-            draft=self._score(question, claims, answer),
-            verified=self._score(question, [c for c in claims if c.verified], answer),
-            abstained=answer.status is consultation.Status.ABSTAINED,
-            asked=first.status is consultation.Status.NEEDS_INPUT,
-            refused=answer.failure is not None,
-            seconds=seconds,
-        )
-
-    def _score(
-        self, question: GoldQuestion, claims: Sequence[Claim], answer: consultation.Answer
-    ) -> Score:
-        text = " ".join(claim.text for claim in claims)
-        labels = {label for claim in claims for label in claim.sources}
-        sources = (entry.source for entry in answer.sources if entry.label in labels)
-        cited = {_named(source.act, source.article) for source in sources if source}
-        for claim in claims:
-            # With no ledger to cite, a model names articles in its text.
-            cited.update(() if claim.sources else self._named_in(claim.text))
-        gold = {_named(each.act, each.article) for each in question.gold}
+    def score(self, question: GoldQuestion, text: str, cited: Iterable[str]) -> Score:
+        named = set(cited)
+        gold = {article_name(each.act, each.article) for each in question.gold}
         return Score(
             text=text,
-            cited=sorted(cited),
+            cited=sorted(named),
             similarity=self._similarity(text, question.answer) if question.answer else None,
-            precision=len(cited & gold) / len(cited) if cited and gold else None,
-            recall=len(cited & gold) / len(gold) if gold else None,
+            precision=len(named & gold) / len(named) if named and gold else None,
+            recall=len(named & gold) / len(gold) if gold else None,
         )
+
+    def named_in(self, text: str) -> Iterable[str]:
+        for citation in find_citations(text):
+            try:
+                articles = map(Gold.of, resolve(citation, self.shelf))
+                yield from (article_name(each.act, each.article) for each in articles)
+            except BadInputError:
+                # An article that does not exist is a wrong citation, not a missing one.
+                yield citation.text
 
     def _similarity(self, text: str, reference: str) -> float:
         if not text:
@@ -133,57 +101,33 @@ class Examination:
         own, expected = self.embedder.get_text_embedding_batch([text, reference])
         return float(self.embedder.similarity(own, expected))
 
-    def _named_in(self, text: str) -> Iterable[str]:
-        for citation in find_citations(text):
-            try:
-                articles = map(Gold.of, resolve(citation, self.shelf))
-                yield from (_named(each.act, each.article) for each in articles)
-            except BadInputError:
-                # An article that does not exist is a wrong citation, not a missing one.
-                yield citation.text
+
+def article_name(act: str, article: str) -> str:
+    return f"ст. {article} {act}"
 
 
 def measure_answers(
     sets: Sequence[QuestionSet],
     modes: Sequence[Mode],
-    examination: Examination,
+    answered: Callable[[GoldQuestion, Mode], Answered],
     journal: Journal[Answered],
     facts: Mapping[str, str],
     progress: Progress,
+    jobs: int = 1,
 ) -> Report:
     tables: list[Table] = []
     details: list[object] = []
     for group in sets:
-        results: dict[str, list[Answered]] = {mode.value: [] for mode in modes}
-        for done, question in enumerate(group.questions):
-            progress(f"Ответы на вопросы {group.name}", done, len(group.questions))
-            for mode in modes:
-                row = journal.result(
-                    [mode, question], partial(examination.answered, question, mode)
-                )
-                results[mode].append(row)
-                details.append({"set": group.name, "mode": mode, **row.model_dump()})
+        pairs = [(mode, question) for question in group.questions for mode in modes]
+        planned = [(pair, partial(answered, pair[1], pair[0])) for pair in pairs]
+        rows = journal.results(planned, jobs, partial(progress, f"Ответы на вопросы {group.name}"))
+        results = {mode.value: rows[place :: len(modes)] for place, mode in enumerate(modes)}
+        details += [
+            {"set": group.name, "mode": mode, **row.model_dump()}
+            for (mode, _), row in zip(pairs, rows, strict=True)
+        ]
         tables += _tables(group, results)
     return Report("answers", "Качество ответов", tables, facts, _NOTES, details)
-
-
-def _named(act: str, article: str) -> str:
-    return f"ст. {article} {act}"
-
-
-def _likeliest_option(answer: consultation.Answer) -> str | None:
-    forks = (event for event in answer.trace if isinstance(event, ForkPaused))
-    offered = [option for fork in forks for option in fork.options if option.id in answer.options]
-    return max(offered, key=lambda option: option.probability or 0).id if offered else None
-
-
-def _models_own(answer: consultation.Answer, replies: Sequence[ModelReplied]) -> list[Claim]:
-    """They come first in an answer; the program's own quotes follow them."""
-    if not replies:
-        return []
-    reply = replies[-1].replies[0]
-    draft = admit(reply.text, reply.cut_off)
-    return list(answer.claims[: len(draft.claims)]) if isinstance(draft, Draft) else []
 
 
 def _tables(group: QuestionSet, results: Mapping[str, Sequence[Answered]]) -> Iterable[Table]:
@@ -191,8 +135,12 @@ def _tables(group: QuestionSet, results: Mapping[str, Sequence[Answered]]) -> It
         scores: dict[str, list[Score]] = {
             mode: [getattr(row, stage) for row in rows] for mode, rows in results.items()
         }
+        if any(None in rows for rows in scores.values()):
+            continue
         key, heading = f"{group.name}:{stage}", f"{group.name}, {title}"
-        figures = {mode: _figures(rows) for mode, rows in scores.items()}
+        figures = {
+            mode: _figures(rows, scores.get(Mode.BLANK, ())) for mode, rows in scores.items()
+        }
         yield Table(key, f"{heading} (вопросов: {len(group.questions)})", _COLUMNS, figures)
         if any(question.answer for question in group.questions):
             columns = [Column(mode, mode, plotted=True) for mode in scores]
@@ -201,8 +149,11 @@ def _tables(group: QuestionSet, results: Mapping[str, Sequence[Answered]]) -> It
     yield Table(f"{group.name}:runs", f"{group.name}, ход запусков", _RUN_COLUMNS, runs)
 
 
-def _figures(scores: Sequence[Score]) -> dict[str, Cell]:
+def _figures(scores: Sequence[Score], blank: Sequence[Score]) -> dict[str, Cell]:
+    paired = [(own.similarity, other.similarity) for own, other in zip(scores, blank, strict=False)]
+    gains = [own - other for own, other in paired if own is not None and other is not None]
     return {
+        "gain": None if scores is blank else mean(gains),
         "mean_similarity": mean(score.similarity for score in scores),
         "citation_precision": mean(score.precision for score in scores),
         "citation_recall": mean(score.recall for score in scores),

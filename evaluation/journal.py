@@ -1,9 +1,11 @@
 """Results kept as they come, so that an interrupted benchmark goes on where it stopped."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
+from threading import Lock
 from typing import Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -28,6 +30,7 @@ class Journal(Generic[Result]):
                 # A kill can cut the last line short; that result is then measured again.
                 with suppress(ValidationError):
                     self._results[key.decode()] = model.model_validate_json(result)
+        self._writing = Lock()
         self.resumed = len(self._results)
 
     def result(self, case: object, measure: Callable[[], Result]) -> Result:
@@ -36,9 +39,25 @@ class Journal(Generic[Result]):
         if key not in self._results:
             self._results[key] = result = measure()
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with open_private(self.path, "ab") as journal:
+            with self._writing, open_private(self.path, "ab") as journal:
                 journal.write(f"\n{key}\t{result.model_dump_json()}".encode())
         return self._results[key]
+
+    def results(
+        self,
+        cases: Sequence[tuple[object, Callable[[], Result]]],
+        jobs: int,
+        advanced: Callable[[int, int], None],
+    ) -> list[Result]:
+        """As `result`, with so many cases at once: a model serves several faster than in turn."""
+        found: list[Result] = []
+        advanced(0, len(cases))
+        # This pool's threads do not keep an interrupted process alive.
+        with ThreadPool(jobs) as pool:
+            for result in pool.imap(lambda pair: self.result(*pair), cases):
+                found.append(result)
+                advanced(len(found), len(cases))
+        return found
 
     def discard(self) -> None:
         """Call once the report is written: the next run then measures afresh."""

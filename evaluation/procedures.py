@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -101,17 +102,17 @@ def measure_procedures(
     shelf: StoredShelf,
     journal: Journal[Tried],
     progress: Progress,
+    jobs: int = 1,
 ) -> Report:
     for case in cases:
         _require_branches(case, executor.start(case.procedure))
-    results = []
-    for done, case in enumerate(cases):
-        progress("Случаи", done, len(cases))
+    planned = []
+    # One variant's prompts for one procedure begin alike, so together they are read once.
+    for variant, case in product(variants, cases):
         digest = executor.start(case.procedure).procedure.digest
-        for variant in variants:
-            task = Task(case.question, shelf, variant=variant, unattended=True, with_answer=False)
-            attempt = partial(_try, case, task, executor, llm)
-            results.append(journal.result([case, variant, digest], attempt))
+        task = Task(case.question, shelf, variant=variant, unattended=True, with_answer=False)
+        planned.append(([case, variant, digest], partial(_try, case, task, executor, llm)))
+    results = journal.results(planned, jobs, partial(progress, "Запуски"))
     groups = {"all": results} | {
         name: [result for result in results if result.procedure == name]
         for name in dict.fromkeys(case.procedure for case in cases)
@@ -127,7 +128,7 @@ def measure_procedures(
     ]
     lacking = sum(bool(result.warnings) for result in results)
     notes = [_LEGEND, f"Запусков с предупреждениями (см. JSON): {lacking} из {len(results)}."]
-    facts = {"Модель": llm.metadata.model_name}
+    facts = {"Модель": llm.metadata.model_name, "Запусков одновременно": str(jobs)}
     return Report(
         "procedures", "Процедуры", tables, facts, notes, [r.model_dump() for r in results]
     )

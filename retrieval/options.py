@@ -23,6 +23,7 @@ class Mode(StrEnum):
     CHUNKS = "chunks"
     TRIPLETS = "triplets"
     FULL = "full"
+    PAPER_FULL = "paper-full"
     WALK = "walk"
     PAGERANK = "pagerank"
     CYPHER = "cypher"

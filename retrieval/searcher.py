@@ -19,6 +19,7 @@ from retrieval.modes.full import FullRetriever
 from retrieval.modes.paper import (
     BlankRetriever,
     ChunksRetriever,
+    PaperFullRetriever,
     TripletsRetriever,
     VectorRetriever,
 )
@@ -113,6 +114,8 @@ class Searcher:
                 return ChunksRetriever(shelf, k, embedder)
             case Mode.TRIPLETS:
                 return TripletsRetriever(shelf, k, embedder)
+            case Mode.PAPER_FULL:
+                return PaperFullRetriever(shelf, k, embedder)
             case Mode.WALK:
                 return WalkRetriever(shelf, k, embedder, options.walk_depth)
             case Mode.PAGERANK:

@@ -7,6 +7,7 @@ import typer
 
 from api.commands.benchmarking import (
     Fresh,
+    Jobs,
     Limit,
     Out,
     Questions,
@@ -19,7 +20,7 @@ from api.commands.benchmarking import (
 )
 from api.commands.common import JsonFlag, application, emit
 from kg.errors import BadInputError, ConflictError
-from retrieval.options import Mode
+from retrieval.options import EmbeddingOptions, Mode
 
 commands = typer.Typer()
 
@@ -29,8 +30,12 @@ def answers(
     files: Questions,
     modes: Annotated[
         list[Mode] | None,
-        typer.Option("--mode", help="Repeatable. By default blank, chunks, triplets and full."),
+        typer.Option("--mode", help="Repeatable. By default the paper's four, and full."),
     ] = None,
+    free: Annotated[
+        bool, typer.Option("--free", help="Answer as the paper does: in free text, unchecked.")
+    ] = False,
+    jobs: Jobs = 1,
     limit: Limit = None,
     out: Out = None,
     fresh: Fresh = False,
@@ -43,22 +48,26 @@ def answers(
     app = application()
     llm, shelf = chat_model(app, "answers"), loaded_shelf(app)
 
-    from evaluation.answers import PAPER_MODES, Answered, Examination, measure_answers
+    from evaluation.answering import Checked, Free
+    from evaluation.answers import PAPER_MODES, SIMILARITY_MODEL, Answered, Scorer, measure_answers
     from evaluation.journal import Journal
     from evaluation.reports.model import listed
+    from retrieval.models.embedder import Embedder
 
     folder = report_folder(app, out)
     facts = {
         "Модель": llm.metadata.model_name,
-        "Векторы": app.embedder.model_name,
-        "Процедура": app.settings.procedures.default,
+        "Векторы": app.store_embedder.model_name,
+        "Сходство ответов": SIMILARITY_MODEL,
+        "Процедура": "нет: свободный ответ" if free else app.settings.procedures.default,
         "Акты": listed(shelf.editions),
     }
     journal = Journal(folder, "answers", [facts, shelf.editions, app.settings.answering], Answered)
     chosen = list(dict.fromkeys(modes or PAPER_MODES))
+    scorer = Scorer(Embedder(EmbeddingOptions(model=SIMILARITY_MODEL, precision="float32")), shelf)
     with resuming(journal, fresh), unlogged_runs(app):
-        examination = Examination(app.consultant, app.embedder, shelf)
-        report = measure_answers(sets, chosen, examination, journal, facts, app.progress)
+        way = Free(app.searcher, llm, shelf, scorer) if free else Checked(app.consultant, scorer)
+        report = measure_answers(sets, chosen, way.answered, journal, facts, app.progress, jobs)
         publish(report, folder, as_json)
 
 

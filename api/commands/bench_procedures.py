@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from api.commands.benchmarking import (
+    Jobs,
     Out,
     chat_model,
     publish,
@@ -24,11 +25,14 @@ def procedures(
         list[Path] | None,
         typer.Argument(metavar="[FILE...]", help="JSONL or CSV; by default the shipped cases."),
     ] = None,
-    procedure: Annotated[str | None, typer.Option(help="Only this procedure's cases.")] = None,
+    procedure: Annotated[
+        list[str] | None, typer.Option(help="Only this procedure's cases. Repeatable.")
+    ] = None,
     variant: Annotated[
         list[str] | None, typer.Option(help="Repeat for several; by default all seven.")
     ] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Only the first N cases.")] = None,
+    jobs: Jobs = 1,
     out: Out = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -42,9 +46,9 @@ def procedures(
         raise BadInputError(f"Нет варианта {unknown.pop()}; есть: {', '.join(Variant)}.")
     variants = [each for each in Variant if not variant or each in variant]
     rows = (case for file in files or [SHIPPED_CASES] for case in read_rows(file, Case))
-    cases = [case for case in rows if procedure in (None, case.procedure)][:limit]
+    cases = [case for case in rows if not procedure or case.procedure in procedure][:limit]
     if not cases:
-        raise BadInputError(f"Для процедуры {procedure} нет случаев.")
+        raise BadInputError(f"Для процедуры {', '.join(procedure or ())} нет случаев.")
     app = application()
     llm, folder = chat_model(app, "procedures"), report_folder(app, out)
     shelf, settings = app.library.shelf(), app.settings
@@ -52,6 +56,6 @@ def procedures(
     journal = Journal(folder, "procedures", setup, Tried)
     with resuming(journal):
         report = measure_procedures(
-            cases, variants, app.executor, llm, shelf, journal, app.progress
+            cases, variants, app.executor, llm, shelf, journal, app.progress, jobs
         )
         publish(report, folder, as_json)

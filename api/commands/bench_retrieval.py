@@ -1,5 +1,6 @@
 """`bench retrieval`, `bench compare`, `bench abstention` and `bench embedding`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from api.commands.benchmarking import (
     Limit,
     Out,
     Questions,
+    embedded_by,
     loaded_shelf,
     publish,
     report_folder,
@@ -36,6 +38,15 @@ def retrieval(
     ablations: Annotated[
         bool, typer.Option("--ablations", help="Run `full` with each of its parts changed.")
     ] = False,
+    retrievers: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--retriever", exists=True, dir_okay=False, help="Your own, as a Python file."
+        ),
+    ] = None,
+    embedder: Annotated[
+        str | None, typer.Option(help="Try this model, on a copy of the store.")
+    ] = None,
     limit: Limit = None,
     fresh: Fresh = False,
     out: Out = None,
@@ -45,32 +56,35 @@ def retrieval(
     from evaluation.questions import read_questions
 
     sets = read_questions(files, limit)
-    app = application()
-    folder = report_folder(app, out)
-    shelf = loaded_shelf(app)
+    own = application()
+    folder = report_folder(own, out)
+    loaded_shelf(own)
 
     from evaluation.journal import Journal
     from evaluation.retrieval import contenders
     from evaluation.retrieval.benchmark import Contender, measure_retrieval
     from evaluation.retrieval.metrics import Scored
 
-    settings, ks = app.settings, list(dict.fromkeys(depths or [10]))
-    setup = [shelf.editions, settings.embedding, settings.retrieval, settings.llm.model, ks]
-    journal = Journal(folder, "retrieval", setup, Scored)
-    runnable = [mode for mode in Mode if app.engine or not mode.needs_model]
-    with resuming(journal, fresh):
-        field: dict[str, Contender] = {}
-        for k in ks:
-            own = contenders.of_modes(app.searcher, shelf, modes or runnable, k)
-            if ablations:
-                own |= contenders.of_ablations(app.searcher, shelf, k)
-            if baselines:
-                cache = settings.home / "cache" / "baseline-vectors.sqlite"
-                own |= contenders.of_baselines(app.searcher, shelf, k, cache, app.progress)
-            field |= {name + f", k={k}" * (len(ks) > 1): each for name, each in own.items()}
-        facts = contenders.facts(app.searcher, shelf, max(ks))
-        report = measure_retrieval(sets, field, shelf, journal, facts, app.progress)
-        publish(report, folder, as_json)
+    with embedded_by(own, embedder) if embedder else nullcontext(own) as app:
+        shelf, settings, ks = loaded_shelf(app), app.settings, list(dict.fromkeys(depths or [10]))
+        setup = [shelf.editions, settings.embedding, settings.retrieval, settings.llm.model, ks]
+        code = [file.read_bytes().hex() for file in retrievers or ()]
+        journal = Journal(folder, "retrieval", [*setup, *code], Scored)
+        runnable = [mode for mode in Mode if app.engine or not mode.needs_model]
+        with resuming(journal, fresh):
+            field: dict[str, Contender] = {}
+            for k in ks:
+                found = contenders.of_files(app.searcher, shelf, retrievers or (), k)
+                found |= contenders.of_modes(app.searcher, shelf, modes or runnable, k)
+                if ablations:
+                    found |= contenders.of_ablations(app.searcher, shelf, k)
+                if baselines:
+                    cache = settings.home / "cache" / "baseline-vectors.sqlite"
+                    found |= contenders.of_baselines(app.searcher, shelf, k, cache, app.progress)
+                field |= {name + f", k={k}" * (len(ks) > 1): each for name, each in found.items()}
+            facts = contenders.facts(app.searcher, shelf, max(ks))
+            report = measure_retrieval(sets, field, shelf, journal, facts, app.progress)
+            publish(report, folder, as_json)
 
 
 @commands.command()

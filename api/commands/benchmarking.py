@@ -1,5 +1,6 @@
 """What the `bench` commands share: flags, the journal, and the report."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 Questions = Annotated[list[Path], typer.Argument(help="Questions, as JSONL or CSV.")]
 Limit = Annotated[int | None, typer.Option(min=1, help="Rows from each file.")]
 Out = Annotated[Path | None, typer.Option(help="The reports' folder. Default: HOME/benchmarks.")]
+Jobs = Annotated[int, typer.Option(min=1, max=64, help="How many go to the model at once.")]
 Fresh = Annotated[bool, typer.Option("--fresh", help="Forget an interrupted run.")]
 
 
@@ -64,6 +66,30 @@ def resuming(journal: "Journal[Any]", fresh: bool = False) -> Iterator[None]:
         note(f"Продолжаю прерванный замер; готовых результатов: {journal.resumed}.")
     yield
     journal.discard()
+
+
+@contextmanager
+def embedded_by(own: "Application", model: str) -> Iterator["Application"]:
+    """A store of the same acts with this model's vectors. It is kept for the next trial."""
+    from evaluation.journal import digest
+
+    embedding = own.settings.embedding.model_copy(update={"model": model})
+    app = own.apart(own.settings.home / "cache" / "trial-store", embedding=embedding)
+    home = app.settings.home
+    mark = home / digest([embedding, own.library.editions()])
+    try:
+        if not mark.exists():
+            # A model that cannot be opened must not cost the last trial's store.
+            _ = app.embedder.dimensions
+            app.server.stop()
+            shutil.rmtree(home, ignore_errors=True)
+            own.rebuilder.keep_copies()
+            # A new graph fills itself from the kept texts.
+            shutil.copytree(own.kept.folder, app.kept.folder)
+            mark.touch()
+        yield app
+    finally:
+        app.server.stop()
 
 
 @contextmanager

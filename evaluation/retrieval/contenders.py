@@ -10,6 +10,7 @@ from evaluation.reports.model import listed
 from evaluation.retrieval.baselines import VectorBaseline, WordBaseline
 from evaluation.retrieval.benchmark import Contender
 from evaluation.retrieval.metrics import Retrieved
+from evaluation.retrieval.own import OwnRetriever
 from kg.progress import Progress
 from kg.store.library import StoredShelf
 from retrieval.modes.cypher import UnusableQueryError
@@ -61,6 +62,15 @@ def of_baselines(
     }
     budget = searcher.options.budget
     return {name: partial(b.search, k=k, budget=budget) for name, b in baselines.items()}
+
+
+def of_files(
+    searcher: Searcher, shelf: StoredShelf, files: Sequence[Path], k: int
+) -> dict[str, Contender]:
+    budget = searcher.options.budget
+    return {
+        str(file): partial(OwnRetriever(file, shelf).search, k=k, budget=budget) for file in files
+    }
 
 
 def facts(searcher: Searcher, shelf: StoredShelf, k: int) -> dict[str, str]:

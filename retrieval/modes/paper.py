@@ -1,4 +1,6 @@
-"""Blank, Chunks and Triplets as the Legal GraphRAG paper describes them, with no additions."""
+"""Blank, Chunks, Triplets and Full as the Legal GraphRAG paper describes them, and no more."""
+
+from dataclasses import replace
 
 from llama_index.core.embeddings import BaseEmbedding
 
@@ -58,9 +60,27 @@ class TripletsRetriever(VectorRetriever):
 
     def context(self, query: str, found: Retrieved, budget: int) -> Context:
         """Relations take up to a third of the budget, and their sources the rest."""
-        lines = EXTRACTED + "\n" if found.triplets and len(EXTRACTED) < budget // 3 else ""
-        for relation in found.triplets:
-            if len(lines) + len(relation.shown) + 2 <= budget // 3:
-                lines += relation.shown + "\n"
+        lines = _relation_lines(found, budget // 3)
         sources = pack((hit.provision for hit in found.hits), budget - len(lines) - 1, query)
         return Context(sources.passages, f"{lines}\n{sources.text}".strip())
+
+
+class PaperFullRetriever(ChunksRetriever):
+    """The paper's own Full: the context of Chunks, and then the relations of Triplets."""
+
+    def find(self, query: str) -> Retrieved:
+        stated = TripletsRetriever(self.shelf, self.k, self.embedder).find(query)
+        return replace(super().find(query), triplets=stated.triplets)
+
+    def context(self, query: str, found: Retrieved, budget: int) -> Context:
+        lines = _relation_lines(found, budget // 3)
+        chunks = super().context(query, found, budget - len(lines) - 2)
+        return Context(chunks.passages, f"{chunks.text}\n\n{lines}".strip())
+
+
+def _relation_lines(found: Retrieved, budget: int) -> str:
+    lines = EXTRACTED + "\n" if found.triplets and len(EXTRACTED) < budget else ""
+    for relation in found.triplets:
+        if len(lines) + len(relation.shown) + 2 <= budget:
+            lines += relation.shown + "\n"
+    return lines

@@ -98,6 +98,9 @@ class Prompts:
             "указания": inert("\n".join(filter(None, orders))) if is_moved else "",
             "знания": _shown([*filter(None, [container.guidance]), *container.ranked]),
         }
+        if self._variant is Variant.ONE_TEMPLATE:
+            # Its one step has the same knowledge for every question.
+            sections = {"знания": ""} | sections
         tagged = (f"<{name}>\n{text}\n</{name}>" for name, text in sections.items() if text)
         return "\n".join((*tagged, outline.instruction)).strip()
 

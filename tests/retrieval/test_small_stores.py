@@ -23,7 +23,7 @@ def search(app, query, mode=Mode.FULL, as_of=None):
 
 
 def test_an_empty_store_gives_no_hits(app):
-    assert [search(app, "срок", mode).hits for mode in Mode if not mode.needs_model] == [[]] * 6
+    assert [search(app, "срок", mode).hits for mode in Mode if not mode.needs_model] == [[]] * 7
 
 
 def test_the_end_of_a_long_article_and_a_word_with_yo_are_found(app):

@@ -7,10 +7,11 @@ import { workspace } from "../core/session.js";
 import { day } from "../core/words.js";
 
 export const MODES = {
-  full: { title: "Полный", about: "Нормы и связи понятий вместе, с отсылками и определениями." },
+  full: { title: "Полный", about: "По словам и смыслу, с отсылками и определениями." },
   chunks: { title: "Нормы", about: "Ближайшие по смыслу нормы с соседними." },
   triplets: { title: "Связи понятий", about: "Понятия из вопроса и их прямые связи." },
   blank: { title: "Без поиска", about: "Модель не видит закона, и подтвердить ничего нельзя." },
+  "paper-full": { title: "Нормы и связи" },
   walk: { title: "Обход графа" },
   pagerank: { title: "PageRank" },
   cypher: { title: "Запрос Cypher", needsModel: true },
