@@ -19,6 +19,7 @@ from steering.runs.options import RunsOptions
 from steering.tools.options import ToolsOptions
 
 if TYPE_CHECKING:
+    from ingest.correcting import Corrector
     from ingest.deriving import Deriver
     from ingest.loader import Loader
     from ingest.rebuilding import Rebuilder
@@ -70,7 +71,7 @@ class Application(Installation):
     def embedder(self) -> Embedder:
         from retrieval.models.embedder import Embedder
 
-        return Embedder(self.settings.embedding)
+        return Embedder(self.settings.embedding, self.progress)
 
     @cached_property
     def former_embedder(self) -> Embedder | None:
@@ -89,13 +90,19 @@ class Application(Installation):
     def reranker(self) -> Reranker:
         from retrieval.models.reranker import Reranker
 
-        return Reranker(self.settings.retrieval, self.settings.embedding)
+        return Reranker(self.settings.retrieval, self.settings.embedding, self.progress)
 
     @cached_property
     def loader(self) -> Loader:
         from ingest.loader import Loader
 
         return Loader(self.library, self._deriver(self.library))
+
+    @property
+    def corrector(self) -> Corrector:
+        from ingest.correcting import Corrector
+
+        return Corrector(self.library, self.store_embedder)
 
     @cached_property
     def rebuilder(self) -> Rebuilder:
@@ -137,9 +144,11 @@ class Application(Installation):
 
     @cached_property
     def verifier(self) -> Verifier:
+        from steering.claims.entailment import EntailmentModel
         from steering.claims.verifier import Verifier
 
-        return Verifier(self.settings.verifier)
+        options = self.settings.verifier
+        return Verifier(options, EntailmentModel(options, self.progress))
 
     @cached_property
     def procedures(self) -> Catalog:
@@ -246,7 +255,7 @@ class Application(Installation):
 
         return WorkStore(self.runs.database)
 
-    def apart(self, home: Path) -> Application:
+    def apart(self, home: Path, **changed: object) -> Application:
         """The same models with a graph and runs of its own, whatever servers are configured."""
         own = {
             "home": home,
@@ -254,7 +263,7 @@ class Application(Installation):
             "runs": RunsOptions(),
             "tools": ToolsOptions(),
         }
-        other = Application(self.settings.model_copy(update=own), self.progress)
+        other = Application(self.settings.model_copy(update=own | changed), self.progress)
         other.builtin_model = self.builtin_model
         return other
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from ingest.correcting import entities_of
 from ingest.embedding import Embedding
 from ingest.indexing import indexed_terms
 from ingest.markdown.writing import write_markdown
@@ -14,7 +15,7 @@ from kg.law.provision import Provision
 from kg.law.tree import Statute
 from kg.law.triplet import Ontology
 from kg.progress import Progress
-from kg.store import spaces, vectors, writer
+from kg.store import corrections, spaces, vectors, writer
 from kg.store.library import Library
 from kg.store.sources import Source, current_versions
 
@@ -84,8 +85,10 @@ class Deriver:
             vectors.vectors_of(self._database, space, edition.act),
             f"{edition.act.name}: векторы положений",
         )
+        made = corrections.stored(self._database.kept, edition.act)
+        names = ontology.entities | entities_of(each.corrected for each in made)
         entities = embedding.of_texts(
-            vectors.new_entities(self._database, ontology.entities),
+            vectors.new_entities(self._database, names),
             f"{edition.act.name}: векторы понятий",
         )
         prepared = writer.PreparedEdition(

@@ -22,7 +22,7 @@ _COLUMNS = {
     "Что": 70,
     "Срок": 28,
     "Условие": 40,
-    "Ссылки из КоАП РФ": 24,
+    "Ответственность": 60,
     "Предупреждения": 40,
 }
 
@@ -55,7 +55,7 @@ def export(app: App, asked: Annotated[Asked, Depends()]) -> Response:
     rows = [
         (
             *(duty.citation, duty.who, duty.modality.value, duty.action, duty.deadline),
-            *(duty.condition, "; ".join(duty.offences), " ".join(duty.warnings)),
+            *(duty.condition, "\n".join(duty.penalties), " ".join(duty.warnings)),
         )
         for duty in register(app, asked).duties
     ]

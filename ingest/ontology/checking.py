@@ -28,7 +28,7 @@ def is_borne_out(
         return False
     if is_cut(chunks, target) or _is_anothers_object(chunks, verb, target):
         return False
-    if _lacks_complement(chunks, verb, target):
+    if _lacks_complement(chunks, verb, target) or _has_swallowed_object(verb, target):
         return False
     if subject is None:
         # «Запрещается эксплуатация:» bans nothing until its items say of what.
@@ -92,6 +92,13 @@ def _awaits_own_object(chunks: Sequence[Chunk], verb: Verb, target: Argument) ->
         return False
     following = chunks[target.place + 1 : target.place + 2]
     return verb.main.lemma != "подлежать" and any(not chunk.joins for chunk in following)
+
+
+def _has_swallowed_object(verb: Verb, target: Argument) -> bool:
+    """«привлечь к ведению реестра [оператора]»: a person's accusative looks like a genitive."""
+    owners = [group for link, group in target.phrase.tail[1:] if not link]
+    is_indirect = bool(target.link) and verb.main.has("tran") and not verb.passive
+    return is_indirect and any(group.acts and "accs" in group.cases for group in owners)
 
 
 def _goes_on_with_phrase(following: Sequence[Chunk]) -> bool:

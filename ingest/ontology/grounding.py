@@ -8,6 +8,8 @@ from ingest.ontology.phrases import MAX_NAME_WORDS, entity_name
 from ingest.ontology.statements import QUALIFIED, Statement, has_condition, statements_in
 from ingest.ontology.verbs import verbs_of
 from ingest.ontology.words import Kind, Word, read_words
+from kg.law.bodies import bodies_in
+from kg.russian.morphology import plain
 
 
 def grounded(proposed: Statement, sentences: Sequence[str]) -> Statement | None:
@@ -21,10 +23,16 @@ def grounded(proposed: Statement, sentences: Sequence[str]) -> Statement | None:
         has_terms = all(_contains(text, stems(name)) for name in (subject, target))
         if has_terms and _is_said(predicate, words) and not _is_swapped(subject, target, words):
             said = " ".join(word.text for word in predicate)
-            return Statement(
-                subject, f"{QUALIFIED} {said}" if has_condition(words) else said, target
-            )
+            said = f"{QUALIFIED} {said}" if has_condition(words) else said
+            return Statement(_identified(subject, sentence), said, _identified(target, sentence))
     return None
+
+
+def _identified(name: str, sentence: str) -> str:
+    """A model gives the first words of a body's description."""
+    own = stems(name)
+    meant = {b.name for b in bodies_in(sentence) if stems(b.description)[: len(own)] == own}
+    return plain(meant.pop()) if len(meant) == 1 else name
 
 
 def _is_name(name: str) -> bool:

@@ -4,17 +4,21 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ingest.ontology.words import read_words
+from kg.law.bodies import bodies_in
 from kg.law.provision import Provision
 from kg.law.triplet import Ontology
+from kg.russian.morphology import plain
 
 
 def add_mentions(ontology: Ontology, provisions: Sequence[Provision]) -> None:
-    """A provision mentions the ends of its triplets, and the act's defined and recurring terms."""
+    """A provision mentions its triplets' ends, bodies, and the defined and recurring terms."""
     ends = {(t.provision_key, name) for t in ontology.triplets for name in (t.subject, t.object)}
     uses = Counter(name for _, name in ends)
     recurring = {name for name, count in uses.items() if count > 1}
     finder = _Finder(recurring.union(*ontology.definitions.values()))
     ontology.mentions = {p.key: names for p in provisions if (names := finder.find(p.text))}
+    ends |= {(p.key, plain(body.name)) for p in provisions for body in bodies_in(p.text)}
+    ends |= {(key, name) for key, names in ontology.delegations.items() for name in names}
     for key, name in sorted(ends):
         ontology.mentions.setdefault(key, set()).add(name)
 

@@ -1,8 +1,10 @@
 """The ontology of one edition, by grammar alone."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ingest.ontology.bodies import Tagged
 from ingest.ontology.mentions import add_mentions
 from ingest.ontology.phrases import MAX_NAME_WORDS, THIS_ACT
 from ingest.ontology.reading import in_force, whole_sentences
@@ -43,15 +45,32 @@ def triplet_of(statement: Statement, provision: Provision) -> Triplet:
 
 def _read(provision: Provision, ontology: Ontology) -> Iterator[Statement]:
     for sentence in whole_sentences(provision):
-        lead_in, _, own = sentence.rpartition(ITEM_BREAK)
-        if definition := definition_in(read_words(own), lead_in, provision.article.title):
-            _define(definition.term, provision, ontology)
-            predicate = IS_AMONG_OTHERS if definition.is_list else IS_A
-            yield from (Statement(definition.term, predicate, genus) for genus in definition.genera)
-        elif statements := list(statements_in(read_words(sentence))):
-            yield from (_by_short_name(statement, sentence) for statement in statements)
-        elif _lists_rules(lead_in):
-            yield from statements_in(read_words(own))
+        tagged = Tagged.of(sentence)
+        own = Tagged.of(sentence.rpartition(ITEM_BREAK)[2])
+        # An item completes its lead-in's «устанавливает:», and inherits no other delegation.
+        is_completed = bool(re.search(rf"(?:ет|ть) {ITEM_BREAK}", sentence))
+        for body in (tagged if is_completed else own).delegates():
+            ontology.delegations.setdefault(provision.key, set()).add(plain(body.name))
+        for said in _stated(tagged, provision, ontology):
+            subject, target = tagged.named(said.subject), tagged.named(said.object)
+            if subject and target not in ("", subject):
+                yield Statement(subject, said.predicate, target)
+
+
+def _stated(tagged: Tagged, provision: Provision, ontology: Ontology) -> Iterator[Statement]:
+    sentence = tagged.text
+    lead_in, _, own = sentence.rpartition(ITEM_BREAK)
+    if definition := definition_in(read_words(own), lead_in, provision.article.title):
+        body = tagged.body_called(definition.term)
+        term = plain(body.description) if body else tagged.named(definition.term)
+        if term:
+            _define(term, provision, ontology)
+        predicate = IS_AMONG_OTHERS if definition.is_list else IS_A
+        yield from (Statement(term, predicate, genus) for genus in definition.genera)
+    elif statements := list(statements_in(read_words(sentence))):
+        yield from (_by_short_name(statement, sentence) for statement in statements)
+    elif _lists_rules(lead_in):
+        yield from statements_in(read_words(own))
 
 
 def _by_short_name(statement: Statement, sentence: str) -> Statement:

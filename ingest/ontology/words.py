@@ -120,6 +120,8 @@ def _word(text: str) -> Word:
         return Word(text, Kind.CONJUNCTION, text)
     if text in lexicon.COMPOUND_PREPOSITIONS:
         return Word(text, Kind.PREPOSITION, text)
+    if text == "обо":
+        return Word(text, Kind.PREPOSITION, "о")
     found = parses(text)
     best = _likeliest(found)
     if best.tag.POS is None:

@@ -24,10 +24,14 @@ class Ontology:
     # Provision key to entity names.
     mentions: dict[str, set[str]] = field(default_factory=dict)
     definitions: dict[str, set[str]] = field(default_factory=dict)
+    # To the bodies that it leaves a rule to.
+    delegations: dict[str, set[str]] = field(default_factory=dict)
     # «далее - ПДн»: a short name to the full one, valid in this act.
     aliases: dict[str, str] = field(default_factory=dict)
 
     @property
     def entities(self) -> set[str]:
         named = {name for triplet in self.triplets for name in (triplet.subject, triplet.object)}
-        return named.union(*self.mentions.values(), *self.definitions.values())
+        return named.union(
+            *self.mentions.values(), *self.definitions.values(), *self.delegations.values()
+        )

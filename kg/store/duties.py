@@ -1,20 +1,23 @@
 """Reading the register of duties."""
 
 from dataclasses import dataclass
+from typing import Any
 
+from kg.citations.offences import listed_offences
 from kg.law.duty import Modality
+from kg.law.provision import Provision
 from kg.store.library import StoredShelf
 
 INCOMPLETE = (
-    "Реестр извлечён из текста программой. Он неполон: в нём нет того, что сказано в страдательном "
-    "залоге («порядок устанавливается Правительством»). Сверяйтесь с нормой."
+    "Реестр извлечён из текста программой и неполон; состав правонарушения к обязанности подобран "
+    "по таблице, которую составила модель. Сверяйтесь с нормой."
 )
 
 _STATED = """
 MATCH (p:Provision)-[:STATES]->(d:Duty) WHERE p.edition_key IN $editions AND d.party = $party
 OPTIONAL MATCH (p)<-[:CONTAINS*0..]-(:Provision)<-[:REFERS_TO]-(o:Provision {act: 'КоАП РФ'})
 WHERE o.edition_key IN $all AND o.act <> p.act
-WITH p, d, collect(DISTINCT o.citation) AS offences ORDER BY p.act, p.order, d.order
+WITH p, d, collect(DISTINCT o.key) AS offences ORDER BY p.act, p.order, d.order
 RETURN p.key, d {.who, .modality, .action, .deadline, .condition}, offences
 """
 _PARTIES = """
@@ -33,8 +36,10 @@ class Registered:
     action: str
     deadline: str
     condition: str
-    # Provisions of КоАП РФ that cite it. Most offences cite nothing, so none proves nothing.
+    # Provisions of КоАП РФ that cite it or are listed for it. None proves nothing.
     offences: list[str]
+    # Each of those with its sanction.
+    penalties: list[str]
     warnings: list[str]
 
 
@@ -48,14 +53,25 @@ def register(shelf: StoredShelf, whole: StoredShelf, party: str) -> list[Registe
     editions, everything = ([e.key for e in each.editions] for each in (shelf, whole))
     rows = shelf.database.read(_STATED, editions=editions, all=everything, party=party)
     found = shelf.provisions(key for key, _, _ in rows)
-    return [
-        Registered(
+    listed = listed_offences(party, whole)
+
+    def registered(key: str, duty: dict[str, Any], citing: list[str]) -> Registered:
+        modality = Modality(duty["modality"])
+        offences = dict.fromkeys((*listed.get(key, ()), *whole.provisions(citing).values()))
+        if modality in (Modality.MAY, Modality.NEED_NOT):
+            offences = {}
+        return Registered(
             key=key,
             citation=found[key].citation,
-            **duty | {"modality": Modality(duty["modality"])},
-            offences=offences,
+            **duty | {"modality": modality},
+            offences=[offence.citation for offence in offences],
+            penalties=[_penalty(offence, whole) for offence in offences],
             warnings=found[key].warnings(shelf.as_of),
         )
-        for key, duty, offences in rows
-        if key in found
-    ]
+
+    return [registered(*row) for row in rows if row[0] in found]
+
+
+def _penalty(offence: Provision, shelf: StoredShelf) -> str:
+    sanctions = (unit.text for unit in offence.children if unit.text.startswith(("влеч", "влек")))
+    return " ".join((offence.citation, *sanctions, *offence.warnings(shelf.as_of)))

@@ -20,7 +20,7 @@ RETURN n.key, n.kind AS kind, n.citation AS label, n.text AS text
 """
 _EDGES = """
 MATCH (a:Codex)-[r]->(b:Provision) WHERE a.key IN $keys RETURN a.key AS a, b.key AS b, type(r) AS r
-UNION ALL MATCH (a:Provision)-[r:CONTAINS|REFERS_TO|CITES_ACT]->(b)
+UNION ALL MATCH (a:Provision)-[r:CONTAINS|REFERS_TO|CITES_ACT|FULFILLED_BY]->(b)
 WHERE a.edition_key IN $keys AND coalesce(b.edition_key, b.key) IN $keys
 RETURN a.key AS a, b.key AS b, type(r) AS r
 """

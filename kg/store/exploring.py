@@ -24,6 +24,10 @@ class Relation(StrEnum):
     DEFINES = "defines"
     MENTIONS = "mentions"
     STATES = "states"
+    DELEGATES = "delegates"
+    FULFILLED_BY = "fulfilled_by"
+    FULFILS = "fulfils"
+    DELEGATED_BY = "delegated_by"
     DEFINED_BY = "defined_by"
     SUBJECT_OF = "subject_of"
     OBJECT_OF = "object_of"
@@ -65,7 +69,7 @@ class Neighbourhood:
     groups: list[Group]
 
 
-_SHOWN = "{.key, .name, .citation, .title, labels: labels(%s)}"
+_SHOWN = "{.key, .name, .citation, .title, .descriptions, labels: labels(%s)}"
 # Entities are shared by all editions, and an old edition's statements would pass for today's.
 _CURRENT = "WHERE EXISTS { (:Codex {key: r.edition_key, latest: true}) }"
 # A provision's references are those of all its parts, to each provision outside it once.
@@ -74,7 +78,10 @@ _OUTSIDE = "b <> n AND NOT b.key STARTS WITH n.key + '/'"
 _ONCE = "WITH b, head(collect(r)) AS r"
 # Each finds the links r of the node n, and their other ends b.
 _PATTERNS = {
-    "Codex": {Relation.CHILDREN: "(n)-[r:CONTAINS]->(b)"},
+    "Codex": {
+        Relation.CHILDREN: "(n)-[r:CONTAINS]->(b)",
+        Relation.FULFILS: "(n)<-[r:FULFILLED_BY]-(b {latest: true})",
+    },
     "Provision": {
         Relation.PARENT: "(n)<-[r:CONTAINS]-(b)",
         Relation.CHILDREN: "(n)-[r:CONTAINS]->(b)",
@@ -82,11 +89,14 @@ _PATTERNS = {
         Relation.CITED_BY: f"""{_PARTS}<-[r:REFERS_TO]-(b)
             WHERE {_OUTSIDE} AND (b.latest OR b.edition_key = n.edition_key) {_ONCE}""",
         Relation.DEFINES: "(n)-[r:DEFINES]->(b)",
+        Relation.DELEGATES: "(n)-[r:DELEGATES]->(b)",
+        Relation.FULFILLED_BY: "(n)<-[:CONTAINS*0..]-()-[r:FULFILLED_BY]->(b {latest: true})",
         Relation.MENTIONS: "(n)-[r:MENTIONS]->(b)",
         Relation.STATES: "(n)-[:MENTIONS]->()-[r:RELATES {provision_key: n.key}]->(b)",
     },
     "Entity": {
         Relation.DEFINED_BY: "(n)<-[r:DEFINES]-(b {latest: true})",
+        Relation.DELEGATED_BY: "(n)<-[r:DELEGATES]-(b {latest: true})",
         Relation.SUBJECT_OF: f"(n)-[r:RELATES]->(b) {_CURRENT}",
         Relation.OBJECT_OF: f"(n)<-[r:RELATES]-(b) {_CURRENT}",
         Relation.MENTIONED_BY: "(n)<-[r:MENTIONS]-(b {latest: true})",
@@ -134,7 +144,9 @@ def neighbourhood(
 def entities_like(database: Database, text: str) -> list[Node]:
     """Those whose names hold all the words, in any case; with no words, the most mentioned."""
     records = database.read(
-        f"""MATCH (n:Entity {{latest: true}}) WHERE all(stem IN $stems WHERE n.name CONTAINS stem)
+        f"""MATCH (n:Entity {{latest: true}})
+            WHERE any(name IN [n.name] + coalesce(n.descriptions, [])
+                      WHERE all(stem IN $stems WHERE name CONTAINS stem))
             WITH n ORDER BY n.name = $name DESC, COUNT {{ (n)<-[:MENTIONS]-() }} DESC, n.name
             LIMIT $page RETURN n {_SHOWN % "n"}""",
         stems=[stem(word) for word in words(text)],
@@ -157,5 +169,7 @@ def definitions(database: Database, edition_key: str) -> list[tuple[str, str]]:
 def _node(shown: Mapping[str, Any]) -> Node:
     label = next(label for label in shown["labels"] if label != "Provision")
     if label == "Entity":
-        return Node(ENTITY + shown["name"], label, shown["name"], "")
+        return Node(
+            ENTITY + shown["name"], label, shown["name"], "; ".join(shown["descriptions"] or ())
+        )
     return Node(shown["key"], label, shown["citation"] or shown["name"], shown["title"] or "")

@@ -32,16 +32,19 @@ class KeptMarkdown:
         return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == expected
 
     def keep(self, edition_key: str, markdown: str) -> None:
+        self.write(self.path(edition_key), markdown.encode())
+
+    def write(self, path: Path, content: bytes) -> None:
         """The file is whole and on disk, or as it was."""
         draft = self.folder / f".{uuid4().hex}.new"
         with disk.explained(self.folder):
             self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             try:
                 with draft.open("wb") as file:
-                    file.write(markdown.encode())
+                    file.write(content)
                     file.flush()
                     os.fsync(file.fileno())
-                draft.replace(self.path(edition_key))
+                draft.replace(path)
             finally:
                 draft.unlink(missing_ok=True)
 

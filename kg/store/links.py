@@ -1,4 +1,4 @@
-"""REFERS_TO and CITES_ACT edges, and the record of which acts each edition names.
+"""REFERS_TO, CITES_ACT and FULFILLED_BY edges, and the record of which acts each edition names.
 
 The edges depend on the set of stored editions alone, never on the order of loading. A reference
 inside an act stays in its edition; one to another act has an edge to each edition of that act.
@@ -17,9 +17,10 @@ import neo4j
 from kg.citations.act_names import read_name
 from kg.citations.mention import ActMention
 from kg.citations.references import linked, other_acts
-from kg.law.act import Act, Edition
+from kg.law.act import Act, ActKind, Edition
 from kg.law.provision import Provision
 from kg.law.shelf import Shelf
+from kg.law.tree import UnitKind
 from kg.russian.spelling import title_stems
 from kg.store.catalogue import histories
 from kg.store.database import Database
@@ -36,6 +37,18 @@ _LINK_TO_ACT = """
 UNWIND $rows AS row
 MATCH (a:Provision {key: row[0]}) MATCH (b:Codex {key: row[1]}) CREATE (a)-[:CITES_ACT]->(b)
 """
+# An act fulfils what its preamble cites, if a rule is left there to the body that issued it.
+_FULFIL = """
+MATCH (c:Codex {key: $key})
+CALL (c) { MATCH ()-[r:FULFILLED_BY]->(c) DELETE r }
+MATCH (s:Provision)-[:REFERS_TO]->(t) WHERE s.key IN $opening AND t.act_id <> c.act_id
+  AND EXISTS { (t)-[:CONTAINS*0..]->()-[:DELEGATES {issuer: $issuer}]->() }
+MERGE (t)-[:FULFILLED_BY]->(c)
+"""
+_ISSUERS = {
+    ActKind.GOVERNMENT_DECREE: "Правительства РФ",
+    ActKind.PRESIDENTIAL_DECREE: "Президента РФ",
+}
 
 
 @dataclass(frozen=True)
@@ -74,6 +87,9 @@ def relink(
         run_batched(tx, _UNLINK, (source.key for source in sources))
         run_batched(tx, _LINK, _edges(sources, _shelves(edition, editions, articles)))
         run_batched(tx, _LINK_TO_ACT, _edges_to_acts(edition, sources, editions, articles))
+        if issuer := edition.act.issuer or _ISSUERS.get(edition.act.kind):
+            opening = [top.key for top in articles(edition) if top.kind is UnitKind.PREAMBLE]
+            tx.run(_FULFIL, key=edition.key, opening=opening, issuer=issuer).consume()
 
 
 def missing_acts(database: Database, editions: Sequence[Edition]) -> list[tuple[str, int]]:

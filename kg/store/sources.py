@@ -22,7 +22,7 @@ class Derived(StrEnum):
     TREE = "tree"
     # The terms of the full-text index.
     STEMS = "stems"
-    # Entities, their relations, definitions and mentions; duties.
+    # Entities, their relations, definitions and mentions; duties and delegations.
     TRIPLETS = "triplets"
     # Ids, printed citations, and the edges of references.
     REFERENCES = "references"
@@ -35,7 +35,7 @@ class Derived(StrEnum):
 VERSIONS = {
     Derived.TREE: 2,
     Derived.STEMS: 2,
-    Derived.TRIPLETS: 2,
+    Derived.TRIPLETS: 3,
     Derived.REFERENCES: 2,
     Derived.VECTORS: 1,
 }

@@ -1,7 +1,7 @@
 """Adding and removing editions. Each change is one transaction: all of it, or none."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import cache
@@ -13,10 +13,12 @@ from kg.citations.amendments import amendments
 from kg.citations.commencement import governing
 from kg.errors import ConflictError
 from kg.law.act import Act, Edition
+from kg.law.bodies import descriptions_of
 from kg.law.duty import Duty
+from kg.law.issuers import issuer_name
 from kg.law.provision import Provision
 from kg.law.triplet import Ontology
-from kg.store import sources
+from kg.store import corrections, sources
 from kg.store.catalogue import EDITIONS, histories, stamp
 from kg.store.library import Library
 from kg.store.links import relink
@@ -61,6 +63,12 @@ MATCH (s:Entity {name: row.subject}) MATCH (o:Entity {name: row.object})
 CREATE (s)-[:RELATES {predicate: row.predicate, provision: p.id, citation: p.citation,
                       provision_key: p.key, edition_key: p.edition_key}]->(o)
 """
+_DELEGATIONS = """
+UNWIND $rows AS row
+MATCH (p:Provision {key: row[0]}) MATCH (e:Entity {name: row[1]})
+CREATE (p)-[:DELEGATES {issuer: row[2]}]->(e)
+"""
+_DESCRIPTIONS = "UNWIND $rows AS row MATCH (e:Entity {name: row[0]}) SET e.descriptions = row[1]"
 _DUTIES = """
 UNWIND $rows AS row MATCH (p:Provision {key: row.provision_key})
 CREATE (p)-[:STATES]->(d:Duty) SET d = row
@@ -108,6 +116,10 @@ class PreparedEdition:
     duties: Sequence[Duty] = ()
 
     @property
+    def entities(self) -> set[str]:
+        return {*self.ontology.entities, *self.new_entities}
+
+    @property
     def size(self) -> int:
         """The most bytes that writing it takes on disk."""
         own = (each.vector for embedded in self.vectors.values() for each in embedded)
@@ -138,6 +150,8 @@ def store(library: Library, prepared: PreparedEdition, replacing: Edition | None
         _write_hierarchy(tx, prepared)
         write_provision_vectors(tx, prepared.vectors, prepared.space)
         _write_ontology(tx, prepared)
+        for correction in corrections.stored(kept, edition.act):
+            corrections.apply(tx, correction, [edition])
         _write_duties_and_amendments(tx, prepared)
         sources.write(tx, edition, prepared.source, prepared.markdown)
     kept.keep(edition.key, prepared.markdown)
@@ -153,6 +167,23 @@ def restate(library: Library, edition: Edition, source: sources.Source, markdown
             raise _overtaken(edition.act)
         sources.write(tx, edition, source, markdown)
     library.database.kept.keep(edition.key, markdown)
+
+
+def correct(
+    library: Library,
+    act: Act,
+    change: Callable[[neo4j.Transaction, Sequence[Edition]], None],
+    new_entities: Mapping[str, Vector],
+    space: Space,
+) -> None:
+    """`change` alters the triplets of the act's editions, and nothing else."""
+    with library.database.transaction() as tx:
+        _take_turn(tx)
+        entities = {*tx.run(_ENTITIES_OF_ACT, act=act.id).value(), *new_entities}
+        write_entity_vectors(tx, new_entities, space)
+        change(tx, [edition for edition in _editions(tx) if edition.act.id == act.id])
+        entities.update(tx.run(_ENTITIES_OF_ACT, act=act.id).value())
+        run_batched(tx, _SETTLE_ENTITIES, entities)
 
 
 def remove(library: Library, editions: Sequence[Edition]) -> None:
@@ -209,7 +240,8 @@ def _changing(
         editions = _editions(tx)
         own = histories(edition for edition in editions if edition.act.id == act.id).values()
         tx.run(_MARK_LATEST, act=act.id, latest=[history[-1].key for history in own]).consume()
-        run_batched(tx, _SETTLE_ENTITIES, entities | (added.ontology.entities if added else set()))
+        entities.update(tx.run(_ENTITIES_OF_ACT, act=act.id).value())
+        run_batched(tx, _SETTLE_ENTITIES, {*entities, *(added.entities if added else ())})
 
         @cache
         def uncommitted(edition: Edition) -> Sequence[Provision]:
@@ -301,6 +333,10 @@ def _write_ontology(tx: neo4j.Transaction, prepared: PreparedEdition) -> None:
     run_batched(tx, _ENTITY_PAIRS.format("DEFINES"), sorted(defined))
     run_batched(tx, _ENTITY_PAIRS.format("MENTIONS"), sorted(mentioned | defined))
     run_batched(tx, _TRIPLETS, map(asdict, dict.fromkeys(ontology.triplets)))
+    delegated = ((key, name) for key, names in ontology.delegations.items() for name in names)
+    run_batched(tx, _DELEGATIONS, ((*pair, issuer_name(pair[1])) for pair in sorted(delegated)))
+    described = ((name, descriptions_of(name)) for name in ontology.entities)
+    run_batched(tx, _DESCRIPTIONS, (pair for pair in described if pair[1]))
 
 
 def _write_duties_and_amendments(tx: neo4j.Transaction, prepared: PreparedEdition) -> None:

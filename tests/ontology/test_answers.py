@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from evaluation.answers import Answered, Examination, measure_answers
+from evaluation.answering import Checked
+from evaluation.answers import Answered, Scorer, measure_answers
 from evaluation.journal import Journal
 from evaluation.questions import Gold, GoldQuestion, QuestionSet
 from kg.errors import UnavailableError
@@ -45,7 +46,7 @@ def quoting(question):
 def examination(own_laws, **script):
     app = variant_of(own_laws)
     app.engine = ScriptedEngine(**script)
-    return Examination(app.consultant, app.embedder, app.library.shelf())
+    return Checked(app.consultant, Scorer(app.embedder, app.library.shelf()))
 
 
 def test_the_draft_and_the_verified_claims_are_scored_apart(own_laws, question, quoting):
@@ -84,7 +85,7 @@ def test_an_interrupted_benchmark_goes_on(own_laws, question, quoting, tmp_path)
         journal = Journal(tmp_path, "answers", "setup", Answered)
         sets = [QuestionSet("own", [question])]
         return measure_answers(
-            sets, modes, examination(own_laws, answer=answer), journal, {}, silent
+            sets, modes, examination(own_laws, answer=answer).answered, journal, {}, silent
         )
 
     def down(prompt):
@@ -120,6 +121,24 @@ def test_the_command_on_a_real_server(own_steered, tmp_path):
     # Only a reply gives a draft, or fails the gate.
     assert row["draft"]["text"] or row["refused"]
     assert "<img" in Path(report["files"]["html"]).read_text(encoding="utf-8")
+
+
+def test_free_answers_are_compared_with_blank_on_a_real_server(own_steered, tmp_path):
+    questions = tmp_path / "own.csv"
+    questions.write_text(f"вопрос;ответ\n{ASKED};растение из пяти оранжерей\n", "utf-8")
+    done = run(
+        own_steered,
+        *("bench", "answers", questions, "--free", "--jobs", "2", "--out", tmp_path, "--json"),
+        *("--mode", "blank", "--mode", "paper-full"),
+        PRAVOGRAPH_LLM_URL=str(own_steered.settings.llm.url),
+        PRAVOGRAPH_RETRIEVAL_BUDGET="400",
+    )
+    assert done.returncode == 0, done.stderr
+    tables = {table["key"]: table["rows"] for table in json.loads(done.stdout)["tables"]}
+    assert "own:verified" not in tables
+    blank, full = (tables["own:draft"][mode] for mode in ("blank", "paper-full"))
+    gain = full["mean_similarity"]["value"] - blank["mean_similarity"]["value"]
+    assert full["gain"]["value"] == pytest.approx(gain)
 
 
 def test_with_no_model_the_command_says_what_to_set(own_laws, tmp_path):

@@ -1,5 +1,7 @@
 """Wherever a triplet is shown, so is the notice that a program extracted it."""
 
+from urllib.parse import quote
+
 import pytest
 
 from kg.law.triplet import EXTRACTED
@@ -27,5 +29,6 @@ def test_the_graph_view_marks_triplets_alone(client):
 
 def test_the_console_and_its_spreadsheet_mark_triplets_alone(client):
     assert client.post("/v1/cypher", json={"query": TRIPLETS}).json()["notice"] == EXTRACTED
-    assert EXTRACTED in client.post("/v1/cypher/csv", json={"query": TRIPLETS}).text
+    file = client.post("/v1/cypher/csv", json={"query": TRIPLETS})
+    assert quote("извлечено программой") in file.headers["Content-Disposition"]
     assert client.post("/v1/cypher", json={"query": "RETURN 1"}).json()["notice"] == ""

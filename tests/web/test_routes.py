@@ -1,11 +1,11 @@
 import csv
 import io
+from urllib.parse import unquote
 
 import pytest
 
-from api.spreadsheet import result_as_csv
+from api.spreadsheet import as_csv
 from kg.console.examples import EXAMPLES
-from kg.console.running import QueryResult
 from tests.support.applications import client_of
 from tests.support.statutes import law
 from tests.web.fiction import ACT, NEW, OLD, WARNING
@@ -15,8 +15,8 @@ def units(unit):
     return [unit, *(each for child in unit["children"] for each in units(child))]
 
 
-def cells(*values, truncated=False):
-    data = result_as_csv(QueryResult(["a"], [[value] for value in values], truncated))
+def cells(*values):
+    data = as_csv([["a"], *([value] for value in values)])
     return [row[0] for row in csv.reader(io.StringIO(data.decode("utf-8-sig")), delimiter=";")][1:]
 
 
@@ -40,8 +40,12 @@ def test_a_cell_is_never_a_formula_or_a_false_date(value, cell):
     assert cells(value) == [cell]
 
 
-def test_a_cut_result_says_so_in_the_file():
-    assert "обрезан" in cells("x", truncated=True)[-1]
+def test_a_cut_result_says_so_outside_its_rows(own_laws):
+    query = {"query": "UNWIND range(1, 1001) AS n RETURN n"}
+    file = client_of(own_laws).post("/v1/cypher/csv", json=query)
+
+    assert file.text.splitlines()[-1] == '"1000"' and file.headers["X-Truncated"] == "true"
+    assert "обрезан" in unquote(file.headers["Content-Disposition"])
 
 
 def test_every_example_finds_something(own_laws):

@@ -9,7 +9,7 @@ import { warnings } from "../law/citing.js";
 import { openProvision } from "../law/provision.js";
 import { graphTabs } from "./tabs.js";
 
-const COLUMNS = ["Норма", "Кто", "Что", "Срок", "Условие", "Ссылки из КоАП РФ"];
+const COLUMNS = ["Норма", "Кто", "Что", "Срок", "Условие", "Ответственность"];
 
 const cells = ({ key, citation, who, modality, action: what, deadline, condition, ...rest }) => [
   button(citation, () => openProvision(key), ".citation"),
@@ -17,7 +17,7 @@ const cells = ({ key, citation, who, modality, action: what, deadline, condition
   [h("strong", `${modality}: `), what, warnings(rest.warnings)],
   deadline,
   condition,
-  rest.offences.join("; "),
+  rest.penalties.map((penalty) => h("p", penalty)),
 ];
 
 async function register(asked) {

@@ -10,6 +10,7 @@ import { warnings } from "../law/citing.js";
 import { openProvision } from "../law/provision.js";
 import { emptyLibrary } from "../library/empty.js";
 import { Canvas } from "./canvas.js";
+import { correcting, restoring } from "./corrections.js";
 import { graphTabs } from "./tabs.js";
 
 const RELATIONS = {
@@ -20,6 +21,10 @@ const RELATIONS = {
   defines: "Определяет",
   states: "Связи, извлечённые программой",
   mentions: "Упоминает",
+  delegates: "Поручает установить правила",
+  fulfilled_by: "Принятые во исполнение акты",
+  fulfils: "Принят во исполнение",
+  delegated_by: "Что поручено установить",
   defined_by: "Определение",
   subject_of: "Связи от понятия",
   object_of: "Связи к понятию",
@@ -87,7 +92,7 @@ export function mount(root) {
   async function describe(id, expand) {
     const hadFocus = details.contains(document.activeElement);
     await load(details, async () => {
-      const { node, groups, warnings: cautions } = await get("/v1/graph/node", { id });
+      const { node, groups, warnings: cautions, corrections } = await get("/v1/graph/node", { id });
       const isDrawn = ({ relation }) => expand && !CROWDED.includes(relation);
       canvas.add([node], []);
       canvas.highlight(node.id);
@@ -106,6 +111,7 @@ export function mount(root) {
             node.label !== "Entity" &&
             button("Текст нормы", () => openProvision(id), ".small"),
           button("Начать отсюда", () => go(to("graph", id)), ".small"),
+          corrections > 0 && restoring(id, () => redraw(id)),
         ),
         groups.map((group) => listed(node, group, isDrawn(group))),
       ];
@@ -154,7 +160,17 @@ export function mount(root) {
       "li.triplet",
       button([source.name, h("small", ` — ${predicate} → `), target.name], visit),
       button(citation, () => openProvision(provision_key), ".citation"),
+      correcting(
+        provision_key,
+        { subject: source.name, predicate, object: target.name },
+        () => redraw(provision_key),
+      ),
     );
+  }
+
+  function redraw(id) {
+    canvas.clear();
+    return describe(id, true);
   }
 
   return ({ path, isReturn }) => {
