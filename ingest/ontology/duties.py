@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 from textwrap import shorten
 
 from ingest.ontology.parties import LONGEST_FIELD, Parties
@@ -31,6 +31,12 @@ _MODALS = {
 # «Право на отказ имеют родители», «право отказа принадлежит залогодержателю».
 _OWNS_RIGHT = marker(r"име[ею]т|облада[ею]т|принадлежит")
 _BEARS_DUTY = marker("возлагается|лежит")
+# «К полномочиям органа относятся:», «В обязанности правления входят:».
+_REMITS = {
+    Modality.MAY: marker(r"^[кв] (?:\w+ )?(?:полномочия|полномочиям|компетенци[июя]|ведению)"),
+    Modality.MUST: marker(r"^[кв] обязанност(?:и|ям)"),
+}
+_INCLUDES = marker("относ[ия]тся|вход[ия]т")
 _OF_EVERYONE = ("допуска", "запрещ")
 _STATES = frozenset(
     """являться иметь обладать нести находиться состоять считаться включать пользоваться
@@ -39,7 +45,8 @@ _STATES = frozenset(
 # These end as a passive does.
 _OWN_DEEDS = frozenset({"обращаться", "отчитываться", "руководствоваться", "заботиться"})
 _LIMITS = (ClauseKind.CONDITION, ClauseKind.CONSENT, ClauseKind.EXCEPTION)
-_BEFORE_A_DEADLINE = re.compile(r"течение|позднее|позже|срок|реже|истечени")
+_BEFORE_A_DEADLINE = re.compile(r"течение|позднее|позже|срок|реже|истечени|предел")
+_BY_A_DAY = marker(r"не позднее \w+(?: ?- ?\w+)? (?:числа|рабочего дня|дня)(?: месяца)?")
 _AT_ONCE = marker("немедленно|незамедлительно")
 _SINCE = re.compile(r" (?:срок )?(?:со? (?:дня|даты|момента)|после|до)(?: [\w-]+){1,4}")
 _LONGEST_SENTENCE = 4000
@@ -63,6 +70,7 @@ class _Predicate:
 
 class _Sentence(Parties):
     def duties(self, key: str) -> Iterator[Duty]:
+        yield from self._remit(key)
         start = 0
         subjects: list[int] = []
         end = _Predicate(range(len(self.words), 0), Modality.DOES)
@@ -77,6 +85,13 @@ class _Sentence(Parties):
                 named = [self.party(head, said.place.start) for head in heads] or [("", "")]
                 for party, who in named:
                     yield Duty(key, party, who, said.modality, self._action(action), *self._terms)
+
+    def _remit(self, key: str) -> Iterator[Duty]:
+        for (modality, opening), verb in product(_REMITS.items(), self.places(_INCLUDES)[:1]):
+            action = self.said(range(max(verb.stop, self.own), len(self.words)))
+            for place in self.places(opening) if action else ():
+                for head in self.owners(range(place.stop, verb.start)):
+                    yield Duty(key, *self.party(head, head, "gent"), modality, action, *self._terms)
 
     def _bound(
         self, said: _Predicate, before: range, after: range, subjects: list[int]
@@ -175,12 +190,20 @@ class _Sentence(Parties):
     def _deadlines(self) -> list[range]:
         found = [place for place in self.places(_AT_ONCE) if place.start in self.main]
         for quantity in find_quantities(self):
-            extent = range(max(quantity.place.start - 5, 0), quantity.place.stop)
-            cues = [at for at in extent if _BEFORE_A_DEADLINE.match(self.text_at(at))]
-            if cues and quantity.dimension == "time" and quantity.place.start in self.main:
+            extent = range(max(quantity.place.start - 6, 0), quantity.place.stop)
+            cues = [at for at in extent if self._opens_deadline(at, quantity.place.start)]
+            if cues and quantity.dimension == "time" and cues[0] in self.main:
                 start = cues[0] - (self.text_at(cues[0] - 1) in ("в", "не", "по"))
                 found.append(range(start, extent.stop))
+        days = (place for place in self.places(_BY_A_DAY) if place.start in self.main)
+        found += [place for place in days if not any(place.start in other for other in found)]
         return sorted(found, key=lambda place: place.start)
+
+    def _opens_deadline(self, cue: int, quantity: int) -> bool:
+        """Only «в срок, не превышающий трех дней» goes on over a comma."""
+        commas = (at for at in range(cue, quantity) if self.text_at(at) == ",")
+        is_joined = all(self.text_at(at + 2).startswith("превыша") for at in commas)
+        return is_joined and bool(_BEFORE_A_DEADLINE.match(self.text_at(cue)))
 
     @cached_property
     def _terms(self) -> tuple[str, str]:

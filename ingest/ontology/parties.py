@@ -22,6 +22,17 @@ _ACTORS = frozenset(
 _DESCRIBED = frozenset({"орган", "лицо", "организация"})
 _COPULAS = ("запис", "призна", "назнач", "избр", "избир", "счита")
 _GENDERS = {"masc", "femn", "neut"}
+_MODALS = (
+    "обязан",
+    "обязана",
+    "обязано",
+    "обязаны",
+    "вправе",
+    "должен",
+    "должна",
+    "должно",
+    "должны",
+)
 _JOINTS = ("и", "либо", "или", "также", "а")
 
 
@@ -46,14 +57,25 @@ class Parties(Phrase):
             for segment in find_segments(Phrase(self.at(read))):
                 places = range(read[segment.places[0]], read[segment.places[-1]] + 1)
                 # A long subject's clauses end where a comma stands before its modal word.
-                is_resumed = self.text_at(places[0]).startswith(("обязан", "вправе", "долж"))
+                is_resumed = self.text_at(places[0]) in _MODALS
+                # «если цена выше, потребитель должен»: a condition with no verb ends there too.
+                is_resumed |= (
+                    segment.clause.kind is ClauseKind.CONDITION
+                    and segment.places[0] != segment.clause.places[0]
+                    and self.text_at(places[0]) not in _JOINTS
+                    and any(self.text_at(at) in _MODALS for at in places)
+                )
                 if segment.clause.kind is ClauseKind.MAIN or is_resumed:
                     found.update(places)
         return found
 
     def subjects(self, before: range, earlier: list[int]) -> list[int]:
         actors = self._actors(before, "nomn")
-        if own := [at for at in actors if at in self.main]:
+        own = [at for at in actors if at in self.main]
+        # A long aside can part a subject from the clause that its verb is found in.
+        if own := own or [
+            at for at in actors if (aside := self._aside_after(at)) and aside.stop + 1 in self.main
+        ]:
             return self._series(own, "nomn")
         if any(word.text in ("он", "она", "оно", "они") for word in self.at(before)):
             return actors[:1] or earlier
@@ -82,7 +104,7 @@ class Parties(Phrase):
             start = self._start_of_name(place, "ablt")
             before = self.words[start - 1]
             is_deed = "NOUN" in before.tags and before.lemma.endswith(lexicon.DEED_ENDINGS)
-            is_taken = is_deed or "PRTF" in before.tags or before.text in _JOINTS
+            is_taken = is_deed or "PRTF" in before.tags or before.text in (*_JOINTS, "является")
             return (start > after.start and is_taken) or (
                 is_copula and "anim" in self.words[place].tags
             )
@@ -98,17 +120,21 @@ class Parties(Phrase):
     def bearers(self, after: range) -> list[int]:
         """«возлагается на оператора», «лежит на каждом лице»."""
         near = (at for at in after[:4] if self.text_at(after.start) == "на")
-        return [at for at in near if _is_actor(self.words[at]) and "NOUN" in self.words[at].tags][
-            :1
-        ]
+        actors = [at for at in near if _is_actor(self.words[at]) and "NOUN" in self.words[at].tags]
+        return actors[:1]
 
-    def party(self, head: int, predicate: int) -> tuple[str, str]:
+    def owners(self, places: range) -> list[int]:
+        """The one whom these words open with, in the genitive."""
+        found = self._actors(places, "gent")[:1]
+        return [at for at in found if self._start_of_name(at, "gent") <= places.start]
+
+    def party(self, head: int, predicate: int, known_case: str = "") -> tuple[str, str]:
         """Its name, and the sentence's own words for it."""
         noun = self.words[head]
         if body := self._bodies.get(head):
             return body.name, self.text[body.start : body.end]
         cases = (c for c in ("nomn", "ablt", "datv") if self._stands_in(head, c))
-        case = next(cases, "accs" if noun.may_be("accs") else "loct")
+        case = known_case or next(cases, "accs" if noun.may_be("accs") else "loct")
         start, stop = self._start_of_name(head, case), self._end_of_name(head)
         clause = self.at(range(stop, predicate if head < predicate else len(self.words)))
         owned = stop
@@ -162,7 +188,17 @@ class Parties(Phrase):
             may_be_owner = self.words[place].may_be("gent") and between.start > found[-1] + 1
             if between and self._is_joint(start - 1) and not others and not may_be_owner:
                 found.append(place)
-        return found
+        # «продавец (изготовитель, импортер)»
+        asides = (self._actors(self._aside_after(head), case) for head in found)
+        return list(dict.fromkeys([*found, *(at for aside in asides for at in aside)]))
+
+    def _aside_after(self, head: int) -> range:
+        """The words in brackets after a name, unless they only give it a short one."""
+        start = self._end_of_name(head) + 1
+        if self.text_at(start - 1) != "(" or self.text_at(start) in ("далее", "или", "для"):
+            return range(0)
+        inside = _count(lambda at: self.text_at(at) != ")", range(start, len(self.words)))
+        return range(start, start + inside)
 
     def _is_joint(self, place: int) -> bool:
         return self.text_at(place) in (*_JOINTS, ",", "(", ")")
@@ -170,6 +206,9 @@ class Parties(Phrase):
     def _follows_verb(self, place: int, verb_end: int) -> bool:
         start = self._start_of_name(place, "nomn")
         is_next = start == verb_end or self._is_joint(start - 1)
+        # «В собрании вправе участвовать лица»: this verb takes no object.
+        if "intr" in self.words[start - 1].tags and "INFN" in self.words[start - 1].tags:
+            return True
         return not self.words[place].may_be("accs") or (is_next and self._object_first(verb_end))
 
     def _object_first(self, verb_end: int) -> bool:
@@ -192,7 +231,7 @@ class Parties(Phrase):
         if case != "nomn":
             return "PREP" not in governor
         is_genitive = "NOUN" in governor and word.may_be("gent")
-        is_object = "INFN" in governor and word.may_be("accs")
+        is_object = "INFN" in governor and "intr" not in governor and word.may_be("accs")
         return not (is_genitive or is_object or governor & {"PREP", "ADJF", "PRTF", "GRND"})
 
     def _describes_body(self, place: int) -> bool:
@@ -242,6 +281,8 @@ def _singular(word: Word, noun: Word, case: str) -> str:
     """Empty for «такой», «указанный», which name nobody."""
     if word is not noun and word.lemma in lexicon.DETERMINERS:
         return ""
+    if case == "nomn" and not noun.may_be("nomn", "plur"):
+        return word.text
     reading = next((each for each in parses(word.text) if case in each.tag), None)
     gender = parses(noun.lemma)[0].tag.grammemes & _GENDERS if word is not noun else set()
     inflected = reading and reading.inflect({"sing", "nomn", *gender})

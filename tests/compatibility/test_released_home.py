@@ -1,5 +1,10 @@
 """The home that the first release made opens whole, with no manual step."""
 
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
 import pytest
 
 from api.loading import load_file
@@ -9,6 +14,7 @@ from ingest.convert import convert
 from ingest.loader import Outcome
 from kg.store import sources
 from steering.runs import audit_log
+from steering.runs.database import RunDatabase
 from steering.runs.records.answer import Question
 from steering.runs.roles import LOCAL
 from tests.support.released import unpack
@@ -26,6 +32,34 @@ def app(released, scratch_server):
     app.embedder, app.reranker = scratch_server.embedder, scratch_server.reranker
     yield app
     app.server.stop()
+
+
+# Dies as the last step of the migration is recorded, when every table has been changed.
+KILLED = """
+import os, pathlib, sys, sqlalchemy
+from steering.runs.database import RunDatabase
+from steering.runs.tables import FORMAT
+@sqlalchemy.event.listens_for(sqlalchemy.Engine, "after_cursor_execute")
+def die(connection, cursor, statement, *_):
+    if statement.startswith(f"UPDATE alembic_version SET version_num='{FORMAT}'"):
+        os._exit(9)
+RunDatabase.in_file(pathlib.Path(sys.argv[1]))
+"""
+
+
+def test_a_kill_in_the_middle_of_the_migration_of_runs_changes_nothing(tmp_path):
+    file = unpack(tmp_path).home / "runs.sqlite"
+
+    def dump():
+        with closing(sqlite3.connect(file)) as connection:
+            return list(connection.iterdump())
+
+    before = dump()
+    assert subprocess.run([sys.executable, "-c", KILLED, file], check=False).returncode == 9
+    assert dump() == before
+    with closing(RunDatabase.in_file(file)) as database:
+        assert audit_log.verify(database).ok
+    assert dump() != before
 
 
 def test_its_graph_is_brought_up_to_date_as_it_is_opened(app, released):

@@ -1,7 +1,9 @@
 """Duties, edges to whole acts and amending laws, and the graph in other programs' formats."""
 
 import io
+import re
 from datetime import date
+from pathlib import Path
 
 import networkx
 import openpyxl
@@ -9,11 +11,19 @@ import pytest
 from cobalt.schemas import get_schema, validate_xml
 from lxml import etree
 
+from ingest.convert import convert
 from ingest.ontology.duties import duties_of
 from kg.citations.numbering import articles_of
+from kg.citations.offences import listed_offences
+from kg.citations.parsed_shelf import ParsedShelf
+from kg.citations.resolving import look_up
+from kg.console.examples import EXAMPLES
 from kg.store import writer
 from kg.store.exchange import akoma_ntoso, graphml
+from tests.conftest import LAWS, OFFENCES
 from tests.support.applications import client_of
+from tests.support.manual import blocks
+from tests.support.own_laws import statutes as own_statutes
 from tests.support.statutes import law, lease
 
 
@@ -30,6 +40,21 @@ from tests.support.statutes import law, lease
             "Уполномоченный орган по защите прав субъектов персональных данных ведет реестр.",
             [("Роскомнадзор", "осуществляет", "ведет реестр")],
         ),
+        (
+            "Арендатор и арендодатель обязаны осмотреть лодку.",
+            [
+                ("арендатор", "обязан", "осмотреть лодку"),
+                ("арендодатель", "обязан", "осмотреть лодку"),
+            ],
+        ),
+        (
+            "Лодка осматривается арендодателем.",
+            [("арендодатель", "осуществляет", "Лодка осматривается арендодателем")],
+        ),
+        (
+            "К полномочиям общего собрания гребцов относится выбор вёсел.",
+            [("общее собрание гребцов", "вправе", "выбор вёсел")],
+        ),
         ("Арендатор должен быть извещен о шторме.", []),
         ("Лодка должна иметь вёсла.", []),
     ],
@@ -38,6 +63,19 @@ def test_a_duty_has_its_party_modality_and_action(text, expected):
     found = duties_of(articles_of(law(901, [text])))
 
     assert [(duty.party, duty.modality, duty.action) for duty in found] == expected
+
+
+@pytest.mark.parametrize(
+    "deadline",
+    ["в срок, не превышающий трех рабочих дней", "не позднее 15-го числа", "в пределах двух лет"],
+)
+def test_each_party_in_brackets_has_the_duty_and_its_deadline(deadline):
+    text = f"Арендатор (субарендатор) обязан в разумный срок, {deadline}, вернуть лодку."
+    text = text if "предел" in deadline else text.replace("в разумный срок, ", "")
+
+    found = [(duty.party, duty.deadline) for duty in duties_of(articles_of(law(901, [text])))]
+
+    assert found == [("арендатор", deadline), ("субарендатор", deadline)]
 
 
 def test_the_register_has_the_operator_s_duties_and_every_power_of_the_regulator(laws):
@@ -66,6 +104,76 @@ def test_a_whole_act_and_an_amending_law_are_nodes(laws):
 
     assert ["ч. 6 ст. 7 149-ФЗ"] in laws.console.run(whole, {}).rows
     assert sorted(laws.console.run(amending, {}).rows) == [["2009-11-25"], ["2022-07-14"]]
+
+
+def test_bodies_that_begin_alike_are_apart_and_one_body_is_one_in_both_acts(laws):
+    query = """MATCH (p:Provision)-[:MENTIONS]->(e:Entity) WHERE e.name IN $names
+               RETURN e.name, collect(DISTINCT p.act) ORDER BY e.name"""
+    names = ["роскомнадзор", "фсб россии", "уполномоченное правительство"]
+
+    found = {name: sorted(acts) for name, acts in laws.console.run(query, {"names": names}).rows}
+
+    assert found == {name: ["149-ФЗ", "152-ФЗ"] for name in names[:2]}
+
+
+def test_a_delegation_is_linked_to_the_act_that_fulfils_it_in_any_order_of_loading(scratch):
+    rule = "Лодки осматриваются в порядке, установленном Правительством Российской Федерации."
+    statutes = [law(901, [rule, "Арендатор обязан грести."]), decree("1"), decree("2")]
+    query = """MATCH (p)-[:FULFILLED_BY]->(c), (p)-[:DELEGATES]->(e)
+               RETURN p.citation, e.name, c.number"""
+
+    for ordered in (statutes, statutes[::-1]):
+        for statute in ordered:
+            scratch.loader.load(statute)
+        assert scratch.console.run(query).rows == [["ч. 1 ст. 1 901-ФЗ", "правительство рф", "1"]]
+        writer.remove(scratch.library, scratch.library.editions())
+
+
+def decree(part):
+    text = f"""ПРАВИТЕЛЬСТВО РОССИЙСКОЙ ФЕДЕРАЦИИ
+
+ПОСТАНОВЛЕНИЕ
+
+от 1 марта 2024 г. N {part}
+
+О ВЫМЫШЛЕННОМ ОСМОТРЕ
+
+В соответствии с частью {part} статьи 1 Федерального закона от 15 января 2020 года N 901-ФЗ \
+Правительство Российской Федерации постановляет:
+
+1. Осматривать лодки весной.
+
+2. Осматривать вёсла осенью.
+"""
+    return convert(Path("decree.txt"), data=text.encode())[0].statute
+
+
+def test_a_duty_gets_the_penalty_of_an_offence_that_does_not_cite_it(read_law):
+    shelf = ParsedShelf([statute for name in (*LAWS, OFFENCES) for statute in read_law(name)])
+    (notice,) = look_up("п. 1 ч. 3.1 ст. 21 152-ФЗ", shelf)
+
+    (offence,) = listed_offences("оператор", shelf)[notice.key]
+
+    assert offence.citation == "ч. 11 ст. 13.11 КоАП РФ"
+    assert notice.key not in listed_offences("Роскомнадзор", shelf)
+
+
+def test_no_example_gives_other_rows_when_an_older_edition_is_loaded_too(scratch):
+    older, *current = own_statutes()
+    queries = [example.query for example in EXAMPLES[1:]] + blocks("cypher")
+
+    def results():
+        fitted = (re.sub(r"152-ФЗ", "8001-ФЗ", query) for query in queries)
+        fitted = (re.sub(r"'(21|6)'", "'9'", query) for query in fitted)
+        return [sorted(map(repr, scratch.console.run(query).rows)) for query in fitted]
+
+    for statute in current:
+        scratch.loader.load(statute)
+    alone = results()
+    scratch.loader.load(older)
+
+    assert results() == alone
+    assert sum(map(bool, alone)) >= 12
 
 
 def test_only_the_edition_in_force_is_registered_and_a_removal_leaves_nothing(scratch):

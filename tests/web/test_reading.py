@@ -83,6 +83,19 @@ def test_the_graph_grows_as_nodes_are_expanded(visit, fictional):
     expect(side.locator(".triplet").first).to_contain_text("обязан")
 
 
+def test_a_triplet_is_corrected_and_restored(visit, fictional):
+    page = visit(fictional, f"#/graph/{NEW}/st3/1")
+    side = page.locator(".explorer .side")
+    side.get_by_role("button", name="Исправить").click()
+    page.get_by_label("С кем или чем").fill(MARKUP)
+    assert_usable(page)
+    page.get_by_role("button", name="Сохранить").click()
+    expect(side.locator(".triplet")).to_contain_text(MARKUP)
+
+    side.get_by_role("button", name="Отменить исправления").click()
+    expect(side.locator(".triplet")).to_contain_text("фонарь")
+
+
 def test_the_console_shows_tables_and_graphs_and_refuses_writes(visit, fictional):
     page = visit(fictional, "#/cypher")
     page.get_by_role("button", name="Ссылки между статьями").click()
