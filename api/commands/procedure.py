@@ -122,7 +122,9 @@ def draft(
 
     app, procedure_id = application(), _id(new_id, file)
     if app.llm is None:
-        raise BadInputError("Черновик составляет модель: задайте её адрес в настройке llm.url.")
+        raise BadInputError(
+            "Черновик составляет модель: выполните pravograph model start или задайте llm.url."
+        )
     paragraphs = read_paragraphs(file, app.progress, limits=app.settings.ingest)
     found = drafting.draft(paragraphs, procedure_id, title or procedure_id, app.llm, app.progress)
     _save(app, found, as_json)

@@ -67,7 +67,7 @@ def _stated(tagged: Tagged, provision: Provision, ontology: Ontology) -> Iterato
             _define(term, provision, ontology)
         predicate = IS_AMONG_OTHERS if definition.is_list else IS_A
         yield from (Statement(term, predicate, genus) for genus in definition.genera)
-    elif statements := list(statements_in(read_words(sentence))):
+    elif statements := list(statements_in(read_words(sentence), opens_list=sentence.endswith(":"))):
         yield from (_by_short_name(statement, sentence) for statement in statements)
     elif _lists_rules(lead_in):
         yield from statements_in(read_words(own))

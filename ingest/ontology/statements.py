@@ -29,7 +29,7 @@ class Statement:
     object: str
 
 
-def statements_in(words: Sequence[Word]) -> Iterator[Statement]:
+def statements_in(words: Sequence[Word], *, opens_list: bool = False) -> Iterator[Statement]:
     """Of a lead-in joined to its item, only what the item takes part in."""
     if not any(word.kind in PREDICATES for word in words):
         return
@@ -48,7 +48,7 @@ def statements_in(words: Sequence[Word]) -> Iterator[Statement]:
                 or verb.main.lemma in lexicon.SANCTIONS
                 or (subject is not None and subject.narrowed)
                 or (target.narrowed and target.place < verb.start)
-                or (_denies(verb) and _goes_on(chunks, target))
+                or (_denies(verb) and (opens_list or _goes_on(chunks, target)))
             )
             if max(subject.place if subject else 0, target.place) > item:
                 yield from _statement(subject, verb, target, qualified)

@@ -59,7 +59,7 @@ ORDER BY ссылок DESC LIMIT 25""",
     Example(
         "Ссылки между статьями и актами (граф)",
         """\
-MATCH путь = (p:Provision {latest: true})-[:REFERS_TO]->(q:Provision)
+MATCH путь = (p:Provision {latest: true})-[:REFERS_TO]->(q:Provision {latest: true})
 WHERE p.article <> q.article OR p.act <> q.act
 RETURN путь
 ORDER BY p.act = q.act, p.order LIMIT 40""",

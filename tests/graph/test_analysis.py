@@ -125,7 +125,9 @@ def test_a_delegation_is_linked_to_the_act_that_fulfils_it_in_any_order_of_loadi
     for ordered in (statutes, statutes[::-1]):
         for statute in ordered:
             scratch.loader.load(statute)
-        assert scratch.console.run(query).rows == [["ч. 1 ст. 1 901-ФЗ", "правительство рф", "1"]]
+        assert scratch.console.run(query).rows == [
+            ["ч. 1 ст. 1 901-ФЗ", "правительство российской федерации", "1"]
+        ]
         writer.remove(scratch.library, scratch.library.editions())
 
 

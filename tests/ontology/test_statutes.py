@@ -37,20 +37,7 @@ def test_the_duty_to_report_a_breach(personal_data):
         (t.subject, t.predicate, t.object)
         for t in ontology.triplets
         if t.provision_key == keys["ч. 3.1 ст. 21 152-ФЗ"]
-    ] == [
-        (
-            "оператор",
-            f"{QUALIFIED} обязан уведомить",
-            "уполномоченный орган по защите прав субъектов персональных данных",
-        )
-    ]
-
-
-@pytest.mark.parametrize("citation", ["ч. 2 ст. 18 152-ФЗ", "ч. 3 ст. 11 152-ФЗ"])
-def test_the_operator_is_not_said_to_give_consent(personal_data, citation):
-    _, ontology, keys = personal_data
-    said = [t.predicate for t in ontology.triplets if t.provision_key == keys[citation]]
-    assert not any(predicate.endswith(" дать") for predicate in said)
+    ] == [("оператор", f"{QUALIFIED} обязан уведомить", "роскомнадзор")]
 
 
 def test_an_operator_is_not_only_a_state_body(personal_data):

@@ -17,7 +17,10 @@ POLL_SECONDS = 0.1
 # Without these instructions 16-bit products are several times slower than 32-bit ones.
 KEY_TYPE = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 
-# Each layer's keys and values, by its number. They are replaced, never changed in place.
+_LONGEST_TAIL = 64
+
+# Each layer's keys and values, stacked, by its number. They are replaced, never changed in place,
+# so the last few tokens' are kept apart: adding one must not copy them all.
 Layers = dict[int, tuple[Any, Any]]
 
 
@@ -107,18 +110,24 @@ def _attend(
     if all(piece.is_abandoned for piece in pieces):
         raise CancelledError
     sizes = [len(piece.tokens) for piece in pieces]
-    split = (each[0].to(KEY_TYPE).split(sizes, 1) for each in (queries * scaling, keys, values))
+    asked = (queries * scaling)[0].to(KEY_TYPE).split(sizes, 1)
+    added = torch.cat((keys, values)).to(KEY_TYPE).split(sizes, 2)
     outputs = []
-    for piece, asking, *own in zip(pieces, *split, strict=True):
-        before = piece.layers.get(module.layer_idx, [each[:, :0] for each in own])
-        known, told = (torch.cat(pair, 1) for pair in zip(before, own, strict=True))
-        piece.layers[module.layer_idx] = known, told
+    for piece, asking, own in zip(pieces, asked, added, strict=True):
+        head, tail = piece.layers.get(module.layer_idx, [own[:, :, :0]] * 2)
+        tail = torch.cat((tail, own), 2)
+        if tail.shape[2] > _LONGEST_TAIL:
+            head, tail = torch.cat((head, tail), 2), own[:, :, :0]
+        piece.layers[module.layer_idx] = head, tail
+        parts = [part for part in (head, tail) if part.numel()]
         heads, size, width = asking.shape
         # The heads that share their keys are multiplied as one matrix.
-        scores = (asking.reshape(len(known), -1, width) @ known.mT).view(heads, size, -1)
+        grouped = asking.reshape(own.shape[1], -1, width)
+        scores = torch.cat([grouped @ known.mT for known, _ in parts], 2).view(heads, size, -1)
         scores[..., piece.start :] += torch.full((size, size), -torch.inf).triu(1)
         if sliding_window:
             scores += torch.full(scores.shape[1:], -torch.inf).tril(piece.start - sliding_window)
-        shares = scores.softmax(-1).view(len(known), -1, piece.start + size)
-        outputs.append((shares @ told).view(heads, size, -1))
+        shares = scores.softmax(-1).view(*grouped.shape[:2], -1)
+        each = zip(shares.split([part.shape[2] for part in parts], 2), parts, strict=True)
+        outputs.append(sum(share @ told for share, (_, told) in each).view(heads, size, -1))
     return torch.cat(outputs, 1).transpose(0, 1)[None].float(), None

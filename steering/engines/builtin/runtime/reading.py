@@ -12,6 +12,7 @@ from steering.engines.builtin.runtime.passes import KEY_TYPE, POLL_SECONDS, Laye
 
 _BATCH = 128
 _MOST_KEPT = 16
+_FEW_TEXTS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +45,10 @@ class Reading:
 
     def cut(self, length: int) -> None:
         self.tokens = self.tokens[:length]
-        self._layers = {n: (k[:, :length], v[:, :length]) for n, (k, v) in self._layers.items()}
+        self._layers = {
+            number: (head[:, :, :length], tail[:, :, : max(length - head.shape[2], 0)])
+            for number, (head, tail) in self._layers.items()
+        }
 
     def kept(self) -> _Kept:
         return _Kept(self.tokens, self._layers)
@@ -62,6 +66,11 @@ class Reader:
         self._in_line: list[Reading] = []
         self._changed = Condition()
         self._passes = Passes(model, lambda: len(self._at_work))
+
+    @property
+    def is_crowded(self) -> bool:
+        """A pass is then bound by arithmetic, and each further token in it costs time."""
+        return len(self._at_work) > _FEW_TEXTS
 
     @contextmanager
     def begin(

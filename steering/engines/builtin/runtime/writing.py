@@ -113,7 +113,7 @@ class Writer:
                 if text[-1] != guessed:
                     break
             reading.cut(len(text) - 1)
-            guess = _guess(text)[: end - len(text) - 1]
+            guess = [] if self._reader.is_crowded else _guess(text)[: end - len(text) - 1]
 
     def _picker(self, request: Completion) -> Callable[[Any], int]:
         random = np.random.default_rng(None if request.seed < 0 else request.seed)
