@@ -11,7 +11,7 @@ import torch
 from steering.engines.builtin.runtime.passes import KEY_TYPE, POLL_SECONDS, Layers, Passes, Piece
 
 _BATCH = 128
-_MOST_KEPT = 16
+_MOST_KEPT = 64
 _FEW_TEXTS = 4
 
 
