@@ -167,7 +167,9 @@ def test_no_example_gives_other_rows_when_an_older_edition_is_loaded_too(scratch
     def results():
         fitted = (re.sub(r"152-ФЗ", "8001-ФЗ", query) for query in queries)
         fitted = (re.sub(r"'(21|6)'", "'9'", query) for query in fitted)
-        return [sorted(map(repr, scratch.console.run(query).rows)) for query in fitted]
+        tables = (scratch.console.run(query).rows for query in fitted)
+        # Edges are made anew at each load, with other ids.
+        return [sorted(re.sub(r"\d:[\w-]{36}:\d+", "", repr(row)) for row in t) for t in tables]
 
     for statute in current:
         scratch.loader.load(statute)

@@ -17,7 +17,7 @@ from tests.support.released import unpack
 RECORDED = {
     Derived.TREE: (2, "7f4fab1b2295"),
     Derived.STEMS: (2, "7d0ca07631f5"),
-    Derived.TRIPLETS: (2, "cd56f08fd4f8"),
+    Derived.TRIPLETS: (3, "cd56f08fd4f8"),
     Derived.REFERENCES: (2, "d4812d22e031"),
     Derived.VECTORS: (1, "394a6fd272ec"),
 }
