@@ -24,9 +24,7 @@ _START_SECONDS = 900
 _STOP_SECONDS = 10
 # The user's own servers may be set to listen elsewhere, or to log prompts.
 _FOREIGN_VARIABLES = ("LLAMA_", "OLLAMA_")
-_OFFLINE = {"HF_HUB_OFFLINE": "1", "DO_NOT_TRACK": "1"}
-# Weights in huge pages are read about a fifth faster.
-_TUNED = {"OMP_WAIT_POLICY": "passive", "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
+_OFFLINE = {"HF_HUB_OFFLINE": "1", "DO_NOT_TRACK": "1", "OMP_WAIT_POLICY": "passive"}
 
 
 class Record(BaseModel, frozen=True):
@@ -147,7 +145,7 @@ class ModelProcess:
             process = psutil.Popen(
                 [str(word) for word in runtime.command(launch, port)],
                 cwd=self._folder,
-                env=inherited | _OFFLINE | _TUNED | own,
+                env=inherited | _OFFLINE | own,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,

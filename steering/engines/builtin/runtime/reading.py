@@ -55,7 +55,7 @@ class Reading:
 
 
 class Reader:
-    """Safe to share between threads. Memory bounds both the texts at work and those it keeps."""
+    """Safe to share between threads. The texts at work and those it keeps share one bound."""
 
     def __init__(self, model: Any, window: int) -> None:
         self._capacity = window * torch.float32.itemsize // KEY_TYPE.itemsize
@@ -112,7 +112,8 @@ class Reader:
             new = reading.kept()
             kept = [old for old in self._kept if _shared(old.tokens, new.tokens) < len(old.tokens)]
             self._kept = [*kept, new][-_MOST_KEPT:]
-            while sum(len(text.tokens) for text in self._kept) > self._capacity:
+            room = self._capacity - sum(self._at_work.values())
+            while self._kept[1:] and sum(len(text.tokens) for text in self._kept) > room:
                 del self._kept[0]
             self._changed.notify_all()
 
