@@ -43,6 +43,7 @@ def test_work_is_filed_noted_exported_and_erased(visit, scratch, tmp_path, scree
     assert_usable(page)
 
     page.get_by_role("link", name="Все дела").click()
+    expect(page.get_by_role("heading", name="Дела", exact=True)).to_be_visible()
     page.get_by_role("button", name="Стереть").click()
     confirm(page, "Удалить")
     expect(page.get_by_text("Пока ничего нет")).to_be_visible()
