@@ -64,9 +64,11 @@ def edition_properties(edition: Edition) -> Properties:
     }
 
 
-def is_whole(node: Mapping[str, Any]) -> bool:
+def is_whole(node: Mapping[str, Any] | None) -> bool:
     """Neo4j's reads are not isolated: a node that is being deleted can lack its properties."""
-    return all(value is not None for name, value in node.items() if name not in _OPTIONAL)
+    return node is not None and all(
+        value is not None for name, value in node.items() if name not in _OPTIONAL
+    )
 
 
 def edition_from(node: Mapping[str, Any]) -> Edition:
