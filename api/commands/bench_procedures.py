@@ -40,6 +40,7 @@ def procedures(
     from evaluation.journal import Journal
     from evaluation.procedures import SHIPPED_CASES, Case, Tried, measure_procedures
     from evaluation.rows import read_rows
+    from steering.executor.executor import Executor
     from steering.executor.task import Variant
 
     if unknown := set(variant or ()) - set(Variant):
@@ -54,8 +55,11 @@ def procedures(
     shelf, settings = app.library.shelf(), app.settings
     setup = [llm.metadata.model_name, shelf.editions, settings.llm, settings.procedures]
     journal = Journal(folder, "procedures", setup, Tried)
+    # Runs that share the model wait for each other, and must not be stopped for that.
+    patient = settings.procedures.model_copy(update={"timeout": settings.procedures.timeout * jobs})
+    executor = Executor(app.engine, app.searcher, app.procedures, patient)
     with resuming(journal):
         report = measure_procedures(
-            cases, variants, app.executor, llm, shelf, journal, app.progress, jobs
+            cases, variants, executor, llm, shelf, journal, app.progress, jobs
         )
         publish(report, folder, as_json)
