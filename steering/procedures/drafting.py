@@ -17,6 +17,7 @@ from kg.citations.finding import find_citations
 from kg.errors import BadInputError
 from kg.progress import Progress, silent
 from kg.russian.morphology import lemmas
+from kg.russian.words import read_words
 from steering.procedures.model import FORMAT, ExpertQuestion, Knowledge, Procedure, Step
 
 if TYPE_CHECKING:
@@ -159,9 +160,11 @@ def _stage(unit: _Paragraph, reading: _Reading | None) -> tuple[Step, list[Exper
 
 
 def _evaluative(unit: _Paragraph, named: str) -> Iterator[ExpertQuestion]:
+    # A small model fills the field with any noun, and «директор» calls for no judgement.
+    is_quality = any(word.tags & {"ADJF", "ADVB", "PRTF"} for word in read_words(named))
     for sentence in unit.sentences:
         terms = [found[0] for found in _EVALUATIVE.finditer(sentence)]
-        if not terms and len(named) > 3 and named.lower() in sentence.lower():
+        if not terms and is_quality and named.lower() in sentence.lower():
             terms = [named]
         for term in terms:
             asked = f"По каким признакам определять «{term}» в шаге {unit.id}?"
