@@ -9,14 +9,6 @@ EXAMPLES = {
         "MATCH (p:Provision)-[:DEFINES]->(:Entity {name: 'информация'}) "
         "WHERE p.edition_key IN $editions RETURN p.key LIMIT 20"
     ),
-    "Какой штраф за безбилетный проезд?": (
-        "MATCH (p:Article) WHERE p.edition_key IN $editions "
-        "AND toLower(p.title) CONTAINS 'безбилетн' RETURN p.key LIMIT 20"
-    ),
-    "Сколько длится испытательный срок?": (
-        "MATCH (p:Article) WHERE p.edition_key IN $editions "
-        "AND toLower(p.title) CONTAINS 'испытан' RETURN p.key LIMIT 20"
-    ),
     "Где есть ссылки на статью 19 152-ФЗ?": (
         "MATCH (p:Provision)-[:REFERS_TO]->(:Provision {act: '152-ФЗ', article: '19'}) "
         "WHERE p.edition_key IN $editions RETURN p.key LIMIT 20"
