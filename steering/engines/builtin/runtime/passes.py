@@ -129,5 +129,6 @@ def _attend(
             scores += torch.full(scores.shape[1:], -torch.inf).tril(piece.start - sliding_window)
         shares = scores.softmax(-1).view(*grouped.shape[:2], -1)
         each = zip(shares.split([part.shape[2] for part in parts], 2), parts, strict=True)
-        outputs.append(sum(share @ told for share, (_, told) in each).view(heads, size, -1))
+        told = torch.stack([share @ part[1] for share, part in each]).sum(0)
+        outputs.append(told.view(heads, size, -1))
     return torch.cat(outputs, 1).transpose(0, 1)[None].float(), None
