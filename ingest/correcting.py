@@ -26,15 +26,16 @@ class Corrector:
         self._database = library.database
         self._embedder = embedder
 
-    def made_in(self, provision: Provision) -> list[Correction]:
-        return [each for each in corrections.stored(self._database.kept) if each.is_of(provision)]
-
     def correct(self, provision: Provision, shown: Said, corrected: Said | None) -> None:
         """`shown` is a triplet that the provision now has. With no `corrected` it is struck."""
         if shown not in corrections.stated_in(self._database, provision):
             raise NotFoundError(f"В {provision.citation} такой связи нет: обновите список.")
         corrected = corrected and Said(*map(_tidied, corrected))
-        earlier = [each for each in self.made_in(provision) if each.corrected == shown]
+        earlier = [
+            each
+            for each in corrections.made_in(self._database.kept, provision)
+            if each.corrected == shown
+        ]
         made = [
             Correction(
                 act=provision.edition.act.id,
@@ -48,7 +49,7 @@ class Corrector:
         self._exchange(provision, earlier, made)
 
     def restore(self, provision: Provision) -> None:
-        if not (made := self.made_in(provision)):
+        if not (made := corrections.made_in(self._database.kept, provision)):
             raise NotFoundError(f"Связи в {provision.citation} не исправлялись.")
         self._exchange(provision, made, [])
 

@@ -86,7 +86,7 @@ def _show(app: "Application", provision: "Provision", as_json: bool) -> None:
     from kg.store import corrections
 
     stated = corrections.stated_in(app.database, provision)
-    made = [each for each in corrections.stored(app.kept) if each.is_of(provision)]
+    made = corrections.made_in(app.kept, provision)
     corrected = {each.corrected for each in made}
     struck = [each.extracted for each in made if not each.corrected]
     lines = [

@@ -64,7 +64,7 @@ def node(
         node_id = (provision or opened.edition).key
         if provision:
             warnings = provision.warnings()
-            made = [each for each in corrections.stored(app.kept) if each.is_of(provision)]
+            made = corrections.made_in(app.kept, provision)
     found = neighbourhood(app.database, node_id, relation, offset)
     return NodeOut(node=found.node, groups=found.groups, warnings=warnings, corrections=len(made))
 

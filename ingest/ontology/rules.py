@@ -46,10 +46,11 @@ def triplet_of(statement: Statement, provision: Provision) -> Triplet:
 def _read(provision: Provision, ontology: Ontology) -> Iterator[Statement]:
     for sentence in whole_sentences(provision):
         tagged = Tagged.of(sentence)
-        own = Tagged.of(sentence.rpartition(ITEM_BREAK)[2])
+        _, is_item, own = sentence.rpartition(ITEM_BREAK)
         # An item completes its lead-in's «устанавливает:», and inherits no other delegation.
         is_completed = bool(re.search(rf"(?:ет|ть) {ITEM_BREAK}", sentence))
-        for body in (tagged if is_completed else own).delegates():
+        delegating = Tagged.of(own) if is_item and not is_completed else tagged
+        for body in delegating.delegates():
             ontology.delegations.setdefault(provision.key, set()).add(plain(body.name))
         for said in _stated(tagged, provision, ontology):
             subject, target = tagged.named(said.subject), tagged.named(said.object)

@@ -78,6 +78,10 @@ def stored(kept: KeptMarkdown, act: Act | None = None) -> list[Correction]:
     return [each for each in file.corrections if act is None or each.act == act.id]
 
 
+def made_in(kept: KeptMarkdown, provision: Provision) -> list[Correction]:
+    return [each for each in stored(kept) if each.is_of(provision)]
+
+
 def save(kept: KeptMarkdown, corrections: Sequence[Correction]) -> None:
     content = _File(corrections=list(corrections)).model_dump_json(indent=1)
     kept.write(kept.folder / _FILE, content.encode())
