@@ -50,14 +50,14 @@ class Journal(Generic[Result]):
         advanced: Callable[[int, int], None],
     ) -> list[Result]:
         """As `result`, with so many cases at once: a model serves several faster than in turn."""
-        found: list[Result] = []
         advanced(0, len(cases))
         # This pool's threads do not keep an interrupted process alive.
         with ThreadPool(jobs) as pool:
-            for result in pool.imap(lambda pair: self.result(*pair), cases):
-                found.append(result)
-                advanced(len(found), len(cases))
-        return found
+            # In any order, so that a case that fails is heard of at once.
+            ended = pool.imap_unordered(lambda pair: self.result(*pair), cases)
+            for done, _ in enumerate(ended, 1):
+                advanced(done, len(cases))
+        return [self._results[digest(case)] for case, _ in cases]
 
     def discard(self) -> None:
         """Call once the report is written: the next run then measures afresh."""

@@ -1,10 +1,11 @@
 """Whether a procedure reaches the right outcome by the right route, beside TG-RAG's ablations."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
 from pathlib import Path
+from string import ascii_uppercase
 from typing import Annotated, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
@@ -16,7 +17,9 @@ from evaluation.reports.model import Cell, Column, Report, Table
 from kg.errors import BadInputError, UnavailableError
 from kg.progress import Progress
 from kg.store.library import StoredShelf
-from steering.engines.llama_index import EngineLLM
+from steering.engines.engine import Engine
+from steering.engines.thinking import narrow
+from steering.executor import routing
 from steering.executor.executor import Executor
 from steering.executor.state import Failed, RunState
 from steering.executor.task import Task, Variant
@@ -35,13 +38,22 @@ _COLUMNS = (
     Column("calls", "вызовов", 1),
     Column("seconds", "секунд", 1, plotted=True),
 )
-_LEGEND = (
-    "Исход: после рассуждения та же модель выбирает один из исходов случая. Маршрут: ветви, "
-    "выбранные на развилках. strict: те же и в том же порядке; unordered: те же; subset: нет "
-    "лишних; superset: нет пропущенных. У вариантов без развилок маршрута нет."
+_FORK_COLUMNS = (
+    Column("forks", "развилок", 0),
+    Column("right", "выбор верен"),
+    Column("unasked", "пройдено без вопроса"),
+    Column("unasked_right", "из них верно"),
 )
+_LEGEND = (
+    "Исход: после рассуждения та же модель выбирает один из исходов случая, и каждый побывает под "
+    "каждой буквой. Маршрут: ветви, выбранные на развилках. strict: те же и в том же порядке; "
+    "unordered: те же; subset: нет лишних; superset: нет пропущенных. У вариантов без развилок "
+    "маршрута нет. Замер ни о чём не спрашивает; «без вопроса» прошёл бы и обычный запуск."
+)
+_JUDGE = "Ты юрист."
 _PROMPT = (
-    "Вопрос: {question}\n\nРассуждение:\n{reasoning}\n\nКакой вывод из него следует?\n{options}"
+    "Вопрос: {question}\n\nРассуждение:\n{reasoning}\n\nК какому выводу пришло рассуждение?\n"
+    "{options}\n\nWhich option does the reasoning conclude? Answer with one letter."
 )
 
 
@@ -60,7 +72,7 @@ class Case(BaseModel):
     # The branches that are right, in the procedure's order.
     route: Listed = ()
     outcome: str
-    outcomes: Listed = Field(min_length=2)
+    outcomes: Listed = Field(min_length=2, max_length=20)
 
     @model_validator(mode="after")
     def _outcome_is_offered(self) -> Self:
@@ -69,16 +81,26 @@ class Case(BaseModel):
         return self
 
 
+class Choice(BaseModel):
+    """At a fork that the case's own route passes."""
+
+    right: bool
+    confidence: float | None
+    # Whether a user would have been asked instead.
+    asks: bool
+
+
 class Tried(BaseModel):
     case: str
     procedure: str
     variant: Variant
-    # None if the run did not fit the model's window, or the choice was cut off.
+    # None if the run did not fit the model's window.
     outcome: str | None
     right: bool
     expected: tuple[str, ...]
     # None for a variant that has no forks.
     route: tuple[str, ...] | None
+    choices: list[Choice]
     open_branches: int
     calls: int
     seconds: float
@@ -98,7 +120,7 @@ def measure_procedures(
     cases: Sequence[Case],
     variants: Sequence[Variant],
     executor: Executor,
-    llm: EngineLLM,
+    engine: Engine,
     shelf: StoredShelf,
     journal: Journal[Tried],
     progress: Progress,
@@ -111,7 +133,7 @@ def measure_procedures(
     for variant, case in product(variants, cases):
         digest = executor.start(case.procedure).procedure.digest
         task = Task(case.question, shelf, variant=variant, unattended=True, with_answer=False)
-        planned.append(([case, variant, digest], partial(_try, case, task, executor, llm)))
+        planned.append(([case, variant, digest], partial(_try, case, task, executor, engine)))
     results = journal.results(planned, jobs, partial(progress, "Запуски"))
     groups = {"all": results} | {
         name: [result for result in results if result.procedure == name]
@@ -126,9 +148,11 @@ def measure_procedures(
         )
         for name, rows in groups.items()
     ]
+    if forks := {v.value: f for v in variants if (f := _fork_figures(results, v))}:
+        tables.append(Table("forks", "Развилки верного маршрута", _FORK_COLUMNS, forks))
     lacking = sum(bool(result.warnings) for result in results)
     notes = [_LEGEND, f"Запусков с предупреждениями (см. JSON): {lacking} из {len(results)}."]
-    facts = {"Модель": llm.metadata.model_name, "Запусков одновременно": str(jobs)}
+    facts = {"Модель": engine.model.name, "Запусков одновременно": str(jobs)}
     return Report(
         "procedures", "Процедуры", tables, facts, notes, [r.model_dump() for r in results]
     )
@@ -141,7 +165,7 @@ def _require_branches(case: Case, state: RunState) -> None:
         raise BadInputError(f"Случай {case.id}: в {case.procedure} нет ветви «{unknown[0]}».")
 
 
-def _try(case: Case, task: Task, executor: Executor, llm: EngineLLM) -> Tried:
+def _try(case: Case, task: Task, executor: Executor, engine: Engine) -> Tried:
     events: list[Event] = []
     began = time.perf_counter()
     ended = executor.run(task, executor.start(case.procedure), Ledger(), events.append)
@@ -150,7 +174,7 @@ def _try(case: Case, task: Task, executor: Executor, llm: EngineLLM) -> Tried:
         raise UnavailableError(f"{ended.reason} Повторите команду: готовые случаи сохранены.")
     forks = [event for event in ended.state.trace if isinstance(event, ForkTaken)]
     has_forks = any(step.choices for step in ended.state.procedure.walk())
-    outcome = None if isinstance(ended, Failed) else _outcome(case, ended.state, llm)
+    outcome = None if isinstance(ended, Failed) else _outcome(case, ended.state, engine)
     return Tried(
         case=case.id,
         procedure=case.procedure,
@@ -159,6 +183,7 @@ def _try(case: Case, task: Task, executor: Executor, llm: EngineLLM) -> Tried:
         right=outcome == case.outcome,
         expected=case.route,
         route=tuple(fork.chosen for fork in forks) if has_forks else None,
+        choices=list(_choices(case, ended.state, forks, executor.options.min_confidence)),
         open_branches=sum(fork.open_branch for fork in forks),
         calls=sum(isinstance(event, ModelReplied) for event in events),
         seconds=seconds,
@@ -166,17 +191,48 @@ def _try(case: Case, task: Task, executor: Executor, llm: EngineLLM) -> Tried:
     )
 
 
-def _outcome(case: Case, state: RunState, llm: EngineLLM) -> str | None:
+def _choices(
+    case: Case, state: RunState, forks: Sequence[ForkTaken], min_confidence: float
+) -> Iterator[Choice]:
+    for fork in forks:
+        if any(option.id in case.route for option in fork.options):
+            step = state.procedure.path_to(fork.step)[-1]
+            asks = routing.pause(step, fork, min_confidence) is not None
+            yield Choice(right=fork.chosen in case.route, confidence=fork.confidence, asks=asks)
+
+
+def _outcome(case: Case, state: RunState, engine: Engine) -> str:
     """Asked in the same way of every variant, since some have no conclusions to read it from."""
     thoughts = (f"{s.directive} {s.reasoning} {s.conclusion}".strip() for s in state.steps)
-    numbered = {str(number): outcome for number, outcome in enumerate(case.outcomes, 1)}
-    prompt = _PROMPT.format(
-        question=case.question,
-        reasoning="\n".join(filter(None, thoughts)),
-        options="\n".join(f"{number}. {outcome}" for number, outcome in numbered.items()),
+    reasoning = "\n".join(filter(None, thoughts))
+    letters = ascii_uppercase[: len(case.outcomes)]
+    # A small model leans to the first option, so each outcome takes each place in turn.
+    menus = [
+        dict(zip(letters, case.outcomes[turn:] + case.outcomes[:turn], strict=True))
+        for turn in range(len(letters))
+    ]
+    listed = ("\n".join(f"{letter}. {text}" for letter, text in menu.items()) for menu in menus)
+    requests = (
+        _PROMPT.format(question=case.question, reasoning=reasoning, options=o) for o in listed
     )
-    schema = {"type": "integer", "enum": list(map(int, numbered))}
-    return numbered.get(llm.complete(prompt, json_schema=schema, max_tokens=8).text.strip())
+    batch = engine.choose([narrow(engine, _JUDGE, request) for request in requests], tuple(letters))
+    shares = dict.fromkeys(case.outcomes, 0.0)
+    for menu, reply in zip(menus, batch.replies, strict=True):
+        for letter, outcome in menu.items():
+            shares[outcome] += reply.probabilities[letter]
+    return max(shares, key=shares.__getitem__)
+
+
+def _fork_figures(results: Sequence[Tried], variant: Variant) -> dict[str, Cell] | None:
+    choices = [choice for row in results if row.variant is variant for choice in row.choices]
+    if not choices:
+        return None
+    return {
+        "forks": len(choices),
+        "right": mean(choice.right for choice in choices),
+        "unasked": mean(not choice.asks for choice in choices),
+        "unasked_right": mean(choice.right for choice in choices if not choice.asks),
+    }
 
 
 def _figures(rows: Sequence[Tried]) -> dict[str, Cell]:

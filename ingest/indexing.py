@@ -13,7 +13,7 @@ _SHORT_SIGHTED = "paraphrase-multilingual-MiniLM"
 
 def indexed_terms(provision: Provision) -> str:
     """Of its own words, its lead-ins and its article's title."""
-    if not provision.text or _is_repealed(provision):
+    if not provision.text or provision.is_gone:
         return ""
     read = [provision.article.title, *(p.text for p in (*provision.lead_ins, provision))]
     return " ".join(terms(" ".join(read)))
@@ -21,7 +21,7 @@ def indexed_terms(provision: Provision) -> str:
 
 def embedded_texts(provision: Provision, model: str) -> list[str]:
     """The first goes on the provision, the rest on its windows."""
-    if _is_repealed(provision):
+    if provision.is_gone:
         return []
     if _SHORT_SIGHTED in model:
         return windows(provision.text or provision.title)
@@ -33,10 +33,6 @@ def embedded_texts(provision: Provision, model: str) -> list[str]:
     above = [article.title or chapter, *(p.text for p in provision.lead_ins[-1:])]
     context = "".join(f"{_start(text)}\n" for text in above if text)
     return [context + window for window in windows(provision.text)]
-
-
-def _is_repealed(provision: Provision) -> bool:
-    return any(unit.repealed for unit in (*provision.ancestors, provision))
 
 
 def _start(text: str) -> str:

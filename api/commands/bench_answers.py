@@ -11,6 +11,7 @@ from api.commands.benchmarking import (
     Limit,
     Out,
     Questions,
+    application_for,
     chat_model,
     loaded_shelf,
     publish,
@@ -45,7 +46,7 @@ def answers(
     from evaluation.questions import read_questions
 
     sets = read_questions(files, limit)
-    app = application()
+    app = application_for(jobs)
     llm, shelf = chat_model(app, "answers"), loaded_shelf(app)
 
     from evaluation.answering import Checked, Free

@@ -8,12 +8,13 @@ import typer
 from api.commands.benchmarking import (
     Jobs,
     Out,
+    application_for,
     chat_model,
     publish,
     report_folder,
     resuming,
 )
-from api.commands.common import JsonFlag, application
+from api.commands.common import JsonFlag
 from kg.errors import BadInputError
 
 commands = typer.Typer()
@@ -40,7 +41,6 @@ def procedures(
     from evaluation.journal import Journal
     from evaluation.procedures import SHIPPED_CASES, Case, Tried, measure_procedures
     from evaluation.rows import read_rows
-    from steering.executor.executor import Executor
     from steering.executor.task import Variant
 
     if unknown := set(variant or ()) - set(Variant):
@@ -50,16 +50,15 @@ def procedures(
     cases = [case for case in rows if not procedure or case.procedure in procedure][:limit]
     if not cases:
         raise BadInputError(f"Для процедуры {', '.join(procedure or ())} нет случаев.")
-    app = application()
+    app = application_for(jobs)
     llm, folder = chat_model(app, "procedures"), report_folder(app, out)
     shelf, settings = app.library.shelf(), app.settings
-    setup = [llm.metadata.model_name, shelf.editions, settings.llm, settings.procedures]
+    # Another `--jobs` changes the time limits, and no result.
+    options = [each.model_dump(exclude={"timeout"}) for each in (settings.llm, settings.procedures)]
+    setup = [llm.metadata.model_name, shelf.editions, options]
     journal = Journal(folder, "procedures", setup, Tried)
-    # Runs that share the model wait for each other, and must not be stopped for that.
-    patient = settings.procedures.model_copy(update={"timeout": settings.procedures.timeout * jobs})
-    executor = Executor(app.engine, app.searcher, app.procedures, patient)
     with resuming(journal):
         report = measure_procedures(
-            cases, variants, executor, llm, shelf, journal, app.progress, jobs
+            cases, variants, app.executor, llm.engine, shelf, journal, app.progress, jobs
         )
         publish(report, folder, as_json)

@@ -64,6 +64,7 @@ def retrieval(
     from evaluation.retrieval import contenders
     from evaluation.retrieval.benchmark import Contender, measure_retrieval
     from evaluation.retrieval.metrics import Scored
+    from evaluation.retrieval.own import OwnRetriever
 
     with embedded_by(own, embedder) if embedder else nullcontext(own) as app:
         shelf, settings, ks = loaded_shelf(app), app.settings, list(dict.fromkeys(depths or [10]))
@@ -72,9 +73,10 @@ def retrieval(
         journal = Journal(folder, "retrieval", [*setup, *code], Scored)
         runnable = [mode for mode in Mode if app.engine or not mode.needs_model]
         with resuming(journal, fresh):
+            indexed = {file: OwnRetriever(file, shelf) for file in retrievers or ()}
             field: dict[str, Contender] = {}
             for k in ks:
-                found = contenders.of_files(app.searcher, shelf, retrievers or (), k)
+                found = contenders.of_files(app.searcher, indexed, k)
                 found |= contenders.of_modes(app.searcher, shelf, modes or runnable, k)
                 if ablations:
                     found |= contenders.of_ablations(app.searcher, shelf, k)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from api.commands.common import emit, note
+from api.commands.common import application, emit, note
 from kg.errors import BadInputError
 
 if TYPE_CHECKING:
@@ -24,6 +24,18 @@ Limit = Annotated[int | None, typer.Option(min=1, help="Rows from each file.")]
 Out = Annotated[Path | None, typer.Option(help="The reports' folder. Default: HOME/benchmarks.")]
 Jobs = Annotated[int, typer.Option(min=1, max=64, help="How many go to the model at once.")]
 Fresh = Annotated[bool, typer.Option("--fresh", help="Forget an interrupted run.")]
+
+
+def application_for(jobs: int) -> "Application":
+    """Runs that share the model wait for each other, and must not be stopped for that."""
+    app = application()
+    llm, procedures = app.settings.llm, app.settings.procedures
+    patient = {
+        "llm": llm.model_copy(update={"timeout": llm.timeout * jobs}),
+        "procedures": procedures.model_copy(update={"timeout": procedures.timeout * jobs}),
+    }
+    app.settings = app.settings.model_copy(update=patient)
+    return app
 
 
 def report_folder(app: "Application", out: Path | None) -> Path:

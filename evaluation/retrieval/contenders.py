@@ -1,6 +1,6 @@
 """What the benchmark compares: the modes, variants of `full`, and the baselines."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -64,13 +64,9 @@ def of_baselines(
     return {name: partial(b.search, k=k, budget=budget) for name, b in baselines.items()}
 
 
-def of_files(
-    searcher: Searcher, shelf: StoredShelf, files: Sequence[Path], k: int
-) -> dict[str, Contender]:
+def of_files(searcher: Searcher, own: Mapping[Path, OwnRetriever], k: int) -> dict[str, Contender]:
     budget = searcher.options.budget
-    return {
-        str(file): partial(OwnRetriever(file, shelf).search, k=k, budget=budget) for file in files
-    }
+    return {str(file): partial(each.search, k=k, budget=budget) for file, each in own.items()}
 
 
 def facts(searcher: Searcher, shelf: StoredShelf, k: int) -> dict[str, str]:

@@ -20,7 +20,7 @@ class OwnRetriever:
         self._file = file
         self._shelf = shelf
         articles = (article for edition in shelf.editions for article in shelf.articles(edition))
-        in_force = (p for article in articles for p in article.walk() if p.text and not p.repealed)
+        in_force = (p for article in articles for p in article.walk() if p.text and not p.is_gone)
         self._by_citation = {provision.citation: provision for provision in in_force}
         with self._blamed():
             defined = runpy.run_path(str(file))

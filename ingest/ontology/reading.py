@@ -17,7 +17,7 @@ def in_force(articles: Sequence[Provision]) -> list[Provision]:
         for provision in article.walk()
         if provision.text
         and provision.kind not in (UnitKind.TABLE, UnitKind.ROW)
-        and not any(each.repealed for each in (*provision.ancestors, provision))
+        and not provision.is_gone
     ]
 
 

@@ -65,6 +65,11 @@ class Provision:
         return [*self.parent.ancestors, self.parent] if self.parent else []
 
     @property
+    def is_gone(self) -> bool:
+        """Repealed itself, or with a unit above it."""
+        return any(each.repealed for each in (*self.ancestors, self))
+
+    @property
     def neighbours(self) -> list["Provision"]:
         """The siblings just before and just after."""
         siblings = self.parent.children if self.parent else [self]

@@ -28,6 +28,10 @@ class EngineLLM(CustomLLM):
         self._engine = engine
 
     @property
+    def engine(self) -> Engine:
+        return self._engine
+
+    @property
     def metadata(self) -> LLMMetadata:
         model = self._engine.model
         return LLMMetadata(

@@ -2,6 +2,8 @@
 
 import re
 
+from steering.engines.engine import Engine, Message
+
 THINK = "<think>"
 END_THINK = "</think>"
 
@@ -22,6 +24,13 @@ def answering(rendered: str, reasons: bool) -> str:
     if reasons or _BEGUN.search(rendered):
         return f"{thinking(rendered)}\n{END_THINK}\n\n"
     return rendered
+
+
+def narrow(engine: Engine, system: str, request: str) -> str:
+    """The prompt of one short question, to be answered at once."""
+    rendered = engine.render([Message("system", system), Message("user", inert(request))])
+    # One line break, as the built-in model's template has after an empty thought.
+    return answering(rendered, engine.model.reasons).replace(f"{END_THINK}\n\n", f"{END_THINK}\n")
 
 
 def inert(text: str) -> str:

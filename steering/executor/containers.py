@@ -112,7 +112,7 @@ class Containers:
             was_there = citation in self._procedure.wording
             is_gone = was_there and isinstance(error, NoSuchProvisionError)
             return Container(missing=(citation,), changed=(citation,) if is_gone else ())
-        in_force = [p for p in found if not any(x.repealed for x in (*p.ancestors, p))]
+        in_force = [p for p in found if not p.is_gone]
         if not in_force:
             return Container(missing=(f"{citation} (утратило силу)",), changed=(citation,))
         return Container(

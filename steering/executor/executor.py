@@ -49,10 +49,10 @@ class Executor:
         self.engine = engine
         self._searcher = searcher
         self._catalog = catalog
-        self._options = options
+        self.options = options
 
     def start(self, procedure_id: str | None = None) -> RunState:
-        return RunState(procedure=self._catalog.get(procedure_id or self._options.default))
+        return RunState(procedure=self._catalog.get(procedure_id or self.options.default))
 
     def run(
         self,
@@ -70,7 +70,7 @@ class Executor:
         interrupt = self._interrupt(cancel)
         engine = self.engine and self.engine.for_run(interrupt)
         prompts = Prompts(task, state, ledger)
-        thinker = Thinker(engine, task, prompts, self._options) if engine else None
+        thinker = Thinker(engine, task, prompts, self.options) if engine else None
         containers = Containers(task, procedure, self._searcher, ledger)
         walk = Walk(state, containers, thinker, on_event, on_state, interrupt)
         try:
@@ -98,10 +98,10 @@ class Executor:
         """The model, for narrow questions after the route. It raises any of `RUN_ERRORS`."""
         assert self.engine
         engine = self.engine.for_run(self._interrupt(cancel))
-        return Reader(engine, ledger, self._options, procedure.stages[-1].id, on_event, record)
+        return Reader(engine, ledger, self.options, procedure.stages[-1].id, on_event, record)
 
     def _interrupt(self, cancel: threading.Event | None) -> Interrupt:
-        limit = self._options.timeout
+        limit = self.options.timeout
         deadline = time.monotonic() + limit
 
         def interrupt() -> None:

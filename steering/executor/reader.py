@@ -7,8 +7,8 @@ of the model. So a second call on one passage costs only its last line.
 import math
 from collections.abc import Callable
 
-from steering.engines.engine import Engine, Message, Reply, Sampling
-from steering.engines.thinking import END_THINK, answering, inert
+from steering.engines.engine import Engine, Reply, Sampling
+from steering.engines.thinking import narrow
 from steering.executor.calls import Call, Dispatcher, reply_to
 from steering.executor.faults import TooLongError
 from steering.procedures.model import QUESTION, Knowledge, Procedure
@@ -94,14 +94,9 @@ class Reader:
             self._ledger.add_guidance(text)
         title = passage.source.article_title if passage.source else ""
         shown = f"{title}\n{passage.text}".strip()
-        request = inert(f"Норма:\n{shown}\n\nВопрос: {question.text}\n\n{task}")
+        request = f"Норма:\n{shown}\n\nВопрос: {question.text}\n\n{task}"
         model = self._engine.model
-        rendered = self._engine.render([Message("system", _SYSTEM), Message("user", request)])
-        # One line break, as the built-in model's template has after an empty thought.
-        prompt = (
-            answering(rendered, model.reasons).replace(f"{END_THINK}\n\n", f"{END_THINK}\n")
-            + opening
-        )
+        prompt = narrow(self._engine, _SYSTEM, request) + opening
         if self._engine.count(prompt) + reserve >= model.window:
             raise TooLongError(
                 f"Вопрос с нормой не помещается в окно модели ({model.window} токенов): "

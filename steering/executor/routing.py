@@ -7,6 +7,10 @@ from typing import Literal
 from steering.procedures.model import Step
 from steering.runs.records.events import ForkOption, ForkPaused, ForkTaken, open_branch_of
 
+# In English a small model judges better.
+_WHICH = "Which option describes this situation? Answer with one letter."
+_LIKELY = 0.5
+
 
 def options_of(fork: Step) -> tuple[ForkOption, ...]:
     """What a user can choose."""
@@ -28,28 +32,22 @@ def menu(fork: Step) -> str:
     return "\n".join((fork.question, *lines, "Буква верного варианта:\n"))
 
 
-def decide(
-    fork: Step, probabilities: Mapping[str, float], min_confidence: float, can_ask: bool
-) -> ForkTaken | ForkPaused:
+def backwards(fork: Step) -> dict[str, ForkOption]:
+    """The branches alone, last first: a small model leans to a letter as well as to a meaning."""
+    return dict(zip(ascii_uppercase, reversed(options_of(fork)[:-1]), strict=False))
+
+
+def second_menu(fork: Step) -> str:
+    lines = (f"{letter}. {option.text}" for letter, option in backwards(fork).items())
+    return "\n".join((fork.question, *lines, "", _WHICH))
+
+
+def likeliest(fork: Step, probabilities: Mapping[str, float]) -> ForkTaken:
     *options, missing = (
         option.model_copy(update={"probability": probabilities[letter]})
         for letter, option in lettered(fork).items()
     )
     best = max(options, key=_probability)
-    reason: Literal["missing_fact", "unsure"] | None = None
-    if _probability(missing) > _probability(best):
-        is_sure = fork.when_unsure == "ask" or _probability(missing) >= min_confidence
-        reason = "missing_fact" if is_sure else None
-    elif fork.when_unsure == "ask" and _probability(best) < min_confidence:
-        reason = "unsure"
-    if reason and can_ask:
-        return ForkPaused(
-            step=fork.id,
-            question=fork.question,
-            options=tuple(options),
-            reason=reason,
-            missing_fact=missing.probability,
-        )
     return ForkTaken(
         step=fork.id,
         question=fork.question,
@@ -57,6 +55,32 @@ def decide(
         chosen=best.id,
         by="model",
         missing_fact=missing.probability,
+        confidence=best.probability,
+    )
+
+
+def confirmed(fork: Step, taken: ForkTaken, probabilities: Mapping[str, float]) -> ForkTaken:
+    """`probabilities` are those of the second menu."""
+    again = next(probabilities[k] for k, o in backwards(fork).items() if o.id == taken.chosen)
+    return taken.model_copy(update={"confidence": min(taken.confidence or 0, again)})
+
+
+def pause(fork: Step, taken: ForkTaken, min_confidence: float) -> ForkPaused | None:
+    """The question to put to the user instead, if the choice is not to be relied on."""
+    missing, asks = taken.missing_fact or 0, fork.when_unsure == "ask"
+    reason: Literal["missing_fact", "unsure"]
+    if missing > max(map(_probability, taken.options)) and (asks or missing >= _LIKELY):
+        reason = "missing_fact"
+    elif asks and (taken.confidence or 0) < min_confidence:
+        reason = "unsure"
+    else:
+        return None
+    return ForkPaused(
+        step=fork.id,
+        question=fork.question,
+        options=taken.options,
+        reason=reason,
+        missing_fact=taken.missing_fact,
     )
 
 

@@ -68,16 +68,19 @@ class Thinker:
         reply = yield from reply_to(
             Call("fork", fork.id, router, prompt.text, Sampling(1), labels=labels)
         )
-        decision = routing.decide(
-            fork, reply.probabilities, self._options.min_confidence, not self._task.unattended
-        )
-        if isinstance(decision, ForkPaused) and decision.reason == "missing_fact":
+        taken = routing.likeliest(fork, reply.probabilities)
+        bar = self._options.min_confidence
+        can_doubt = bar > 0 and fork.when_unsure == "ask" and not taken.open_branch
+        if can_doubt and not routing.pause(fork, taken, bar):
+            taken = yield from self._read_again(router, fork, taken)
+        decision = None if self._task.unattended else routing.pause(fork, taken, bar)
+        if decision and decision.reason == "missing_fact":
             outline = replace(outline, opening=f"{fork.question} {_CLARIFICATION}")
             asked = yield from self._sentence("clarification", fork.id, outline)
             # Only a whole question is put to the user: anything else could pass for advice.
             question, mark, _ = asked.partition("?")
             return decision.model_copy(update={"clarification": question + mark if mark else ""})
-        return decision
+        return decision or taken
 
     def own_directive(self, fork: Step, container: Container, route: Route) -> Work[str]:
         opening = f"{fork.question} {_OWN_DIRECTIVE}"
@@ -95,6 +98,17 @@ class Thinker:
         sampling = Sampling(tokens, json_schema=schema)
         call = Call("answer", "", self._engine, prompt.text, sampling, on_draft=self._task.on_draft)
         return (yield from reply_to(call))
+
+    def _read_again(self, router: Engine, fork: Step, taken: ForkTaken) -> Work[ForkTaken]:
+        """A thought that has gone astray is sure of itself, so choose once more without it."""
+        prompt = self._prompts.apart(router, routing.second_menu(fork))
+        if router.count(prompt) + 1 >= router.model.window:
+            return taken.model_copy(update={"confidence": 0.0})
+        labels = tuple(routing.backwards(fork))
+        reply = yield from reply_to(
+            Call("fork", fork.id, router, prompt, Sampling(1), labels=labels)
+        )
+        return routing.confirmed(fork, taken, reply.probabilities)
 
     def _actions(self) -> str:
         tools = self._task.tools or {}

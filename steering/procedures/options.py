@@ -17,10 +17,11 @@ class ProcedureOptions(BaseModel):
         "consultation", description="The procedure that a model follows when none is named."
     )
     min_confidence: float = Field(
-        0.5,
+        0.8,
         ge=0,
         le=1,
-        description="A fork asks the user when its likeliest option has a lower probability.",
+        description="A fork asks the user unless both readings give one option this probability. "
+        "With 0 there is no second reading.",
     )
     word_scale: float = Field(1.0, gt=0, le=20, description="Multiplies every step's word budget.")
     tokens_per_word: float = Field(

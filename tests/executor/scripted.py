@@ -1,10 +1,15 @@
 """A stand-in engine, for tests of control flow only. A character counts as a token."""
 
 import json
+import re
 
 from steering.engines.engine import Batch, Engine, Model, Reply, Usage
 
 EMPTY_ANSWER = json.dumps({"claims": [], "open_questions": []})
+
+
+def options(prompt):
+    return dict(re.findall(r"^([A-Z])\. (.+)$", prompt, re.MULTILINE))
 
 
 class ScriptedEngine(Engine):
@@ -12,14 +17,19 @@ class ScriptedEngine(Engine):
 
     `answer` is the reply to any call with a JSON schema. `fork` is a letter or the letters'
     probabilities: the branches from A on, then «none fits», then «a fact is missing».
+    `second` is the same for a fork's second reading, which by default agrees with the first.
     `yes` is its probability of «Yes» when it reads one passage.
     """
 
-    def __init__(self, thought=" мысль.", answer=EMPTY_ANSWER, fork="A", window=100_000, yes=0.9):
-        self.yes = yes
+    def __init__(
+        self, thought=" мысль.", answer=EMPTY_ANSWER, fork="A", window=100_000, yes=0.9, second=None
+    ):
+        self.yes, self.second = yes, second
         self.thought, self.answer, self.fork, self.window = thought, answer, fork, window
-        # Each request's prompts.
+        # Each request's prompts, but for the second readings.
         self.batches = []
+        self.second_readings = []
+        self._chosen = []
 
     @property
     def model(self):
@@ -47,14 +57,24 @@ class ScriptedEngine(Engine):
         return self._batch(prompts, replies)
 
     def choose(self, prompts, labels):
+        if "Which option describes" in prompts[0]:
+            self.second_readings += prompts
+            script = [self.second or self._agreeing(prompt) for prompt in prompts]
+        else:
+            script = self._play(self.yes if "Yes" in labels else self.fork, prompts)
         replies = []
-        for played in self._play(self.yes if "Yes" in labels else self.fork, prompts):
+        for prompt, played in zip(prompts, script, strict=True):
             if isinstance(played, float):
                 played = {"Yes": played, "No": 1 - played}
             given = {played: 1.0} if isinstance(played, str) else played
             shares = {label: given.get(label, 0.0) for label in labels}
             replies.append(Reply(text=max(shares, key=shares.get), probabilities=shares))
+            self._chosen.append(options(prompt).get(replies[-1].text))
         return self._batch(prompts, replies)
+
+    def _agreeing(self, prompt):
+        letters = {text: letter for letter, text in options(prompt).items()}
+        return next(letters[text] for text in reversed(self._chosen) if text in letters)
 
     def _play(self, script, prompts):
         self.batches.append(list(prompts))

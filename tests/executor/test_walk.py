@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from kg.errors import BadInputError, ConflictError, UnavailableError
-from steering.engines.engine import EngineError, RefusedError, Reply
+from steering.engines.engine import EngineError, Message, RefusedError, Reply
 from steering.executor.state import Failed, Finished, Paused
 from steering.runs.records.events import (
     EVENT,
@@ -72,25 +72,26 @@ def failing(ending, error):
 
 
 def test_a_route_ends_with_summary_reflection_and_the_answer(session):
-    run = session(BOAT, ScriptedEngine(fork={"A": 0.2, "B": 0.7, "D": 0.1}))
+    run = session(BOAT, ScriptedEngine(fork={"A": 0.1, "B": 0.85, "D": 0.05}))
     outcome = run.run()
     assert outcome == Finished(run.state, EMPTY_ANSWER)
     assert run.state.route == [
         "check", "returned", "no", "inspection", "pledge", "summary", "reflection",
     ]  # fmt: skip
     [fork] = run.of_type(ForkTaken)
-    assert [option.probability for option in fork.options] == [0.2, 0.7, 0]
-    assert (fork.by, fork.missing_fact) == ("model", 0.1)
+    assert [option.probability for option in fork.options] == [0.1, 0.85, 0]
+    assert (fork.by, fork.missing_fact, fork.confidence) == ("model", 0.05, 0.85)
     purposes = [call.purpose for call in run.of_type(ModelCalled)]
-    assert purposes == ["step", "fork", "step", "step", "step", "step", "answer"]
+    assert purposes == ["step", "fork", "fork", "step", "step", "step", "step", "answer"]
 
 
 def test_events_carry_every_prompt_and_reply_and_survive_storage(session):
     engine = ScriptedEngine()
     run = session(TRACKS, engine)
     run.run()
-    assert [list(call.prompts) for call in run.of_type(ModelCalled)] == engine.batches
-    assert sum(len(event.replies) for event in run.of_type(ModelReplied)) == len(engine.prompts)
+    logged = [prompt for call in run.of_type(ModelCalled) for prompt in call.prompts]
+    assert sorted(logged) == sorted(engine.prompts + engine.second_readings)
+    assert sum(len(event.replies) for event in run.of_type(ModelReplied)) == len(logged)
     assert [EVENT.validate_json(EVENT.dump_json(event)) for event in run.events] == run.events
 
 
@@ -288,6 +289,45 @@ def test_a_separate_router_takes_only_the_forks(session):
     engine.router = ScriptedEngine(fork="B")
     assert "no" in session(BOAT, engine).run().state.route
     assert len(engine.router.prompts) == 1
+
+
+@pytest.mark.parametrize(
+    ("second", "ending"),
+    [({"A": 0.9, "B": 0.1}, Finished), ({"A": 0.6, "B": 0.4}, Paused), ("B", Paused)],
+)
+def test_a_branch_is_taken_unasked_only_if_a_second_reading_agrees(session, second, ending):
+    # The second menu is backwards: its A is the first one's B.
+    run = session(BOAT, ScriptedEngine(fork="B", second=second))
+    assert isinstance(run.run(), ending)
+    assert [step.step for step in run.state.conclusions] == ["no"] * (ending is Finished)
+    assert [question.reason for question in run.state.questions] == ["unsure"] * (ending is Paused)
+
+
+def test_the_second_reading_has_all_that_the_user_said_and_nothing_else(session):
+    engine = ScriptedEngine(echo, fork="D")
+    history = (Message("user", "Я взял лодку."), Message("assistant", "Её возвращают."))
+    run = session(BOAT, engine, history=history)
+    run.run()
+    assert not engine.second_readings
+    engine.fork = "A"
+    run.run(run.state.tell("Вернул вчера."))
+    (prompt,) = engine.second_readings
+    said = f"Ситуация: Я взял лодку.\n{run.task.question}\nВернул вчера.\n\n"
+    assert f"{said}Лодка возвращена?\nA. Не возвращена\nB. Возвращена\n\n" in prompt
+    assert "Проверю возврат" not in prompt
+
+
+@pytest.mark.parametrize(
+    ("body", "options"),
+    [
+        (BOAT, {"min_confidence": 0}),
+        (BOAT.replace("        choices:", "        when_unsure: proceed\n        choices:"), {}),
+    ],
+)
+def test_a_fork_that_is_not_to_ask_is_read_once(session, body, options):
+    engine = ScriptedEngine(fork="B", second="B")
+    assert isinstance(session(body, engine, options=options).run(), Finished)
+    assert not engine.second_readings
 
 
 def test_an_unattended_run_never_pauses(session):

@@ -7,11 +7,10 @@ from evaluation.journal import Journal
 from evaluation.procedures import Case, Tried, measure_procedures, route_matches
 from kg.progress import silent
 from steering.engines.exchanges import listening
-from steering.executor import routing
 from steering.executor.task import Variant
 from steering.procedures.drafting import draft
 from steering.procedures.loading import dump, parse
-from tests.executor.scripted import ScriptedEngine
+from tests.executor.scripted import ScriptedEngine, options
 from tests.support.applications import variant_of
 from tests.support.own_laws import PROCEDURE
 
@@ -88,22 +87,33 @@ def measured(app, folder):
     )
     variants, journal = [Variant.DIRECT, Variant.BOTH], Journal(folder, "procedures", None, Tried)
     shelf = app.library.shelf()
-    return measure_procedures([case], variants, app.executor, app.llm, shelf, journal, silent)
+    return measure_procedures([case], variants, app.executor, app.engine, shelf, journal, silent)
+
+
+def judging(fork, shares):
+    """`shares` are the probabilities of the outcomes' letters, by the outcome that comes first."""
+    return lambda prompt: shares[options(prompt)["A"]] if "К какому выводу" in prompt else fork
+
+
+SAYS_NO = {"Да": "B", "Нет": "A"}
+SAYS_YES = {"Да": "A", "Нет": "B"}
+LEANS_TO_THE_FIRST = {"Да": {"A": 0.6, "B": 0.4}, "Нет": {"A": 0.9, "B": 0.1}}
 
 
 @pytest.mark.parametrize(
     ("fork", "said", "route", "scores"),
     [
-        ("B", "2", ("ill",), (1, 1)),
-        ("B", "1", ("ill",), (1, 0)),
-        ("C", "2", ("no-incident",), (0, 1)),
+        ("B", SAYS_NO, ("ill",), (1, 1)),
+        ("B", SAYS_YES, ("ill",), (1, 0)),
+        ("B", LEANS_TO_THE_FIRST, ("ill",), (1, 1)),
+        ("C", SAYS_NO, ("no-incident",), (0, 1)),
     ],
 )
 def test_the_benchmark_scores_the_route_and_the_outcome_apart(
     own_laws, tmp_path, fork, said, route, scores
 ):
     app = variant_of(own_laws)
-    app.engine = ScriptedEngine(fork=fork, answer=said)
+    app.engine = ScriptedEngine(fork=judging(fork, said))
     report = measured(app, tmp_path)
     direct, both = report.details
     assert (direct["route"], direct["calls"], both["route"]) == (None, 1, route)
@@ -112,13 +122,36 @@ def test_the_benchmark_scores_the_route_and_the_outcome_apart(
     assert (figures["both"]["strict"].value, figures["both"]["outcome"].value) == scores
 
 
+@pytest.mark.parametrize(
+    ("fork", "second", "right", "asks"),
+    [("B", None, True, False), ("C", None, False, False), ("C", "C", False, True)],
+)
+def test_the_benchmark_tells_a_wrong_branch_that_is_asked_from_one_that_is_taken(
+    own_laws, tmp_path, fork, second, right, asks
+):
+    app = variant_of(own_laws)
+    app.engine = ScriptedEngine(fork=judging(fork, SAYS_NO), second=second)
+    (figures,) = measured(app, tmp_path).tables[-1].rows.values()
+    assert (figures["forks"], figures["right"].value) == (1, right)
+    assert figures["unasked"].value == (not asks)
+    assert (figures["unasked_right"] is None) == asks
+
+
 def test_the_benchmark_reports_what_a_real_model_chose(own_steered, tmp_path, monkeypatch):
-    heard, shares, decide = [], [], routing.decide
-    monkeypatch.setattr(routing, "decide", lambda *a: shares.append(a[1]) or decide(*a))
-    with listening(heard.append):
-        direct, both = measured(own_steered, tmp_path).details
-    said = [{"1": "Да", "2": "Нет"}[exchange.replies[0].text.strip()] for exchange in heard]
+    kind, heard = type(own_steered.engine), []
+    choose = kind.choose
+
+    def overheard(engine, prompts, labels):
+        batch = choose(engine, prompts, labels)
+        heard.append((prompts[0], [reply.probabilities for reply in batch.replies]))
+        return batch
+
+    monkeypatch.setattr(kind, "choose", overheard)
+    direct, both = measured(own_steered, tmp_path).details
+    judged = [shares for prompt, shares in heard if "К какому выводу" in prompt]
+    said = ["Да" if yes_first["A"] >= no_first["A"] else "Нет" for yes_first, no_first in judged]
     assert [direct["outcome"], both["outcome"]] == said
+    (shares,) = heard[1][1]
     branches = dict(zip("ABCD", ("dead", "ill", "no-incident", "incident:other"), strict=True))
-    assert both["route"][0] == branches[max(branches, key=shares[0].get)]
-    assert len(set(shares[0].values())) > 1
+    assert both["route"][0] == branches[max(branches, key=shares.get)]
+    assert len(set(shares.values())) > 1

@@ -1,4 +1,5 @@
 import json
+import threading
 
 import pytest
 from pydantic import BaseModel
@@ -95,6 +96,20 @@ def test_a_journal_resumes_the_same_setup_and_survives_a_cut_line(tmp_path):
 
     assert counts("one", 2)[0] == counts("one", 3)[0] == [1, 2]
     assert counts("another", 4)[0] == [4, 4]
+
+
+def test_a_failed_case_is_reported_while_an_earlier_one_still_runs(tmp_path):
+    reported = threading.Event()
+
+    def slow():
+        reported.wait(60)
+        return Count(count=1)
+
+    journal = Journal(tmp_path, "test", "", Count)
+    with pytest.raises(ZeroDivisionError):
+        journal.results([("slow", slow), ("failing", lambda: 1 / 0)], 2, lambda *_: None)
+    assert not journal.path.exists()
+    reported.set()
 
 
 def test_names_stay_text_in_the_page_and_its_plot(tmp_path):

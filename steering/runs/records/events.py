@@ -96,6 +96,8 @@ class ForkTaken(_Event):
     by: Literal["model", "user"]
     # The probability of «a fact is missing». With the options' it adds up to 1.
     missing_fact: float | None = None
+    # The lower probability of the model's choice in its two readings, or the first one's alone.
+    confidence: float | None = None
 
     @property
     def open_branch(self) -> bool:

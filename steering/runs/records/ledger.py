@@ -175,7 +175,6 @@ def lapses_in(passage: Passage, on: date | None) -> Iterator[Lapsed]:
 
 def _source(passage: Passage, as_of: date | None) -> Source:
     provision = passage.provision
-    repealed = any(p.repealed for p in (*provision.ancestors, provision))
     return Source(
         id=provision.id,
         key=provision.key,
@@ -184,7 +183,7 @@ def _source(passage: Passage, as_of: date | None) -> Source:
         article=provision.article.number,
         article_title=provision.article.title,
         edition=provision.edition.amended,
-        repealed=repealed or provision.edition.is_repealed(as_of),
+        repealed=provision.is_gone or provision.edition.is_repealed(as_of),
         warnings=tuple(provision.warnings(as_of)),
         lapses=tuple(lapses_in(passage, as_of)),
         force=provision.edition.act.force,
