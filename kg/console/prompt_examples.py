@@ -14,3 +14,14 @@ EXAMPLES = {
         "WHERE p.edition_key IN $editions RETURN p.key LIMIT 20"
     ),
 }
+# For a second try. Beside the others a small model never follows them.
+BY_TITLE = {
+    "Кто имеет доступ к информации?": (
+        "MATCH (p:Article) WHERE p.edition_key IN $editions AND toLower(p.title) CONTAINS 'доступ' "
+        "AND toLower(p.title) CONTAINS 'информац' RETURN p.key ORDER BY size(p.title) LIMIT 20"
+    ),
+    "Какие обязанности у смотрителей?": (
+        "MATCH (p:Article) WHERE p.edition_key IN $editions AND toLower(p.title) CONTAINS 'обязан' "
+        "AND toLower(p.title) CONTAINS 'смотрител' RETURN p.key ORDER BY size(p.title) LIMIT 20"
+    ),
+}

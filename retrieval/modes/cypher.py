@@ -1,12 +1,12 @@
 """Text-to-Cypher: the model writes a query, and the read-only console runs it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from llama_index.core.llms import LLM
 from pydantic import BaseModel, ConfigDict, Field
 
-from kg.console.prompt_examples import EXAMPLES
+from kg.console.prompt_examples import BY_TITLE, EXAMPLES
 from kg.console.running import SCHEMA_SUMMARY, Console
 from kg.errors import BadInputError
 from kg.store.library import StoredShelf
@@ -47,11 +47,22 @@ class CypherRetriever(ProvisionRetriever):
         self._llm = llm
 
     def find(self, query: str) -> Retrieved:
+        """If the graph's edges give nothing, the model is shown how to search the titles."""
+        first = self._found(self._prompt(query, EXAMPLES))
+        if first.hits:
+            return first
+        try:
+            second = self._found(self._prompt(query, BY_TITLE))
+        except UnusableQueryError:
+            return first
+        return Retrieved(second.hits, steps=(*first.steps, *second.steps))
+
+    def _found(self, prompt: str) -> Retrieved:
         """A query that the console refuses goes back to the model, with the reason."""
         editions = [edition.key for edition in self.shelf.editions]
         steps: list[str] = []
         for _ in range(ATTEMPTS):
-            written = ask_for(_Written, self._llm, "\n".join([self._prompt(query), *steps]))
+            written = ask_for(_Written, self._llm, "\n".join([prompt, *steps]))
             if written is None:
                 steps.append("Запрос оборван на пределе длины: нужен более короткий.")
                 continue
@@ -68,13 +79,13 @@ class CypherRetriever(ProvisionRetriever):
             f"Модель не составила запрос Cypher: выберите режим full. {steps[-1]}"
         )
 
-    def _prompt(self, question: str) -> str:
+    def _prompt(self, question: str, examples: Mapping[str, str]) -> str:
         return _PROMPT.format(
             acts=", ".join(sorted({edition.act.name for edition in self.shelf.editions})),
             schema=SCHEMA_SUMMARY,
             examples="\n\n".join(
                 f"Вопрос: {asked}\n{_Written(cypher=cypher).model_dump_json()}"
-                for asked, cypher in EXAMPLES.items()
+                for asked, cypher in examples.items()
             ),
             question=question,
         )
@@ -82,7 +93,7 @@ class CypherRetriever(ProvisionRetriever):
     def _hits(self, rows: list[list[Any]]) -> list[Hit]:
         """Only keys are taken from the rows: the text, the date and the acts are the shelf's."""
         named = (self.shelf.provision(key) for key in dict.fromkeys(_keys(rows)))
-        found = [provision for provision in named if provision and not provision.repealed]
+        found = [provision for provision in named if provision and not provision.is_gone]
         return [Hit(provision, 1 / rank) for rank, provision in enumerate(found, 1)]
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from kg.console.prompt_examples import EXAMPLES
+from kg.console.prompt_examples import BY_TITLE, EXAMPLES
 from kg.errors import UnavailableError
 from retrieval.modes.agent import AgentRetriever
 from retrieval.modes.cypher import CypherRetriever, UnusableQueryError
@@ -49,8 +49,21 @@ def test_queries_that_do_not_run_are_not_an_empty_result(own_laws, scripted):
         cypher(own_laws, scripted(None, {"cypher": "MATCH (p"})).find("вопрос")
 
 
+def test_a_query_that_finds_nothing_is_followed_by_one_on_the_titles(laws, scripted):
+    nothing, by_title = DEFINITION, BY_TITLE["Кто имеет доступ к информации?"]
+    llm = scripted({"cypher": nothing}, {"cypher": by_title})
+    found = cypher(laws, llm).find("вопрос")
+    assert "ст. 8 149-ФЗ" in cited(found)
+    assert found.steps[::2] == (nothing, by_title)
+    assert ["toLower(p.title)" in prompt for prompt in llm.prompts] == [False, True]
+    # A second try that does not run leaves the first one's honest nothing.
+    assert not cypher(laws, scripted({"cypher": nothing}, None, None)).find("вопрос").hits
+
+
 def test_a_query_cannot_reach_past_the_acts_asked_for(own_laws, scripted):
-    found = cypher(own_laws, scripted({"cypher": DEFINITION}), acts=["8002-ФЗ"]).find("вопрос")
+    found = cypher(own_laws, scripted(*[{"cypher": DEFINITION}] * 2), acts=["8002-ФЗ"]).find(
+        "вопрос"
+    )
     assert not found.hits
     assert re.fullmatch(r"Строк: [1-9]; положений загруженных редакций: 0\.", found.steps[-1])
 
