@@ -29,6 +29,7 @@ class ScriptedEngine(Engine):
         # Each request's prompts, but for the second readings.
         self.batches = []
         self.second_readings = []
+        self.all_prompts = []
         self._chosen = []
 
     @property
@@ -81,6 +82,7 @@ class ScriptedEngine(Engine):
         return [script(prompt) if callable(script) else script for prompt in prompts]
 
     def _batch(self, prompts, replies):
+        self.all_prompts += prompts
         written = sum(len(reply.text) for reply in replies)
         return Batch(
             replies, Usage(prompt_tokens=sum(map(len, prompts)), completion_tokens=written)

@@ -18,9 +18,9 @@ def measured(measure, engine, catalog, shelf):
 def test_forks_are_counted_within_the_run_and_beside_a_direct_answer(laws, catalog):
     engine = ScriptedEngine()
     whole, forks, direct = measured(measure_routing, engine, catalog, laws.library.shelf())
-    assert (whole["calls"], forks["calls"], direct["calls"]) == (8, 2, 2)
-    assert forks["completion_tokens"] == 2
-    assert whole["prompt_tokens"] + direct["prompt_tokens"] == sum(map(len, engine.prompts))
+    assert (whole["calls"], forks["calls"], direct["calls"]) == (10, 4, 2)
+    assert forks["completion_tokens"] == 4
+    assert whole["prompt_tokens"] + direct["prompt_tokens"] == sum(map(len, engine.all_prompts))
 
 
 def test_the_same_four_tracks_go_at_once_and_in_turn(laws, catalog):

@@ -257,7 +257,7 @@ def test_the_audit_log_holds_every_prompt_and_no_secret(app_with):
     answer = ask(app, procedure="plant-loss")
     records = audit_log.latest(app.runs.database, answer.run_id, None)
     events = [record.content for record in records if record.kind == "event"]
-    assert [p for event in events for p in event.get("prompts", ())] == app.engine.prompts
+    assert [p for event in events for p in event.get("prompts", ())] == app.engine.all_prompts
     assert events[0]["model"] == answer.model == "scripted"
     assert records[1].content["procedure"]["digest"] == answer.procedure.digest
     assert records[1].content["settings"]["llm"]["temperature"] == app.settings.llm.temperature
