@@ -33,8 +33,12 @@ for name in list(os.environ):
         del os.environ[name]
 # No test may reach the real portal, the fuzzed routes least of all.
 os.environ["PRAVOGRAPH_PORTAL_ENABLED"] = "false"
-# The tests' Neo4j servers live too briefly to repay Java's optimising compiler.
-os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+# The tests' Neo4j servers live too briefly to repay Java's compiler, collector and class checks.
+os.environ.setdefault(
+    "JAVA_TOOL_OPTIONS",
+    "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC "
+    "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote",
+)
 
 LAWS = ("benchmark/149-fz.2024-11-23.consultant.pdf", "benchmark/152-fz.2024-08-08.consultant.pdf")
 CODES = ("benchmark/tk.2025-09-29.consultant.docx", "benchmark/gk1.2024-08-08.consultant.docx")

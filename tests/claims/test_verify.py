@@ -5,7 +5,7 @@ import json
 import pytest
 
 from steering.runs import audit_log
-from tests.support.applications import client_of, run, variant_of
+from tests.support.applications import client_of, printed, run, variant_of
 
 CITATION = "ч. 2 ст. 4 8001-ФЗ"
 TRUE = "Смотритель должен вернуть стоимость билета за 10 рабочих дней со дня получения заявления"
@@ -130,11 +130,11 @@ def test_a_check_fails_when_its_model_cannot_be_opened(own_laws, tmp_path):
 
 
 def test_the_command_checks_one_claim_or_a_text(app):
-    one = run(app, "verify", FALSE, "--cite", CITATION, "--json")
-    assert one.returncode == 0 and json.loads(one.stdout)["verdict"] == "contradicted"
-    text = run(app, "verify", f"{FALSE} ({CITATION}). {TRUE}.")
-    assert f"Это сказано в другой норме: {CITATION}" in text.stdout
-    assert "ПРОТИВОРЕЧИТ НОРМЕ" in text.stdout and "десяти рабочих дней" in text.stdout
+    one = printed(app, "verify", FALSE, "--cite", CITATION, "--json")
+    assert json.loads(one)["verdict"] == "contradicted"
+    text = printed(app, "verify", f"{FALSE} ({CITATION}). {TRUE}.")
+    assert f"Это сказано в другой норме: {CITATION}" in text
+    assert "ПРОТИВОРЕЧИТ НОРМЕ" in text and "десяти рабочих дней" in text
 
 
 def test_the_benchmark_reads_each_kind_of_file_and_releases_only_what_is_verified(

@@ -12,6 +12,7 @@ from api.restore import restore
 from api.settings import Settings
 from api.wiring import Application
 from kg.errors import BadInputError, ConflictError
+from kg.store import corrections
 from steering.runs import audit_log
 from steering.runs.records.answer import Question
 from tests.support.statutes import contents, lease
@@ -25,14 +26,18 @@ def everything(app):
         contents(app.database),
         runs,
         [app.runs.with_ledger(run.run_id, "local").ledger for run in runs],
+        corrections.stored(app.kept),
     )
 
 
-def test_a_backup_comes_back_equal_and_format_1_opens(scratch, tmp_path):
+def test_a_backup_comes_back_equal_and_format_1_opens(scratch, tmp_path, request):
     scratch.loader.load(lease())
+    (part,) = scratch.library.look_up("ч. 1 ст. 1 901-ФЗ")
+    request.addfinalizer(lambda: corrections.save(scratch.kept, []))
+    scratch.corrector.correct(part, corrections.Said("арендатор", "обязан вернуть", "лодка"), None)
     scratch.consultant.ask(Question(text="Когда арендатор обязан вернуть лодку?"), "local")
     before = everything(scratch)
-    assert before[2][0]
+    assert before[2][0] and before[3]
     with pytest.raises(ConflictError, match="--replace"):
         restore(scratch, FORMAT_1, replace=False)
     back_up(scratch, tmp_path / "copy.zip")
@@ -40,6 +45,7 @@ def test_a_backup_comes_back_equal_and_format_1_opens(scratch, tmp_path):
     restore(scratch, FORMAT_1, replace=True)
     (edition,) = scratch.library.editions()
     assert edition.act.name == "Вымышленный закон о прокате зонтов"
+    assert not corrections.stored(scratch.kept)
     assert audit_log.verify(scratch.runs.database).ok
     paused, finished = scratch.runs.recent("local")
     assert finished.answer.claims[0].text in everything(scratch)[2][1][0].text

@@ -6,7 +6,7 @@ import pytest
 
 from steering.opinion.formats import Format, export
 from tests.runs.questions import ask
-from tests.support.applications import client_of, run
+from tests.support.applications import client_of, printed
 from tests.support.own_laws import LOSS, NOTICE
 
 REPORT = "В какой срок нужно сообщить о гибели редкого растения?"
@@ -80,8 +80,7 @@ def test_the_benchmark_counts_a_confident_answer_from_another_article_as_wrong(o
     (tmp_path / "talks.jsonl").write_text(json.dumps({"turns": turns}), "utf-8")
     (tmp_path / "wrong.csv").write_text(f"question,act,article\n{REPORT},8001-ФЗ,5\n", "utf-8")
     files = tmp_path / "talks.jsonl", tmp_path / "wrong.csv"
-    done = run(own_laws, "bench", "direct", *files, "--out", tmp_path, "--json")
-    assert done.returncode == 0, done.stderr
-    rows = json.loads(done.stdout)["tables"][0]["rows"]
+    report = printed(own_laws, "bench", "direct", *files, "--out", tmp_path, "--json")
+    rows = json.loads(report)["tables"][0]["rows"]
     assert (rows["talks"]["precision"]["value"], rows["wrong"]["precision"]["value"]) == (1, 0)
     assert rows["talks:follow_up"]["first"]["value"] == 1

@@ -4,8 +4,6 @@ from datetime import date
 
 import pytest
 
-from api.backup import back_up
-from api.restore import restore
 from kg.errors import UnavailableError
 from kg.store import corrections, writer
 from kg.store.corrections import Said
@@ -32,22 +30,19 @@ def stated(app):
     return corrections.stated_in(app.database, part(app))
 
 
-def test_a_correction_outlives_a_reload_a_rebuild_and_a_backup(app, tmp_path):
+def test_a_correction_outlives_a_reload_and_a_rebuild(app):
     app.corrector.correct(part(app), EXTRACTED, CORRECTED._replace(object=" Вымытая  лодка"))
     assert stated(app) == [CORRECTED]
 
     writer.remove(app.library, app.library.editions())
     app.loader.load(lease())
     assert stated(app) == [CORRECTED]
+    app.rebuilder.rebuild()
+    assert stated(app) == [CORRECTED]
 
-    back_up(app, tmp_path / "copy.zip")
     app.corrector.restore(part(app))
     assert stated(app) == [EXTRACTED]
     assert app.database.read("MATCH (e:Entity {name: 'вымытая лодка'}) RETURN e") == []
-
-    restore(app, tmp_path / "copy.zip", replace=True)
-    app.rebuilder.rebuild()
-    assert stated(app) == [CORRECTED]
 
 
 def test_a_struck_triplet_stays_out_of_a_new_edition_until_the_words_change(app):

@@ -14,7 +14,7 @@ from kg.errors import UnavailableError
 from kg.progress import silent
 from retrieval.options import Mode
 from tests.executor.scripted import ScriptedEngine
-from tests.support.applications import run, variant_of
+from tests.support.applications import printed, run, variant_of
 from tests.support.own_laws import PROCEDURE
 
 ASKED = "Что такое редкое растение?"
@@ -105,15 +105,14 @@ def test_the_command_on_a_real_server(own_steered, tmp_path):
     questions.write_text(
         f"вопрос;акт;статья;ответ\n{ASKED};8001-ФЗ;2;растение из пяти оранжерей\n", "utf-8"
     )
-    done = run(
+    output = printed(
         own_steered,
         *("bench", "answers", questions, "--mode", "blank", "--out", tmp_path, "--json"),
         PRAVOGRAPH_LLM_URL=str(own_steered.settings.llm.url),
         PRAVOGRAPH_PROCEDURES_WORD_SCALE="0.05",
         PRAVOGRAPH_PROCEDURES_ANSWER_TOKENS="100",
     )
-    assert done.returncode == 0, done.stderr
-    report = json.loads(done.stdout)
+    report = json.loads(output)
     tables = {table["key"]: table["rows"]["blank"] for table in report["tables"][::2]}
     assert tables["own:draft"]["mean_similarity"]["count"] == 1
     assert tables["own:verified"]["mean_similarity"]["value"] == 0
@@ -126,15 +125,14 @@ def test_the_command_on_a_real_server(own_steered, tmp_path):
 def test_free_answers_are_compared_with_blank_on_a_real_server(own_steered, tmp_path):
     questions = tmp_path / "own.csv"
     questions.write_text(f"вопрос;ответ\n{ASKED};растение из пяти оранжерей\n", "utf-8")
-    done = run(
+    output = printed(
         own_steered,
         *("bench", "answers", questions, "--free", "--jobs", "2", "--out", tmp_path, "--json"),
         *("--mode", "blank", "--mode", "paper-full"),
         PRAVOGRAPH_LLM_URL=str(own_steered.settings.llm.url),
         PRAVOGRAPH_RETRIEVAL_BUDGET="400",
     )
-    assert done.returncode == 0, done.stderr
-    tables = {table["key"]: table["rows"] for table in json.loads(done.stdout)["tables"]}
+    tables = {table["key"]: table["rows"] for table in json.loads(output)["tables"]}
     assert "own:verified" not in tables
     blank, full = (tables["own:draft"][mode] for mode in ("blank", "paper-full"))
     gain = full["mean_similarity"]["value"] - blank["mean_similarity"]["value"]

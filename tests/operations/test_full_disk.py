@@ -16,7 +16,7 @@ from kg.server.log_repair import drop_repeated_tail
 from kg.store import writer
 from kg.store.database import DamagedError
 from kg.store.disk import MB, DiskFullError, free_bytes
-from tests.support.applications import client_of, run
+from tests.support.applications import client_of, printed, run
 from tests.support.statutes import contents, law, lease, pledge
 
 LARGE = law(905, *[[f"Арендатор обязан вернуть лодку номер {n}."] * 3 for n in range(10)])
@@ -102,7 +102,7 @@ def test_a_graph_past_mending_says_so_and_is_rebuilt(app):
     status = run(app, "db", "status", "--json")
     assert status.returncode == 2
     assert "Граф повреждён" in json.loads(status.stdout)["problems"][0]
-    assert "Возвращён в граф: 901-ФЗ" in run(app, "rebuild").stdout
+    assert "Возвращён в граф: 901-ФЗ" in printed(app, "rebuild")
     assert app.library.editions() == editions
 
 

@@ -15,7 +15,7 @@ from evaluation.retrieval.metrics import Retrieved, Scored, score
 from kg.errors import BadInputError
 from kg.progress import silent
 from retrieval.options import Mode
-from tests.support.applications import run
+from tests.support.applications import printed
 from tests.support.statutes import lease, pledge
 
 ASKED = "Когда вернуть лодку, вёсла?"
@@ -151,14 +151,14 @@ def test_modes_ablations_and_baselines_run_side_by_side(scratch, laws, tmp_path)
 
 
 def test_the_command_writes_its_reports_and_full_beats_the_paper_s_ranking(laws, shared, tmp_path):
-    done = run(
+    report = printed(
         laws,
         *("bench", "retrieval", shared / "eval/paper.jsonl", "--limit", 50, "--no-baselines"),
         *("--mode", "chunks", "--mode", "full", "--out", tmp_path, "--json"),
         PRAVOGRAPH_RETRIEVAL_RERANK="false",
     )
 
-    rows = json.loads(done.stdout)["tables"][0]["rows"]
+    rows = json.loads(report)["tables"][0]["rows"]
     for figure in ("article_at_3", "evidence"):
         assert rows["full"][figure]["value"] >= max(0.86, rows["chunks"][figure]["value"])
     assert sorted(path.suffix for path in tmp_path.rglob("*.*")) == [".html", ".json"]

@@ -7,7 +7,9 @@ import sys
 from functools import cache, cached_property
 
 from fastapi.testclient import TestClient
+from typer.testing import CliRunner
 
+from api.cli import build
 from api.settings import Settings
 from api.wiring import Application
 
@@ -82,3 +84,11 @@ def run(app, *arguments, **variables):
         encoding="utf-8",
         check=False,
     )
+
+
+def printed(app, *arguments, **variables):
+    """A command that must succeed, run in this process: a new one would load the models again."""
+    words, environment = list(map(str, arguments)), environment_of(app) | variables
+    done = CliRunner().invoke(build(), words, env=environment, catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.stdout

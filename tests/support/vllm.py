@@ -33,6 +33,8 @@ ENVIRONMENT = {
     "VLLM_CPU_OMP_THREADS_BIND": "nobind",
     "OMP_NUM_THREADS": "1",
     "TORCHDYNAMO_DISABLE": "1",
+    # Its processes import the same thousands of modules.
+    "PYTHONDONTWRITEBYTECODE": "",
 }
 
 
@@ -44,7 +46,7 @@ def install() -> Path:
     uv = [os.environ.get("UV") or shutil.which("uv") or "uv", "--no-config", "--quiet"]
     subprocess.run([*uv, "venv", "--clear", "--python", "3.11", folder], check=True)
     (folder / "overrides.txt").write_text(OVERRIDES)
-    options = ["--compile-bytecode", "--overrides", "overrides.txt", "--exclude-newer=2026-12-20"]
+    options = ["--overrides", "overrides.txt", "--exclude-newer=2026-12-20"]
     subprocess.run(
         [*uv, "pip", "install", "--python", python, *options, PACKAGE], check=True, cwd=folder
     )
