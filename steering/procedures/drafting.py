@@ -137,7 +137,7 @@ def _read(
 
 
 def _stage(unit: _Paragraph, reading: _Reading | None) -> tuple[Step, list[ExpertQuestion]]:
-    questions = list(_evaluative(unit, reading.term.strip() if reading else ""))
+    questions = list(_evaluative(unit, _term_of(reading) if reading else ""))
     # With one alternative undefined, the others cannot be told from it either.
     undefined = any(_CONDITIONAL.search(question.source) for question in questions)
     choices = _choices(unit, reading) if reading and not undefined else []
@@ -147,11 +147,14 @@ def _stage(unit: _Paragraph, reading: _Reading | None) -> tuple[Step, list[Exper
             questions.append(ExpertQuestion(question=asked, source=unit.text))
         return _rule(unit.id, unit.text), questions
     used = [choice.conclusion for choice in choices]
+    rest = [sentence for sentence in unit.sentences if sentence not in used]
+    asked = f"В шаге {unit.id} это условие не стало ветвью. Нужна ли она?"
+    questions += [ExpertQuestion(question=asked, source=s) for s in rest if _CONDITIONAL.search(s)]
     fork = Step(
         id=unit.id,
         directive="Проверю, какое из условий регламента выполняется. Известно, что",
         knowledge=_knowledge(unit.text),
-        conclusion=" ".join(sentence for sentence in unit.sentences if sentence not in used),
+        conclusion=" ".join(rest),
         question=reading.question,
         source=" ".join(sentence for sentence in unit.sentences if sentence in used),
         choices=tuple(choices),
@@ -159,12 +162,18 @@ def _stage(unit: _Paragraph, reading: _Reading | None) -> tuple[Step, list[Exper
     return fork, questions
 
 
+def _term_of(reading: _Reading) -> str:
+    """A small model names any phrase. Only a quality that a condition turns on needs judgement."""
+    term = reading.term.strip()
+    is_quality = any(word.tags & {"ADJF", "ADVB", "PRTF"} for word in read_words(term))
+    decides = any(term.lower() in branch.condition.lower() for branch in reading.branches)
+    return term if is_quality and decides else ""
+
+
 def _evaluative(unit: _Paragraph, named: str) -> Iterator[ExpertQuestion]:
-    # A small model fills the field with any noun, and «директор» calls for no judgement.
-    is_quality = any(word.tags & {"ADJF", "ADVB", "PRTF"} for word in read_words(named))
     for sentence in unit.sentences:
         terms = [found[0] for found in _EVALUATIVE.finditer(sentence)]
-        if not terms and is_quality and named.lower() in sentence.lower():
+        if not terms and named and named.lower() in sentence.lower():
             terms = [named]
         for term in terms:
             asked = f"По каким признакам определять «{term}» в шаге {unit.id}?"

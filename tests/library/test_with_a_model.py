@@ -19,10 +19,11 @@ LARGE = "Если сумма превышает 100 рублей, возврат
 GRAVE = "При существенном нарушении договор расторгается по п. 2 ст. 450 ГК РФ."
 
 
-def replying(*branches):
+def replying(*branches, term=""):
     """Stands for a model that names these branches, to test what is done with its reply."""
     named = [{"sentence": number, "condition": condition} for number, condition in branches]
-    reply = SimpleNamespace(text=json.dumps({"question": "Сумма?", "branches": named, "term": ""}))
+    reading = {"question": "Сумма?", "branches": named, "term": term}
+    reply = SimpleNamespace(text=json.dumps(reading))
     return SimpleNamespace(complete_batch=lambda prompts, **_: [reply] * len(prompts))
 
 
@@ -50,6 +51,25 @@ def test_an_evaluative_term_is_never_a_branch():
     (step,), (question,) = drafted.stages, drafted.expert_questions
     assert (step.choices, step.knowledge.cite) == ((), ("п. 2 ст. 450 ГК РФ",))
     assert (question.term, drafted.acts) == ("существенном нарушении", ("ГК РФ",))
+
+
+@pytest.mark.parametrize(
+    ("term", "is_fork"), [("ветхий товар", False), ("товар", True), ("старший кассир", True)]
+)
+def test_a_term_that_the_model_names_counts_only_as_a_quality_in_a_condition(term, is_fork):
+    rule = "Если возвращают ветхий товар, возврат оформляет старший кассир."
+    drafted = draft(
+        [rule], "refund", "Возврат", replying((1, "возвращают ветхий товар"), term=term)
+    )
+    assert bool(drafted.stages[0].choices) == is_fork
+    assert [question.term for question in drafted.expert_questions] == ([] if is_fork else [term])
+
+
+def test_a_condition_that_the_model_left_out_of_a_fork_becomes_a_question():
+    model = replying((2, "сумма превышает 100 рублей"))
+    drafted = draft([f"{SMALL} {LARGE}"], "refund", "Возврат", model)
+    assert drafted.stages[0].choices[0].conclusion == LARGE
+    assert [question.source for question in drafted.expert_questions] == [SMALL]
 
 
 def test_a_real_model_is_asked_for_the_branches_in_the_schemas_form(own_steered):
