@@ -6,6 +6,7 @@ import re
 from steering.engines.engine import Batch, Engine, Model, Reply, Usage
 
 EMPTY_ANSWER = json.dumps({"claims": [], "open_questions": []})
+_SECOND_READING = "Which option describes"
 
 
 def options(prompt):
@@ -28,7 +29,6 @@ class ScriptedEngine(Engine):
         self.thought, self.answer, self.fork, self.window = thought, answer, fork, window
         # Each request's prompts, but for the second readings.
         self.batches = []
-        self.second_readings = []
         self.all_prompts = []
         self._chosen = []
 
@@ -39,6 +39,10 @@ class ScriptedEngine(Engine):
     @property
     def prompts(self):
         return [prompt for batch in self.batches for prompt in batch]
+
+    @property
+    def second_readings(self):
+        return [prompt for prompt in self.all_prompts if _SECOND_READING in prompt]
 
     def render(self, messages):
         turns = "".join(f"<|im_start|>{m.role}\n{m.content}<|im_end|>\n" for m in messages)
@@ -58,8 +62,7 @@ class ScriptedEngine(Engine):
         return self._batch(prompts, replies)
 
     def choose(self, prompts, labels):
-        if "Which option describes" in prompts[0]:
-            self.second_readings += prompts
+        if _SECOND_READING in prompts[0]:
             script = [self.second or self._agreeing(prompt) for prompt in prompts]
         else:
             script = self._play(self.yes if "Yes" in labels else self.fork, prompts)

@@ -90,7 +90,7 @@ def test_events_carry_every_prompt_and_reply_and_survive_storage(session):
     run = session(TRACKS, engine)
     run.run()
     logged = [prompt for call in run.of_type(ModelCalled) for prompt in call.prompts]
-    assert sorted(logged) == sorted(engine.prompts + engine.second_readings)
+    assert sorted(logged) == sorted(engine.all_prompts)
     assert sum(len(event.replies) for event in run.of_type(ModelReplied)) == len(logged)
     assert [EVENT.validate_json(EVENT.dump_json(event)) for event in run.events] == run.events
 

@@ -1,28 +1,18 @@
 import json
-import sys
 
 import pytest
-from typer.testing import CliRunner
 
-from api.cli import build
 from kg.errors import BadInputError
 from steering.runs.roles import LOCAL
+from tests.support.applications import invoke
 from tests.support.own_laws import LOSS, NOTICE
 
 
 @pytest.fixture
 def pravograph(app, monkeypatch):
-    """In this process, since a new one would load the models again."""
-    cli = build()
     for name in ("ask", "chat", "runs", "audit", "grants"):
-        monkeypatch.setattr(sys.modules[f"api.commands.{name}"], "application", lambda: app)
-
-    def run(*arguments, typed=None, status=0):
-        result = CliRunner().invoke(cli, list(map(str, arguments)), typed, catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return result.stdout
-
-    return run
+        monkeypatch.setattr(f"api.commands.{name}.application", lambda: app)
+    return invoke
 
 
 def test_a_procedure_is_asked_resumed_exported_and_erased(pravograph, tmp_path):

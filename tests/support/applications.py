@@ -87,8 +87,12 @@ def run(app, *arguments, **variables):
 
 
 def printed(app, *arguments, **variables):
-    """A command that must succeed, run in this process: a new one would load the models again."""
-    words, environment = list(map(str, arguments)), environment_of(app) | variables
-    done = CliRunner().invoke(build(), words, env=environment, catch_exceptions=False)
-    assert done.exit_code == 0, done.output
+    return invoke(*arguments, environment=environment_of(app) | variables)
+
+
+def invoke(*arguments, typed=None, status=0, environment=None):
+    """A command's output. It runs in this process: a new one would load the models again."""
+    words = list(map(str, arguments))
+    done = CliRunner().invoke(build(), words, typed, environment, catch_exceptions=False)
+    assert done.exit_code == status, done.output
     return done.stdout
